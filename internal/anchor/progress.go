@@ -1,0 +1,139 @@
+package anchor
+
+import (
+	"slices"
+	"strings"
+)
+
+// Step is one entry of a plan or to-do list.
+type Step struct {
+	ID   string `json:"id,omitempty"`
+	Text string `json:"text"`
+	Done bool   `json:"done,omitempty"`
+}
+
+// Progress is how far the work has come.
+type Progress struct {
+	Steps   []Step   `json:"steps,omitempty"`
+	Files   []string `json:"files,omitempty"`   // edited, the latest last
+	Note    string   `json:"note,omitempty"`    // the gist of the last reply
+	Earlier []string `json:"earlier,omitempty"` // earlier tasks, the latest last
+}
+
+const (
+	maxSteps   = 20
+	maxFiles   = 8
+	maxEarlier = 3
+	shortRunes = 80  // a step or an earlier task
+	lineRunes  = 160 // an inferred task, a reply's gist or a path
+)
+
+// setTask moves on to a new task, and files the old one if it was answered.
+func (a *Anchor) setTask(text string, by Source) {
+	if essence(text) == essence(a.Task) {
+		if by == User {
+			a.TaskSource = by
+		}
+		return
+	}
+	if p := &a.Progress; a.TaskAnswered {
+		p.Earlier = remember(p.Earlier, clip(a.Task, shortRunes), maxEarlier)
+		p.Note = ""
+		if !slices.ContainsFunc(p.Steps, func(s Step) bool { return !s.Done }) {
+			p.Steps = nil
+		}
+	}
+	a.Task, a.TaskSource, a.TaskAnswered = text, by, false
+}
+
+// remember puts s at the end of list, once, and keeps the last n.
+func remember(list []string, s string, n int) []string {
+	list = append(slices.DeleteFunc(list, func(old string) bool { return old == s }), s)
+	return list[max(0, len(list)-n):]
+}
+
+// Answered records the user's answer to a model's question as a decision. It
+// replaces an earlier answer to the same question.
+func (a *Anchor) Answered(question, answer string) {
+	if answer = Gist(answer, lineRunes); answer == "" {
+		return
+	}
+	if question = clip(tidy(question), lineRunes-40); question != "" {
+		question += " → "
+		a.Decisions = slices.DeleteFunc(a.Decisions, func(it Item) bool {
+			return it.Source == Inferred && strings.HasPrefix(it.Text, question) && it.Text != question+answer
+		})
+	}
+	_, _ = a.Add(Decision, question+answer, Inferred) // cannot fail: it is short, and older ones make room
+}
+
+// Approved records a Markdown plan that the user accepted: its title as a
+// decision, and its list as the steps.
+func (a *Anchor) Approved(plan string) {
+	title := Gist(plan, lineRunes)
+	if title == "" {
+		return
+	}
+	_, _ = a.Add(Decision, "Approved plan: "+title, Inferred)
+}
+
+// Plan replaces the steps.
+func (a *Anchor) Plan(steps []Step) {
+	a.Progress.Steps = nil
+	for _, s := range steps {
+		a.Track(s)
+	}
+}
+
+// Track adds a step, or updates the one with its ID. Empty Text keeps the old text.
+func (a *Anchor) Track(step Step) {
+	step.ID, step.Text = clip(step.ID, shortRunes), clip(tidy(step.Text), shortRunes)
+	steps := a.Progress.Steps
+	if i := slices.IndexFunc(steps, func(s Step) bool { return s.ID != "" && s.ID == step.ID }); i >= 0 {
+		if step.Text == "" {
+			step.Text = steps[i].Text
+		}
+		steps[i] = step
+		return
+	}
+	if step.Text == "" {
+		return
+	}
+	if len(steps) >= maxSteps {
+		done := slices.IndexFunc(steps, func(s Step) bool { return s.Done })
+		if done < 0 {
+			return // the steps that come next matter more than the last
+		}
+		steps = slices.Delete(steps, done, done+1)
+	}
+	steps = append(steps, step)
+	a.Progress.Steps = steps
+}
+
+// Untrack removes the step with this ID.
+func (a *Anchor) Untrack(id string) {
+	id = clip(id, shortRunes)
+	a.Progress.Steps = slices.DeleteFunc(a.Progress.Steps, func(s Step) bool { return s.ID != "" && s.ID == id })
+}
+
+// Edited records files that were changed.
+func (a *Anchor) Edited(paths ...string) {
+	for _, path := range paths {
+		path = tidy(path)
+		if runes := []rune(path); len(runes) > lineRunes {
+			path = "…" + string(runes[len(runes)-lineRunes+1:])
+		}
+		if path != "" {
+			a.Progress.Files = remember(a.Progress.Files, path, maxFiles)
+		}
+	}
+}
+
+// Replied keeps the gist of the model's reply, and notes that the task has had
+// an answer, so that it never again reads as a fresh request.
+func (a *Anchor) Replied(message string) {
+	a.TaskAnswered = a.Task != ""
+	if gist := Gist(message, lineRunes); gist != "" {
+		a.Progress.Note = gist
+	}
+}
