@@ -1,0 +1,180 @@
+// Package config holds kedge's settings and knows where its files live.
+//
+// Settings come in layers, each overriding the one before: defaults, the user's
+// config.toml, the project's .kedge.toml, and KEDGE_<SECTION>_<KEY> variables.
+// A layer with a mistake in it is left out whole and reported as a Problem.
+// A project file arrives with a clone, so it can set very little.
+package config
+
+import (
+	"fmt"
+	"time"
+)
+
+// Settings are the values in force. docs/settings.md describes each.
+type Settings struct {
+	Reminder Reminder
+	Anchor   Anchor
+	Codex    Codex
+	Review   Review
+	Proxy    Proxy
+
+	// Problems has one entry for each layer that was left out.
+	Problems []Problem
+
+	origins []origin
+}
+
+// Reminder is the [reminder] section.
+type Reminder struct {
+	Enabled bool
+	Keyword string
+}
+
+// Anchor is the [anchor] section.
+type Anchor struct {
+	Enabled      bool
+	Rules        []string
+	ProjectRules []string // anchor.rules of the project's file, which add to the user's
+	AutoExtract  bool
+	MaxTokens    int
+	EveryPrompts int           // 0: never
+	Refresh      time.Duration // 0: never
+}
+
+// Codex is the [codex] section.
+type Codex struct {
+	Backend          string
+	Distro           string
+	Bin              string
+	Timeout          time.Duration
+	SkipGitRepoCheck bool
+	WriteSandbox     string
+	MaxJobs          int
+}
+
+// Review is the [review] section.
+type Review struct {
+	OnStop   bool
+	OnPlan   bool
+	MaxSteps int
+}
+
+// Proxy is the [proxy] section.
+type Proxy struct {
+	Listen           string
+	Upstream         string // "": Codex's own
+	Strategy         string
+	KeepRecentRounds int
+	MaxHistoryTokens int // 0: no cap
+	Slim             bool
+	Normalize        bool
+	LogBodies        bool
+}
+
+// Defaults returns the settings of a user who has set nothing.
+func Defaults() Settings {
+	return Settings{
+		Reminder: Reminder{Enabled: true, Keyword: "codex"},
+		Anchor:   Anchor{Enabled: true, AutoExtract: true, MaxTokens: 400, EveryPrompts: 10, Refresh: 10 * time.Minute},
+		Codex: Codex{
+			Backend: "auto", Bin: "codex", Timeout: 30 * time.Minute,
+			SkipGitRepoCheck: true, WriteSandbox: "workspace-write", MaxJobs: 6,
+		},
+		Review: Review{MaxSteps: 20},
+		Proxy:  Proxy{Listen: "127.0.0.1:8787", Strategy: "auto", KeepRecentRounds: 3, Slim: true, Normalize: true},
+	}
+}
+
+// keys lists every setting, bound to its field in s.
+func (s *Settings) keys() []key {
+	return []key{
+		boolean("reminder.enabled", &s.Reminder.Enabled),
+		text("reminder.keyword", &s.Reminder.Keyword, word),
+		boolean("anchor.enabled", &s.Anchor.Enabled),
+		list("anchor.rules", &s.Anchor.Rules),
+		boolean("anchor.auto_extract", &s.Anchor.AutoExtract),
+		number("anchor.max_tokens", &s.Anchor.MaxTokens, 1),
+		number("anchor.every_prompts", &s.Anchor.EveryPrompts, 0),
+		duration("anchor.refresh", &s.Anchor.Refresh, 0),
+		choice("codex.backend", &s.Codex.Backend, "auto", "wsl", "local"),
+		text("codex.distro", &s.Codex.Distro, distroName),
+		text("codex.bin", &s.Codex.Bin, filled),
+		duration("codex.timeout", &s.Codex.Timeout, time.Millisecond),
+		boolean("codex.skip_git_repo_check", &s.Codex.SkipGitRepoCheck),
+		choice("codex.write_sandbox", &s.Codex.WriteSandbox, "workspace-write", "danger-full-access"),
+		number("codex.max_jobs", &s.Codex.MaxJobs, 1),
+		boolean("review.on_stop", &s.Review.OnStop),
+		boolean("review.on_plan", &s.Review.OnPlan),
+		number("review.max_steps", &s.Review.MaxSteps, 1),
+		text("proxy.listen", &s.Proxy.Listen, filled),
+		text("proxy.upstream", &s.Proxy.Upstream, httpURL),
+		choice("proxy.strategy", &s.Proxy.Strategy, "auto", "refactor", "debug", "feature"),
+		number("proxy.keep_recent_rounds", &s.Proxy.KeepRecentRounds, 1),
+		number("proxy.max_history_tokens", &s.Proxy.MaxHistoryTokens, 0),
+		boolean("proxy.slim", &s.Proxy.Slim),
+		boolean("proxy.normalize", &s.Proxy.Normalize),
+		boolean("proxy.log_bodies", &s.Proxy.LogBodies),
+	}
+}
+
+// A Layer is where a value came from.
+type Layer string
+
+// The layers, weakest first.
+const (
+	Default Layer = "default"
+	User    Layer = "user"
+	Project Layer = "project"
+	Env     Layer = "env"
+)
+
+type origin struct {
+	key   string
+	layer Layer
+}
+
+// An Entry is one setting as `kedge config` shows it.
+type Entry struct {
+	Key   string `json:"key"`
+	Value any    `json:"value"`
+	Layer Layer  `json:"layer"`
+}
+
+// Entries lists every setting with the layer that it came from.
+func (s Settings) Entries() []Entry {
+	var entries []Entry
+	for _, k := range s.keys() {
+		e := Entry{Key: k.name, Value: k.get(), Layer: Default}
+		for _, o := range s.origins {
+			if o.key == k.name {
+				e.Layer = o.layer
+			}
+		}
+		entries = append(entries, e)
+		if k.name == "anchor.rules" && len(s.Anchor.ProjectRules) > 0 {
+			entries = append(entries, Entry{Key: k.name, Value: s.Anchor.ProjectRules, Layer: Project})
+		}
+	}
+	return entries
+}
+
+// A Problem is the mistake that made kedge leave a layer out.
+type Problem struct {
+	Layer Layer
+	Where string // file:line, or the variable's name
+	Err   error
+}
+
+func (p Problem) Error() string { return fmt.Sprintf("%s: %v", p.Where, p.Err) }
+
+// Err reports a mistake in the user's own file or environment. Whatever starts
+// Codex refuses then, since the layer that was left out may have held a limit.
+func (s Settings) Err() error {
+	for _, p := range s.Problems {
+		if p.Layer != Project {
+			return p
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// HomeVariable moves the settings and the store together.
+const HomeVariable = "KEDGE_HOME"
+
+// UserFile is the path of the user's config.toml, or "" if there is no home.
+func UserFile() string {
+	dir := folder(".config", os.UserConfigDir)
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, "config.toml")
+}
+
+// StateDir is the folder of the store, or "" if there is no home.
+func StateDir() string {
+	return folder(".local/state", os.UserCacheDir)
+}
+
+// folder ignores the XDG variables on purpose: Codex hides them from MCP
+// servers, which would then use another store than the hooks.
+func folder(onLinux string, onWindows func() (string, error)) string {
+	if dir := os.Getenv(HomeVariable); dir != "" {
+		dir, _ = filepath.Abs(dir)
+		return dir
+	}
+	find, below := os.UserHomeDir, onLinux
+	switch runtime.GOOS {
+	case "windows":
+		find, below = onWindows, ""
+	case "darwin":
+		below = "Library/Application Support"
+	}
+	base, err := find()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(base, below, "kedge")
+}
+
+// ProjectFile finds the nearest .kedge.toml from dir up to the top of its Git
+// checkout. Outside a checkout only dir itself counts, since the folders above
+// may be anyone's. It returns "" if there is none.
+func ProjectFile(dir string) string {
+	if !filepath.IsAbs(dir) {
+		return ""
+	}
+	var nearest string
+	for at := filepath.Clean(dir); ; at = filepath.Dir(at) {
+		if path := filepath.Join(at, ".kedge.toml"); nearest == "" && exists(path) {
+			nearest = path
+			if at == filepath.Clean(dir) {
+				return nearest
+			}
+		}
+		if exists(filepath.Join(at, ".git")) {
+			return nearest
+		}
+		if at == filepath.Dir(at) {
+			return ""
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

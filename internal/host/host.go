@@ -1,0 +1,109 @@
+// Package host is the table of what differs between the coding agents that run
+// kedge. The rest of kedge asks the table and never compares host names.
+package host
+
+import (
+	"slices"
+	"time"
+)
+
+// ContextLimit is the most text, in bytes, that every host takes whole from one
+// hook. Codex counts 2,500 tokens of four bytes, Claude Code 10,000 UTF-16 units.
+const ContextLimit = 10000
+
+// A Host is one coding agent.
+type Host struct {
+	Name  string // as given to --host
+	Title string
+
+	// Lacks lists the events that the host does not have.
+	Lacks []string
+	// ToolContext is the tool event whose context reaches the model.
+	ToolContext string
+	// ProgressTools are the edit, plan, to-do and question tools, as a hook matcher.
+	ProgressTools string
+
+	// SessionVariable names the conversation to commands that the model runs.
+	SessionVariable string
+	// ProjectVariable names the project to hooks, whose cwd may have wandered.
+	ProjectVariable string
+	// ShellStartsCodex is false where the model's shell is too confined for `kedge delegate`.
+	ShellStartsCodex bool
+
+	// Client is the host's name in the MCP handshake.
+	Client string
+	// Meta holds paths into the _meta of an MCP call.
+	Meta Meta
+	// CallLimit is how long an MCP call may take, safely short of when the host gives up.
+	CallLimit time.Duration
+	// CallLimitVariable is how users lower that limit, in milliseconds.
+	CallLimitVariable string
+	// ResultLimit is the most text, in bytes, that the host takes whole from a tool.
+	ResultLimit int
+}
+
+// Meta says where a host puts what it knows of an MCP call. It names either the
+// conversation, or the call as PreToolUse saw it.
+type Meta struct {
+	Session, Thread, Sandbox, Call string
+}
+
+// The hosts, and Any for one that is not known.
+var (
+	Codex = Host{
+		Name: "codex", Title: "Codex",
+		Lacks:           []string{TeammateIdle, TaskCompleted},
+		ToolContext:     PreToolUse,
+		ProgressTools:   "apply_patch|update_plan|create_goal|request_user_input",
+		SessionVariable: "CODEX_THREAD_ID",
+		Client:          "codex-mcp-client",
+		Meta:            Meta{Session: "sessionId", Thread: "threadId", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
+		CallLimit:       270 * time.Second,
+		ResultLimit:     36_000,
+	}
+	Claude = Host{
+		Name: "claude", Title: "Claude Code",
+		ToolContext:       PreToolUse,
+		ProgressTools:     "Edit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
+		SessionVariable:   "CLAUDE_CODE_SESSION_ID",
+		ProjectVariable:   "CLAUDE_PROJECT_DIR",
+		ShellStartsCodex:  true,
+		Client:            "claude-code",
+		Meta:              Meta{Call: "claudecode/toolUseId"},
+		CallLimit:         25 * time.Minute,
+		CallLimitVariable: "MCP_TOOL_TIMEOUT",
+		ResultLimit:       45_000,
+	}
+	DSH = Host{
+		Name: "dsh", Title: "DeepSeek Harness",
+		Lacks:       []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
+		ToolContext: PostToolUse,
+		Client:      "dsh-mcp-client",
+		Meta:        Meta{Call: "dsh/callId"},
+		CallLimit:   50 * time.Second,
+		ResultLimit: 45_000,
+	}
+	Any = Host{
+		Title:       "an unknown host",
+		ToolContext: PreToolUse,
+		CallLimit:   50 * time.Second,
+		ResultLimit: 36_000,
+	}
+)
+
+// All lists the known hosts.
+func All() []Host { return []Host{Codex, Claude, DSH} }
+
+// Find returns the first host that matches, or else Any and false.
+func Find(match func(Host) bool) (Host, bool) {
+	all := All()
+	if i := slices.IndexFunc(all, match); i >= 0 {
+		return all[i], true
+	}
+	return Any, false
+}
+
+// Named returns the host of that name, or else Any and false.
+func Named(name string) (Host, bool) {
+	return Find(func(h Host) bool { return h.Name == name })
+}
