@@ -1,0 +1,136 @@
+package state
+
+import (
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"kedge/internal/anchor"
+)
+
+const sessionsFolder, sessionBucket, sessionKey = "sessions", "session", "state"
+
+// A Session is all that kedge knows of one conversation.
+type Session struct {
+	ID      string    `json:"id"`
+	Host    string    `json:"host,omitempty"`
+	Project string    `json:"project,omitempty"` // where it began; never changes
+	Updated time.Time `json:"updated,omitzero"`  // zero: not stored yet
+	Ended   bool      `json:"ended,omitempty"`
+
+	// ReadOnly is set while the host lets the model change nothing, as in plan mode.
+	ReadOnly bool `json:"read_only,omitempty"`
+	// Command is set once the model has run kedge from its shell in this turn.
+	Command *Command `json:"command,omitempty"`
+
+	Anchor   anchor.Anchor `json:"anchor,omitzero"`
+	Delivery Delivery      `json:"delivery,omitzero"`
+	Reminded bool          `json:"reminded,omitempty"`
+
+	// LastEvent identifies the event handled last, to notice a hook wired twice.
+	LastEvent string `json:"last_event,omitempty"`
+	// Scheduled holds hashes of the prompts that the host will send on a timer.
+	Scheduled []string `json:"scheduled,omitempty"`
+	// Warned is the hash of the settings problems that the user was shown.
+	Warned string `json:"warned,omitempty"`
+
+	Agents []Agent  `json:"agents,omitempty"`
+	Jobs   []JobRef `json:"jobs,omitempty"`
+	Gate   Gate     `json:"gate,omitzero"`
+
+	told []Injection
+}
+
+// A Command is a run of kedge from the model's shell.
+type Command struct {
+	ReadOnly bool `json:"read_only,omitempty"`
+}
+
+// Delivery is what one model was last told of the anchor.
+type Delivery struct {
+	Digest  string    `json:"digest,omitempty"`
+	At      time.Time `json:"at,omitzero"`
+	Prompts int       `json:"prompts,omitempty"` // since then
+	Lost    string    `json:"lost,omitempty"`    // why the model may no longer have it
+}
+
+// An Agent is a subagent or teammate.
+type Agent struct {
+	ID       string      `json:"id"`
+	Type     string      `json:"type,omitempty"`
+	Status   AgentStatus `json:"status"`
+	Started  time.Time   `json:"started"`
+	Active   time.Time   `json:"active"`
+	Tasks    int         `json:"tasks_done,omitempty"`
+	Delivery Delivery    `json:"delivery,omitzero"`
+}
+
+// AgentStatus is where an Agent stands.
+type AgentStatus string
+
+// An agent is closed when it is gone without a stop event.
+const (
+	AgentRunning AgentStatus = "running"
+	AgentIdle    AgentStatus = "idle"
+	AgentStopped AgentStatus = "stopped"
+	AgentClosed  AgentStatus = "closed"
+)
+
+// A JobRef is a job whose result the conversation has not read yet.
+type JobRef struct {
+	ID   string `json:"id"`
+	Told bool   `json:"told,omitempty"` // that it has ended
+}
+
+// Gate is what the automatic reviews remember.
+type Gate struct {
+	Work   string `json:"work,omitempty"`   // hash of the changes reviewed last
+	Plan   string `json:"plan,omitempty"`   // hash of the plan reviewed last
+	Blocks int    `json:"blocks,omitempty"` // in this turn
+}
+
+// Stored reports whether kedge has a record of the conversation.
+func (c *Session) Stored() bool { return !c.Updated.IsZero() }
+
+// Session reads a conversation without writing. One that is not stored is empty.
+func (s *Store) Session(id string) (*Session, error) {
+	return s.readSession(s.file(sessionsFolder, id), id)
+}
+
+func (s *Store) readSession(path, id string) (*Session, error) {
+	c := &Session{ID: id}
+	return c, s.view(path, func(tx *bolt.Tx) error {
+		_, err := get(tx, sessionBucket, sessionKey, c)
+		return err
+	})
+}
+
+// UpdateSession applies change to a conversation as one atomic step, and saves
+// nothing if it fails. change may run twice, and must not use the same
+// conversation through the store.
+func (s *Store) UpdateSession(id string, change func(*Session) error) error {
+	return s.update(s.file(sessionsFolder, id), func(tx *bolt.Tx) error {
+		c := &Session{ID: id}
+		if _, err := get(tx, sessionBucket, sessionKey, c); err != nil {
+			return err
+		}
+		if err := change(c); err != nil {
+			return err
+		}
+		c.Updated = time.Now()
+		if err := appendLog(tx, c.told); err != nil {
+			return err
+		}
+		return put(tx, sessionBucket, sessionKey, c)
+	})
+}
+
+// Sessions returns the conversations written last, newest first: at most limit
+// of them, or all if limit is 0. Files that cannot be read are reported beside
+// the rest.
+func (s *Store) Sessions(limit int) ([]*Session, error) {
+	return newest(s, sessionsFolder, limit, func(path string) (*Session, bool, error) {
+		c, err := s.readSession(path, "")
+		return c, c.Stored(), err
+	})
+}

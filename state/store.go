@@ -1,0 +1,146 @@
+// Package state keeps conversations and jobs on disk.
+//
+// Each conversation and each job is a bbolt file of its own, so that unrelated
+// work never waits on one lock and damage stays small. A file is open only for
+// the length of one transaction, and a write is synced before it returns.
+// Ids are untrusted text: a file is named after the hash of one.
+//
+// A damaged file is set aside and work goes on with an empty one. A file from a
+// newer kedge is left alone.
+package state
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	bolt "go.etcd.io/bbolt"
+)
+
+// Errors that callers tell apart.
+var (
+	ErrNoHome  = errors.New("there is no home folder to keep state in; set HOME or KEDGE_HOME")
+	ErrLocked  = errors.New("locked by another process; end that process if it is stuck")
+	ErrNewer   = errors.New("written by a newer kedge; upgrade this one")
+	ErrDamaged = errors.New("damaged")
+)
+
+// A Store is the folder that holds all state. It is safe for concurrent use, by
+// goroutines and by processes.
+type Store struct {
+	Dir string
+	// Patience is how long to queue for a file.
+	Patience time.Duration
+}
+
+// Open returns the store in dir. Nothing is created before the first write.
+func Open(dir string) *Store {
+	return &Store{Dir: dir, Patience: 10 * time.Second}
+}
+
+// Hash is a short, file-name-safe stand-in for any text.
+func Hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
+}
+
+// file is the path of the database for id, in one of the store's folders.
+func (s *Store) file(folder, id string) string {
+	return filepath.Join(s.Dir, folder, Hash(id)+".db")
+}
+
+// errUnchanged ends an update that has nothing to write.
+var errUnchanged = errors.New("unchanged")
+
+// view runs read on the database at path, unless there is none.
+func (s *Store) view(path string, read func(*bolt.Tx) error) error {
+	if s.Dir == "" {
+		return ErrNoHome
+	}
+	// A file is empty until its first writer gets going.
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil
+	}
+	return s.locked(path, false, func() error {
+		err := transact(path, false, read)
+		if errors.Is(err, ErrDamaged) {
+			err = s.setAside(path, err)
+		}
+		if errors.Is(err, fs.ErrNotExist) { // another reader has set it aside
+			return nil
+		}
+		return err
+	})
+}
+
+// update runs write on the database at path, and commits unless it fails. If
+// the file turns out to be damaged, write runs again on an empty one.
+func (s *Store) update(path string, write func(*bolt.Tx) error) error {
+	if s.Dir == "" {
+		return ErrNoHome
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return s.locked(path, true, func() error {
+		err := transact(path, true, write)
+		if errors.Is(err, ErrDamaged) {
+			if err = s.setAside(path, err); err == nil {
+				err = transact(path, true, write)
+			}
+		}
+		if errors.Is(err, errUnchanged) {
+			return nil
+		}
+		return err
+	})
+}
+
+// locked runs fn with the lock that guards path. Waiters queue in the kernel;
+// bbolt's own lock polls, which starves some of them under load.
+func (s *Store) locked(path string, exclusive bool, fn func() error) error {
+	lock := flock.New(path + ".lock")
+	try, wait := lock.TryRLock, lock.RLock
+	if exclusive {
+		try, wait = lock.TryLock, lock.Lock
+	}
+	held, err := try()
+	if err == nil && !held {
+		got, gaveUp := make(chan error), make(chan struct{})
+		go func() {
+			select {
+			case got <- wait():
+			case <-gaveUp:
+				lock.Close()
+			}
+		}()
+		select {
+		case err = <-got:
+		case <-time.After(s.Patience):
+			close(gaveUp)
+			return fmt.Errorf("%s is %w", path, ErrLocked)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return fn()
+}
+
+const damagedMark = ".damaged-"
+
+func (s *Store) setAside(path string, cause error) error {
+	aside := path + damagedMark + time.Now().UTC().Format("20060102T150405.000000")
+	if err := os.Rename(path, aside); err != nil {
+		return errors.Join(cause, err)
+	}
+	s.RecordFault("store", fmt.Errorf("%w; set aside as %s", cause, filepath.Base(aside)))
+	return nil
+}
