@@ -1,0 +1,116 @@
+// Package cli is kedge's command line. Each command is one short file that
+// reads its flags, calls one package and prints the result.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"kedge/internal/config"
+	"kedge/state"
+)
+
+// release is set by the release build.
+var release string
+
+func version() string {
+	if release != "" {
+		return release
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "dev"
+}
+
+func commands() []*cli.Command {
+	return []*cli.Command{
+		configCommand(),
+	}
+}
+
+// Main runs kedge and returns its exit code: 0 for success, 1 for failure and
+// 2 for wrong usage.
+func Main(args []string) int {
+	app := &cli.App{
+		Name:                 "kedge",
+		Usage:                "keep a coding agent's rules in front of it, and hand work to Codex",
+		Version:              version(),
+		Commands:             commands(),
+		EnableBashCompletion: true,
+		Action:               unknownCommand,
+		OnUsageError:         onUsageError,
+		ExitErrHandler:       func(*cli.Context, error) {},
+	}
+	prepare(app.Commands)
+
+	err := app.Run(append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
+	switch _, misuse := errors.AsType[cli.ExitCoder](err); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return 1
+	case misuse:
+		warn("%v", err)
+		return 2
+	default:
+		warn("%v", err)
+		return 1
+	}
+}
+
+// errReported makes kedge exit 1 when the output already says what is wrong.
+var errReported = errors.New("reported")
+
+// usageError makes kedge exit 2.
+func usageError(c *cli.Context, format string, a ...any) error {
+	return cli.Exit(fmt.Sprintf("%s\nSee `%s --help`.", fmt.Sprintf(format, a...), c.Command.HelpName), 2)
+}
+
+func onUsageError(c *cli.Context, err error, _ bool) error { return usageError(c, "%v", err) }
+
+func unknownCommand(c *cli.Context) error {
+	if !c.Args().Present() {
+		return cli.ShowAppHelp(c)
+	}
+	return usageError(c, "there is no command %q", c.Args().First())
+}
+
+// prepare gives every command the same manners. One without ArgsUsage takes no arguments.
+func prepare(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError = onUsageError
+		command.HideHelpCommand = true // "help" can be a task or a rule
+		if command.ArgsUsage == "" && command.Action != nil {
+			action := command.Action
+			command.Action = func(c *cli.Context) error {
+				if c.Args().Present() {
+					return usageError(c, "unexpected argument %q", c.Args().First())
+				}
+				return action(c)
+			}
+		}
+		prepare(command.Subcommands)
+	}
+}
+
+// interruptible returns a context that Ctrl-C or SIGTERM ends.
+func interruptible(c *cli.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+}
+
+func openStore() *state.Store { return state.Open(config.StateDir()) }
+
+// loadSettings returns the settings for the working folder.
+func loadSettings() config.Settings {
+	dir, _ := os.Getwd()
+	return config.Load(dir)
+}
