@@ -1,0 +1,86 @@
+package codex
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"kedge/internal/config"
+	"kedge/internal/host"
+	"kedge/internal/proc"
+)
+
+// JobVariable holds the job's id in the environment of a delegated Codex, inside WSL too.
+const JobVariable = "KEDGE_JOB"
+
+// A launch is one run of Codex.
+type launch struct {
+	JobID string
+	Dir   string   // as resolveFolder returns it; "" if the folder does not matter
+	Task  string   // all of Codex's stdin
+	Args  []string // after the program's name
+}
+
+// A process is a running Codex with everything that it has started.
+type process struct {
+	route string // which Codex this is, in words
+	wait  func() (int, error)
+	stop  func()
+}
+
+// Wait returns Codex's exit code once none of its processes is left and all its
+// output is written. err is set when there is no such code, as after a signal.
+func (p *process) Wait() (exitCode int, err error) { return p.wait() }
+
+// Stop ends all of Codex's processes, allowing them proc.Grace, and returns when they are gone.
+func (p *process) Stop() { p.stop() }
+
+// startCodex starts Codex by the route that the settings and the folder call for.
+func startCodex(s config.Codex, _ string, l launch, stdout, stderr io.Writer) (*process, error) {
+	return startLocal(s.Bin, l, stdout, stderr)
+}
+
+// sweep ends what a killed worker left behind. It goes by the job's id in each
+// process's environment, so it never signals an unrelated one.
+func sweep(jobID string) { proc.Sweep(jobMark(jobID)) }
+
+func jobMark(jobID string) string { return JobVariable + "=" + jobID }
+
+// Probe runs a short Codex command, such as --version, the way that a job would.
+// route says which Codex that was, and output holds its stdout, then its stderr.
+// Both are set even if err reports an exit code other than 0.
+func Probe(ctx context.Context, s config.Codex, cacheDir string, args ...string) (route, output string, err error) {
+	var stdout, stderr bytes.Buffer
+	p, err := startCodex(s, cacheDir, launch{JobID: "probe-" + rand.Text(), Args: args}, &stdout, &stderr)
+	if err != nil {
+		return "", "", err
+	}
+	defer context.AfterFunc(ctx, p.Stop)()
+	code, err := p.Wait()
+	switch command := "codex " + strings.Join(args, " "); {
+	case ctx.Err() != nil:
+		err = fmt.Errorf("%s did not finish: %w", command, ctx.Err())
+	case err == nil && code != 0:
+		err = fmt.Errorf("%s exited with code %d", command, code)
+	}
+	return p.route, strings.TrimSpace(stdout.String() + stderr.String()), err
+}
+
+// ownEnviron is this process's environment without what ties it to the calling
+// conversation, which Codex's hooks and commands would take for their own.
+func ownEnviron() []string {
+	names := []string{"CLAUDECODE", "CLAUDE_PID", "CLAUDE_ENV_FILE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED",
+		"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "PLUGIN_ROOT", "PLUGIN_DATA", "AI_AGENT"}
+	for _, h := range host.All() {
+		names = append(names, h.SessionVariable, h.ProjectVariable)
+	}
+	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return name != "" && slices.Contains(names, name)
+	})
+}

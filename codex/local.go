@@ -1,0 +1,66 @@
+package codex
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"kedge/internal/proc"
+)
+
+const installHint = "install it with `npm install -g @openai/codex`, or set codex.bin to its path"
+
+// errNoCodex is the start of each message that says where Codex was looked for.
+var errNoCodex = errors.New("Codex was not found") //nolint:staticcheck // a name
+
+// startLocal starts the Codex of this system.
+func startLocal(bin string, l launch, stdout, stderr io.Writer) (*process, error) {
+	if info, err := os.Stat(l.Dir); l.Dir != "" && (err != nil || !info.IsDir()) {
+		return nil, noFolder(l.Dir)
+	}
+	path, err := findLocal(bin)
+	if err != nil {
+		return nil, err
+	}
+	cmd, err := localCommand(path, l.Args)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Dir, cmd.Env = l.Dir, ownEnviron()
+	if l.Dir != "" {
+		cmd.Env = append(cmd.Env, "PWD="+l.Dir)
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(l.Task), stdout, stderr
+	tree, err := proc.Start(cmd, jobMark(l.JobID))
+	if err != nil {
+		return nil, fmt.Errorf("cannot start Codex: %w", err)
+	}
+	wait := func() (int, error) {
+		code, err := tree.Wait()
+		if err != nil {
+			err = fmt.Errorf("Codex did not finish: %w", err) //nolint:staticcheck // a name
+		}
+		return code, err
+	}
+	return &process{route: path, wait: wait, stop: tree.Stop}, nil
+}
+
+func noFolder(dir string) error {
+	return fmt.Errorf("no such folder: %s; give the path of a folder that exists", dir)
+}
+
+// findLocal returns the absolute path of the program that codex.bin names.
+func findLocal(bin string) (string, error) {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(bin), "~/") {
+		bin = filepath.Join(home, bin[2:])
+	}
+	path, err := exec.LookPath(bin)
+	if err != nil {
+		return "", fmt.Errorf("%w (%s: %w); %s", errNoCodex, bin, errors.Unwrap(err), installHint)
+	}
+	return filepath.Abs(path)
+}

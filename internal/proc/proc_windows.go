@@ -1,0 +1,105 @@
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// unseen gives a process a console of its own that has no window. DETACHED_PROCESS
+// would give it none, and each of its children would then open one.
+const unseen = windows.CREATE_NO_WINDOW
+
+func detach(cmd *exec.Cmd) error {
+	// A Cmd starts only once, so the attempt that may be refused uses a copy.
+	fresh := *cmd
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: unseen | windows.CREATE_BREAKAWAY_FROM_JOB}
+	err := cmd.Start()
+	if errors.Is(err, windows.ERROR_ACCESS_DENIED) {
+		*cmd = fresh
+		cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: unseen}
+		err = cmd.Start()
+	}
+	return err
+}
+
+// start runs cmd in a job object. It starts suspended, so no child can come before that.
+func start(cmd *exec.Cmd, _ string) (stop func(), wait func() (int, error), err error) {
+	job, err := newJob()
+	if err != nil {
+		return nil, nil, err
+	}
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.CreationFlags |= unseen | windows.CREATE_SUSPENDED
+	stop = sync.OnceFunc(func() { endJob(job) })
+	if err := cmd.Start(); err != nil {
+		stop()
+		return nil, nil, err
+	}
+	if lost := cmd.Process.WithHandle(func(root uintptr) { err = enrol(job, windows.Handle(root)) }); lost != nil || err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		stop()
+		return nil, nil, fmt.Errorf("putting %s in a job object: %w", cmd.Path, errors.Join(lost, err))
+	}
+	return stop, func() (int, error) {
+		// Cmd.Wait also waits for the output, which descendants may hold open.
+		_ = cmd.Process.WithHandle(func(root uintptr) { _, _ = windows.WaitForSingleObject(windows.Handle(root), windows.INFINITE) })
+		stop()
+		err := outputError(cmd.Wait())
+		return cmd.ProcessState.ExitCode(), err
+	}, nil
+}
+
+func newJob() (windows.Handle, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil {
+		_ = windows.CloseHandle(job)
+	}
+	return job, err
+}
+
+// enrol puts a suspended process in the job and lets it run. Go has closed the
+// handle of its thread, which ResumeThread would need.
+func enrol(job, process windows.Handle) error {
+	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+		return err
+	}
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
+}
+
+// endJob kills the job's processes, waits for them to go, and closes the job.
+func endJob(job windows.Handle) {
+	defer windows.CloseHandle(job) //nolint:errcheck // nothing to be done
+	_ = windows.TerminateJobObject(job, 1)
+	var accounts struct { // JOBOBJECT_BASIC_ACCOUNTING_INFORMATION
+		_                  [4]int64
+		_, _, processes, _ uint32
+	}
+	for began := time.Now(); time.Since(began) < Grace; time.Sleep(5 * time.Millisecond) {
+		err := windows.QueryInformationJobObject(job, windows.JobObjectBasicAccountingInformation, uintptr(unsafe.Pointer(&accounts)), uint32(unsafe.Sizeof(accounts)), nil)
+		if err != nil || accounts.processes == 0 {
+			return
+		}
+	}
+}
+
+// Sweep has nothing to do on Windows, which ends a tree together with its starter.
+func Sweep(string) {}
