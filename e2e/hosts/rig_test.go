@@ -36,3 +36,12 @@ func TestRigRunsClaude(t *testing.T) {
 	b.Claude.Print("name the branch", "--allowedTools", "Bash")
 	want(t, b.Claude.Model.Last().News(), "refs/heads/main")
 }
+
+func TestRigRunsDSH(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	d := b.AddDSH()
+	d.Model.Script(model.Call("bash", model.Args{"command": "echo sum=$((40+2))", "description": "Add"}))
+	d.Run("add the numbers")
+	want(t, d.Model.Last().News(), "sum=42")
+}

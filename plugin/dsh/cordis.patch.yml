@@ -1,0 +1,3 @@
+- insert:
+    - id: kedge
+      name: dsh-kedge
