@@ -14,9 +14,14 @@ const sessionsFolder, sessionBucket, sessionKey = "sessions", "session", "state"
 type Session struct {
 	ID      string    `json:"id"`
 	Host    string    `json:"host,omitempty"`
-	Project string    `json:"project,omitempty"` // where it began; never changes
+	Project string    `json:"project,omitempty"` // the folder that the host was started in
 	Updated time.Time `json:"updated,omitzero"`  // zero: not stored yet
 	Ended   bool      `json:"ended,omitempty"`
+
+	// Transcript is the path of the host's own record.
+	Transcript string `json:"transcript,omitempty"`
+	// SeekParent is how many more times to look there for a fork's parent.
+	SeekParent int `json:"seek_parent,omitempty"`
 
 	// ReadOnly is set while the host lets the model change nothing, as in plan mode.
 	ReadOnly bool `json:"read_only,omitempty"`
@@ -54,28 +59,6 @@ type Delivery struct {
 	Lost    string    `json:"lost,omitempty"`    // why the model may no longer have it
 }
 
-// An Agent is a subagent or teammate.
-type Agent struct {
-	ID       string      `json:"id"`
-	Type     string      `json:"type,omitempty"`
-	Status   AgentStatus `json:"status"`
-	Started  time.Time   `json:"started"`
-	Active   time.Time   `json:"active"`
-	Tasks    int         `json:"tasks_done,omitempty"`
-	Delivery Delivery    `json:"delivery,omitzero"`
-}
-
-// AgentStatus is where an Agent stands.
-type AgentStatus string
-
-// An agent is closed when it is gone without a stop event.
-const (
-	AgentRunning AgentStatus = "running"
-	AgentIdle    AgentStatus = "idle"
-	AgentStopped AgentStatus = "stopped"
-	AgentClosed  AgentStatus = "closed"
-)
-
 // A JobRef is a job whose result the conversation has not read yet.
 type JobRef struct {
 	ID   string `json:"id"`
@@ -106,7 +89,7 @@ func (s *Store) readSession(path, id string) (*Session, error) {
 }
 
 // UpdateSession applies change to a conversation as one atomic step, and saves
-// nothing if it fails. change may run twice, and must not use the same
+// nothing if it fails or returns ErrUnchanged. change may run twice, and must not use the same
 // conversation through the store.
 func (s *Store) UpdateSession(id string, change func(*Session) error) error {
 	return s.update(s.file(sessionsFolder, id), func(tx *bolt.Tx) error {

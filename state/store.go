@@ -56,7 +56,10 @@ func (s *Store) file(folder, id string) string {
 }
 
 // errUnchanged ends an update that has nothing to write.
-var errUnchanged = errors.New("unchanged")
+var errUnchanged = ErrUnchanged
+
+// ErrUnchanged ends an update that has nothing to write.
+var ErrUnchanged = errors.New("unchanged")
 
 // view runs read on the database at path, unless there is none.
 func (s *Store) view(path string, read func(*bolt.Tx) error) error {

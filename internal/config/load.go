@@ -52,6 +52,8 @@ func (s *Settings) set(layer Layer, name string, value any) error {
 		err = list(name, &s.Anchor.ProjectRules).set(value)
 	case layer == Project && name != "reminder.keyword", layer == Env && name == "codex.write_sandbox":
 		err = fmt.Errorf("cannot be set here; move it to %s", UserFile())
+	case slices.Contains(s.origins, origin{name, layer}):
+		err = errors.New("is set twice, in different letter case")
 	default:
 		err = keys[i].set(value)
 		s.origins = append(s.origins, origin{name, layer})
