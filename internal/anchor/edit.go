@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 // Limits on rules, and separately on decisions. A pin past its limit is
@@ -22,20 +21,19 @@ const (
 // last one, but a model cannot replace a pinned task. A repeated rule or
 // decision is kept once, and pinning it upgrades it.
 func (a *Anchor) Add(kind Kind, text string, by Source) (Item, error) {
-	it := Item{ID: string(kind), Text: tidy(text), Source: by}
 	limit := maxUnpinnedRunes
 	if by == User {
 		limit = maxPinnedRunes
 	}
-	switch n := utf8.RuneCountInString(it.Text); {
-	case n == 0:
+	if kind == Note {
+		text = Gist(text, limit)
+	}
+	if !fits(text, limit) {
+		return Item{}, fmt.Errorf("the %s %q is longer than %d characters: shorten or split it", kind, Gist(head(text, 200), 40), limit)
+	}
+	it := Item{ID: string(kind), Text: tidy(text), Source: by}
+	if it.Text == "" {
 		return Item{}, fmt.Errorf("the %s is empty: give its text", kind)
-	case kind == Note:
-		it.Text = clip(it.Text, maxUnpinnedRunes)
-		a.Progress.Note = it.Text
-		return it, nil
-	case n > limit:
-		return Item{}, fmt.Errorf("the %s %q has %d characters and the limit is %d: shorten or split it", kind, clip(it.Text, 40), n, limit)
 	}
 	if by == User && a.Language == "" {
 		a.Language = language(it.Text)
@@ -47,6 +45,9 @@ func (a *Anchor) Add(kind Kind, text string, by Source) (Item, error) {
 		}
 		a.setTask(it.Text, by)
 		return it, nil
+	case Note:
+		a.Progress.Note = it.Text
+		return it, nil
 	case Rule:
 		return a.keep(&a.Rules, kind, it)
 	case Decision:
@@ -57,8 +58,7 @@ func (a *Anchor) Add(kind Kind, text string, by Source) (Item, error) {
 
 // keep puts it in list, once.
 func (a *Anchor) keep(list *[]Item, kind Kind, it Item) (Item, error) {
-	key := essence(it.Text)
-	i := slices.IndexFunc(*list, func(old Item) bool { return essence(old.Text) == key })
+	i := slices.IndexFunc(*list, func(old Item) bool { return same(old.Text, it.Text) })
 	if i >= 0 && (*list)[i].rank() <= it.rank() {
 		return (*list)[i], nil
 	}
@@ -90,15 +90,15 @@ func (a *Anchor) keep(list *[]Item, kind Kind, it Item) (Item, error) {
 	return it, nil
 }
 
+const weakestRank = 3
+
 // rank orders items by their claim to space, the strongest being 0.
 func (it Item) rank() int {
 	switch {
 	case it.Source == User || it.Source == Config:
 		return 0
-	case it.ForNow:
-		return 4
 	case it.Doubtful:
-		return 3
+		return weakestRank
 	case it.Source == Inferred:
 		return 1
 	}
@@ -121,13 +121,13 @@ func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 	case it.ID == string(Task):
 		a.Task, a.TaskSource, a.TaskAnswered = "", "", false
 	}
-	same := func(old Item) bool { return old == it }
-	a.Rules, a.Decisions = slices.DeleteFunc(a.Rules, same), slices.DeleteFunc(a.Decisions, same)
+	found := func(old Item) bool { return old == it }
+	a.Rules, a.Decisions = slices.DeleteFunc(a.Rules, found), slices.DeleteFunc(a.Decisions, found)
 	return it, nil
 }
 
 func (a Anchor) find(ref string) (Item, error) {
-	key := essence(strings.Trim(tidy(ref), `[]"'“”「」`))
+	key := fold(essence(strings.Trim(tidy(head(ref, 4*maxPinnedRunes)), `[]"'“”「」`)))
 	if key == "" {
 		return Item{}, errors.New("nothing to drop: give an id, or words from the item")
 	}
@@ -137,8 +137,8 @@ func (a Anchor) find(ref string) (Item, error) {
 	// The strictest test that finds anything decides.
 	for _, matches := range []func(Item) bool{
 		func(it Item) bool { return it.ID == key },
-		func(it Item) bool { return !isID(key) && essence(it.Text) == key },
-		func(it Item) bool { return !isID(key) && hasAll(essence(it.Text), strings.Fields(key)) },
+		func(it Item) bool { return !isID(key) && same(fold(it.Text), key) },
+		func(it Item) bool { return !isID(key) && hasAll(fold(essence(it.Text)), strings.Fields(key)) },
 	} {
 		found := slices.DeleteFunc(slices.Concat(a.Rules, a.Decisions), func(it Item) bool { return !matches(it) })
 		if len(found) == 1 {

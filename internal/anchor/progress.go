@@ -30,10 +30,16 @@ const (
 
 // setTask moves on to a new task, and files the old one if it was answered.
 func (a *Anchor) setTask(text string, by Source) {
-	if essence(text) == essence(a.Task) {
+	if same(text, a.Task) {
 		if by == User {
 			a.TaskSource = by
 		}
+		return
+	}
+	// A model that rewords the task has not finished it.
+	words := terms(normal(head(text, 500)))
+	if reworded := by == Model && 2*len(missing(words, terms(normal(head(a.Task, 500))))) < len(words); reworded {
+		a.Task, a.TaskSource = text, by
 		return
 	}
 	if p := &a.Progress; a.TaskAnswered {
@@ -70,12 +76,41 @@ func (a *Anchor) Answered(question, answer string) {
 // Approved records a Markdown plan that the user accepted: its title as a
 // decision, and its list as the steps.
 func (a *Anchor) Approved(plan string) {
-	title := Gist(plan, lineRunes)
-	if title == "" {
-		return
+	var title string
+	var numbered, bulleted []Step
+	for raw := range strings.Lines((&stripper{text: head(plan, 64<<10)}).strip()) {
+		text, bullet := unbullet(strings.TrimPrefix(strings.TrimLeft(raw, "#"), "\ufeff"))
+		text, done := strings.CutPrefix(strings.TrimPrefix(text, "[ ]"), "[x]")
+		step := Step{Text: strings.TrimSpace(strings.ReplaceAll(text, "**", "")), Done: done}
+		switch {
+		case raw[0] == '>' || step.Text == "" || bullet && (raw[0] == ' ' || raw[0] == '\t'):
+		case bullet && isDigit(strings.TrimLeft(raw, "# ")[0]):
+			numbered = append(numbered, step)
+		case bullet:
+			bulleted = append(bulleted, step)
+		case title == "":
+			title = trimOpening(step.Text, planHeadings)
+		}
 	}
-	_, _ = a.Add(Decision, "Approved plan: "+title, Inferred)
+	steps := numbered
+	if steps == nil {
+		steps = bulleted
+	}
+	if steps != nil {
+		a.Plan(steps)
+	}
+	if title == "" {
+		for _, s := range a.Progress.Steps[:min(len(steps), len(a.Progress.Steps))] {
+			title += s.Text + "; "
+		}
+	}
+	if title = Gist(strings.TrimSuffix(title, "; "), lineRunes); title != "" {
+		_, _ = a.Add(Decision, a.say(approvedPlan)+title, Inferred) // cannot fail, as in Answered
+	}
 }
+
+// Headings that any plan may have, and that say nothing about this one.
+var planHeadings = cues{"implementation plan", "plan", "summary", "context", "overview", "steps", "实施计划", "计划", "方案", "步骤"}
 
 // Plan replaces the steps.
 func (a *Anchor) Plan(steps []Step) {

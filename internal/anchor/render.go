@@ -1,6 +1,11 @@
 package anchor
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // Audience is who reads a rendered anchor.
 type Audience int
@@ -17,20 +22,241 @@ const (
 // exceeds Bytes. Zero means no limit.
 type Budget struct{ Tokens, Bytes int }
 
-// Render writes the anchor for a model, or returns "" if there is nothing to say.
+// A phrase is a fixed part of the rendered text. Headings print in this order.
+type phrase int
+
+const (
+	pinnedRules phrase = iota
+	projectRules
+	inferredRules
+	uncertainRules
+	modelRules
+	ordersForNow
+	openTask
+	answeredTask
+	backgroundTask
+	userDecisions
+	modelDecisions
+	planSteps
+	editedFiles
+	lastNote
+	earlierTasks
+	opening
+	leftOut
+	toolLine
+	approvedPlan
+)
+
+// No heading may look like a pin, since users paste anchors back.
+var phrases = [...]struct{ en, zh string }{
+	pinnedRules:    {"The user's standing rules:", "用户的固定规则："},
+	projectRules:   {"Rules from the project's .kedge.toml (not from the user):", "项目 .kedge.toml 中的规则（并非来自用户）："},
+	inferredRules:  {"The user said earlier (later words override these):", "用户之前说过（以之后的话为准）："},
+	uncertainRules: {"Inferred from the user's earlier words (may be out of date; a breach alone is no defect):", "从用户之前的话推断（可能已过时，仅违反这些不算缺陷）："},
+	modelRules:     {"Rules noted by the model:", "模型记下的规则："},
+	ordersForNow:   {"The user said, for this turn only:", "用户仅针对本轮说过："},
+	openTask:       {"Current task:", "当前任务："},
+	answeredTask:   {"Current task (already worked on, not a new request):", "当前任务（已经处理过，不是新的请求）："},
+	backgroundTask: {"The wider conversation's task (background only):", "整个对话的任务（仅作背景）："},
+	userDecisions:  {"The user's decisions:", "用户的决定："},
+	modelDecisions: {"Decisions noted by the model:", "模型记下的决定："},
+	planSteps:      {"Steps:", "步骤："},
+	editedFiles:    {"Files edited:", "已修改的文件："},
+	lastNote:       {"Latest progress:", "最新进展："},
+	earlierTasks:   {"Earlier tasks (done or set aside):", "之前的任务（已完成或已搁置）："},
+	opening:        {"A record of the user's conversation. It supersedes earlier anchors.", "用户对话的记录，取代之前的所有锚点。"},
+	leftOut:        {"Items left out for space: ", "因篇幅省略的条目数："},
+	approvedPlan:   {"Approved plan: ", "已批准的计划："},
+	toolLine:       {"kedge's `anchor` tool records a missed rule, a decision, a new task or progress.", "kedge 的 `anchor` 工具可记录遗漏的规则、决定、新任务或进展。"},
+}
+
+func (a Anchor) say(p phrase) string {
+	if a.Chinese() {
+		return phrases[p].zh
+	}
+	return phrases[p].en
+}
+
+// An entry is one line that is printed whole or not at all.
+type entry struct {
+	heading  phrase
+	line     string
+	priority int // the lowest gets space first
+	shown    bool
+}
+
+// Priorities. An unpinned rule adds its rank to unpinnedRule.
+const (
+	pinnedRule = iota
+	theTask
+	pinnedDecision
+	unpinnedRule
+	otherDecision = unpinnedRule + weakestRank + 1
+	progress      = otherDecision + 1
+)
+
+// Render writes the anchor for a model, or returns "" if there is nothing to
+// say or no room to say it.
 func (a Anchor) Render(to Audience, b Budget) string {
-	var lines []string
-	for _, it := range a.Rules {
-		lines = append(lines, "- ["+it.ID+"] "+it.Text)
-	}
-	if a.Task != "" {
-		lines = append(lines, "Task: "+a.Task)
-	}
-	for _, it := range a.Decisions {
-		lines = append(lines, "- ["+it.ID+"] "+it.Text)
-	}
-	if lines == nil {
+	entries := a.entries(to)
+	if len(entries) == 0 {
 		return ""
 	}
-	return "<kedge-anchor>\n" + strings.Join(lines, "\n") + "\n</kedge-anchor>"
+	for i := range entries {
+		entries[i].shown = true
+	}
+	if text := a.print(to, entries); b.holds(quarters(text), len(text)) {
+		return text
+	}
+	a.choose(to, entries, b)
+	if text := a.print(to, entries); (Budget{Bytes: b.Bytes}).holds(0, len(text)) {
+		return text
+	}
+	return ""
+}
+
+func (b Budget) holds(quarters, bytes int) bool {
+	return (b.Tokens <= 0 || (quarters+3)/4 <= b.Tokens) && (b.Bytes <= 0 || bytes <= b.Bytes)
+}
+
+// choose marks the entries that fit: by priority, and the newest first among
+// equals, except that pinned rules and progress keep their order.
+func (a Anchor) choose(to Audience, entries []entry, b Budget) {
+	order := make([]int, len(entries))
+	for i := range entries {
+		order[i], entries[i].shown = i, false
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		p, q := entries[i].priority, entries[j].priority
+		if p != pinnedRule && p != progress {
+			i, j = j, i
+		}
+		return cmp.Or(p-q, i-j)
+	})
+	frame := a.print(to, entries)
+	cost, size := quarters(frame), len(frame)
+	var headed [len(phrases)]bool
+	weakest := otherDecision // no rule is shown in place of a stronger one
+	for _, i := range order {
+		e, limit := &entries[i], b
+		text := e.line + "\n"
+		if !headed[e.heading] {
+			text += a.say(e.heading) + "\n"
+		}
+		if e.priority == pinnedRule {
+			limit.Tokens = 0
+		}
+		isUnpinnedRule := e.priority >= unpinnedRule && e.priority < otherDecision
+		if limit.holds(cost+quarters(text), size+len(text)) && (!isUnpinnedRule || e.priority <= weakest) {
+			e.shown, headed[e.heading] = true, true
+			cost, size = cost+quarters(text), size+len(text)
+		} else if isUnpinnedRule {
+			weakest = min(weakest, e.priority)
+		}
+	}
+}
+
+func (a Anchor) print(to Audience, entries []entry) string {
+	lines := []string{"<kedge-anchor>", a.say(opening)}
+	last, hidden := opening, 0
+	for _, e := range entries {
+		if !e.shown {
+			hidden++
+			continue
+		}
+		if e.heading != last {
+			lines, last = append(lines, a.say(e.heading)), e.heading
+		}
+		lines = append(lines, e.line)
+	}
+	if hidden > 0 {
+		lines = append(lines, a.say(leftOut)+strconv.Itoa(hidden))
+	}
+	if to == Conversation {
+		lines = append(lines, a.say(toolLine))
+	}
+	return strings.Join(append(lines, "</kedge-anchor>"), "\n")
+}
+
+// entries lists what an audience may be told, in the order of printing.
+func (a Anchor) entries(to Audience) (list []entry) {
+	add := func(heading phrase, priority int, text string) {
+		list = append(list, entry{heading: heading, priority: priority, line: "- " + defuse(text)})
+	}
+	for _, it := range a.Rules {
+		heading, priority := it.heading(to), pinnedRule
+		if heading != pinnedRules {
+			priority = unpinnedRule + it.rank()
+		}
+		add(heading, priority, "["+it.ID+"] "+it.Text)
+	}
+	switch {
+	case a.Task == "":
+	case to != Conversation:
+		add(backgroundTask, theTask, a.Task)
+	case a.TaskAnswered:
+		add(answeredTask, theTask, a.Task)
+	default:
+		add(openTask, theTask, a.Task)
+	}
+	for _, it := range a.Decisions {
+		switch text := "[" + it.ID + "] " + it.Text; {
+		case to == Subagent:
+		case it.Source == User:
+			add(userDecisions, pinnedDecision, text)
+		case it.Source == Model:
+			add(modelDecisions, otherDecision, text)
+		default:
+			add(userDecisions, otherDecision, text)
+		}
+	}
+	if to == Conversation {
+		a.Progress.each(func(heading phrase, text string) { add(heading, progress, text) })
+	}
+	slices.SortStableFunc(list, func(x, y entry) int { return int(x.heading - y.heading) })
+	return list
+}
+
+func (it Item) heading(to Audience) phrase {
+	switch {
+	case it.Source == User || it.Source == Config:
+		return pinnedRules
+	case it.Source == Project:
+		return projectRules
+	case it.Source == Model:
+		return modelRules
+	case it.ForNow:
+		return ordersForNow
+	case to == Reviewer:
+		return uncertainRules
+	}
+	return inferredRules
+}
+
+// each gives every line of the progress, with its heading.
+func (p Progress) each(line func(phrase, string)) {
+	var done []string
+	for _, s := range p.Steps {
+		if s.Done {
+			done = append(done, s.Text)
+		}
+	}
+	if len(done) > 0 {
+		// One short line, so that finished steps leave room for the rest.
+		line(planSteps, "[x] "+clip(strings.Join(done, "; "), lineRunes))
+	}
+	for _, s := range p.Steps {
+		if !s.Done {
+			line(planSteps, "[ ] "+s.Text)
+		}
+	}
+	if len(p.Files) > 0 {
+		line(editedFiles, strings.Join(p.Files, ", "))
+	}
+	if p.Note != "" {
+		line(lastNote, p.Note)
+	}
+	for _, task := range p.Earlier {
+		line(earlierTasks, task)
+	}
 }

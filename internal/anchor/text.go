@@ -8,28 +8,48 @@ import (
 
 // Tokens estimates what s costs a model: a token for four bytes of ASCII, and
 // one for each other character.
-func Tokens(s string) int {
-	quarters := 0
+func Tokens(s string) int { return (quarters(s) + 3) / 4 }
+
+// quarters is the estimate in quarters of a token, which add up exactly.
+func quarters(s string) (n int) {
 	for _, r := range s {
-		if r < utf8.RuneSelf {
-			quarters++
-		} else {
-			quarters += 4
+		if n++; r >= utf8.RuneSelf {
+			n += 3
 		}
 	}
-	return (quarters + 3) / 4
+	return n
 }
 
-// Gist returns the start of s as one masked line of at most maxRunes.
+// Gist returns the start of s as one masked line of at most maxRunes, without
+// code blocks, tagged blocks or Markdown's marks.
 func Gist(s string, maxRunes int) string {
-	return clip(tidy(head(s, 4096+4*maxRunes)), maxRunes)
+	s = head(s, 4096+4*max(maxRunes, 0))
+	var lines []string
+	for line := range strings.Lines((&stripper{text: s}).strip()) {
+		line, _ = unbullet(strings.TrimLeft(line, "#> "))
+		if line = strings.TrimSpace(strings.ReplaceAll(line, "**", "")); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	if lines != nil {
+		s = strings.Join(lines, " ")
+	}
+	return clip(squeeze(tidy(s)), maxRunes)
+}
+
+// squeeze leaves single spaces between the words of s.
+func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// fits reports whether s has at most n characters.
+func fits(s string, n int) bool {
+	return len(s) <= n || len(s) <= utf8.UTFMax*n && utf8.RuneCountInString(s) <= n
 }
 
 // tidy makes s one line that is safe to store and to print: valid UTF-8,
 // without credentials, control characters or text-direction overrides.
 func tidy(s string) string {
 	var last rune
-	return strings.TrimSpace(strings.Map(func(r rune) rune {
+	return Mask(strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\ufeff', r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
 			return -1
@@ -41,7 +61,7 @@ func tidy(s string) string {
 		}
 		last = r
 		return r
-	}, Mask(s)))
+	}, s)))
 }
 
 // head returns at most the first n bytes of s, in whole characters.
@@ -91,11 +111,22 @@ func foldRune(r rune) rune {
 	return unicode.ToLower(r)
 }
 
-// essence is what two wordings of one item have in common.
+// same reports whether a and b are one item, said twice.
+func same(a, b string) bool { return strings.EqualFold(essence(a), essence(b)) }
+
+// essence is an item without its courtesy and closing mark, and with one
+// spelling of "do not".
 func essence(s string) string {
-	s = strings.Join(strings.Fields(fold(s)), " ")
-	return strings.TrimRight(strings.TrimPrefix(strings.TrimPrefix(s, "please "), "请"), ".!,;。 ")
+	s = strings.TrimRight(s, ".!;。！； ")
+	for _, p := range [...]struct{ said, meant string }{{"please ", ""}, {"请", ""}, {"don't ", "do not "}, {"don’t ", "do not "}, {"dont ", "do not "}} {
+		if len(s) > len(p.said) && s[0]|0x20 == p.said[0]|0x20 && strings.EqualFold(s[:len(p.said)], p.said) {
+			s = p.meant + s[len(p.said):]
+		}
+	}
+	return s
 }
+
+func hasHan(s string) bool { return strings.ContainsFunc(s, isHan) }
 
 func isHan(r rune) bool { return r >= 0x3400 && r <= 0x9fff }
 

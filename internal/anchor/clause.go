@@ -1,0 +1,252 @@
+package anchor
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A sentence is a run of the user's words, cut into clauses.
+type sentence struct {
+	text     string
+	clauses  []clause
+	question bool
+	under    listKind
+}
+
+// A clause is the unit that the grammar judges.
+type clause struct {
+	start, end int    // in the sentence's text
+	key        string // its normal form, with quotations veiled
+	spent      bool   // it became a rule or withdrew one, so it is not the task
+}
+
+// span returns clauses i to j as the user wrote them.
+func (s sentence) span(i, j int) string { return s.text[s.clauses[i].start:s.clauses[j].end] }
+
+// Bounds on the work that one prompt can cause.
+const (
+	maxSentences = 120 // half from each end
+	maxClauses   = 300
+)
+
+// sentences cuts the user's lines into sentences and clauses.
+func sentences(lines []line) (all []sentence) {
+	for _, l := range lines {
+		text := tidy(l.text)
+		for veiled := veil(text); text != ""; {
+			end, next := sentenceEnd(veiled)
+			if end > 0 {
+				all = append(all, sentence{text: text[:end], question: strings.ContainsAny(text[end:next], "?？"), under: l.under})
+			}
+			text, veiled = text[next:], veiled[next:]
+		}
+	}
+	if len(all) > maxSentences {
+		all = slices.Delete(all, maxSentences/2, len(all)-maxSentences/2)
+	}
+	room := maxClauses
+	for n := range all { // from the two ends inwards
+		s := &all[n/2]
+		if n%2 == 1 {
+			s = &all[len(all)-1-n/2]
+		}
+		s.clauses = clauses(veil(s.text), min(room, maxClauses/4))
+		room -= len(s.clauses)
+	}
+	return slices.DeleteFunc(all, func(s sentence) bool { return len(s.clauses) == 0 })
+}
+
+var abbreviations = cues{"e.g", "i.e", "eg", "ie", "vs", "incl", "approx"}
+
+// sentenceEnd returns where the first sentence of s ends and the next begins.
+func sentenceEnd(s string) (end, next int) {
+	for i, r := range s {
+		switch r {
+		case '.', '!', '?', ';':
+			after := strings.TrimLeft(s[i:], ".!?;*")
+			if after != "" && after[0] != ' ' && after[0] < utf8.RuneSelf || r == '.' && abbreviations.end(s[:i]) {
+				continue
+			}
+		case '。', '！', '？', '；':
+		default:
+			continue
+		}
+		return i, len(s) - len(strings.TrimLeft(s[i:], ".!?;。！？； "))
+	}
+	return len(s), len(s)
+}
+
+// clauses cuts a veiled sentence into at most limit clauses.
+func clauses(s string, limit int) (list []clause) {
+	start, aside := 0, false
+	cut := func(end, next int) {
+		text := strings.TrimLeft(s[start:end], " *")
+		if key := normal(text); key != "" {
+			list = append(list, clause{start: end - len(text), end: end - len(text) + len(strings.TrimRight(text, " *")), key: key})
+		}
+		start = next
+	}
+	for i, r := range s {
+		if len(list) >= limit {
+			return list
+		}
+		switch next := i + utf8.RuneLen(r); {
+		case i < start:
+		case r == '（', r == '(' && i > 0 && s[i-1] == ' ':
+			cut(i, next)
+			aside = true
+		case aside && (r == '）' || r == ')' && s[i-1] != '('):
+			cut(next, next)
+			aside = false
+		case isPause(r, s[:i], s[next:]):
+			cut(i, next)
+		}
+	}
+	cut(len(s), len(s))
+	return list
+}
+
+// Words that join clauses, and what must follow for them to do so.
+var (
+	joiners   = cues{"and", "but", "so", "then", "also"}
+	newOrders = cues{"do not", "never", "always", "only", "make sure", "keep", "please", "avoid", "stick", "leave", "no", "then", "just", "remember", "from now on", "you can"}
+	runOns    = cues{"please do not", "please make sure", "make sure", "without"}
+)
+
+// isPause reports whether r, between before and after, separates clauses.
+func isPause(r rune, before, after string) bool {
+	switch r {
+	case '，', '：', '—':
+		return true
+	case ',':
+		return after == "" || !isDigit(after[0])
+	case ':':
+		return after == "" || after[0] == ' ' || after[0] >= utf8.RuneSelf
+	case '-', '–':
+		return strings.HasSuffix(strings.TrimSuffix(before, "-"), " ") && strings.HasPrefix(after, " ")
+	case ' ':
+		last, _ := utf8.DecodeLastRuneInString(before)
+		first, _ := utf8.DecodeRuneInString(after)
+		if isHan(first) { // many write a space for a comma
+			return isHan(last)
+		}
+		if rest, ok := joiners.cut(after); ok {
+			return newOrders.open(normal(head(rest, 16))) && !joiners.end(before)
+		}
+		return strings.HasPrefix(after, "without ") && limitsWork(normal(head(after, 48))) || startsRunOn(before, after)
+	}
+	return false
+}
+
+// startsRunOn reports whether an order starts without any punctuation before it.
+func startsRunOn(before, after string) bool {
+	if !strings.HasPrefix(after, "please ") && !strings.HasPrefix(after, "make sure") {
+		return false
+	}
+	return runOns.open(normal(head(after, 20))) && !beforeVerb.end(fold(before[max(0, len(before)-10):]))
+}
+
+var beforeVerb = cues{"to", "please", "and", "but", "also", "always", "just", "you", "we", "i", "should", "must", "lets", "let's", "so", "then"}
+
+// The marks that quote. Only the first three may span lines.
+var quotes = [...]struct{ open, close string }{{`"`, `"`}, {"“", "”"}, {"「", "」"}, {"`", "`"}, {"'", "'"}, {"‘", "’"}, {"『", "』"}}
+
+// veil overwrites each quotation and code span in s with underscores, so that
+// nothing in it is taken for a cue or a pause. Offsets stay as they were.
+func veil(s string) string {
+	var veiled []byte
+	for i := 0; i < len(s); i++ {
+		if c := s[i]; c != '"' && c != '`' && c != '\'' && c != "“"[0] && c != "「"[0] {
+			continue
+		}
+		if n := quotation(s, i); n > 0 {
+			if veiled == nil {
+				veiled = []byte(s)
+			}
+			copy(veiled[i:], strings.Repeat("_", n))
+			i += n - 1
+		}
+	}
+	if veiled == nil {
+		return s
+	}
+	return string(veiled)
+}
+
+// quotation returns the length of the quotation that opens at s[i], or 0.
+func quotation(s string, i int) int {
+	for _, q := range &quotes {
+		body, ok := strings.CutPrefix(s[i:], q.open)
+		single := q.close == "'" || q.close == "’"
+		if !ok || single && i > 0 && isWord(s[i-1]) {
+			continue
+		}
+		body = head(body, 600)
+		for n := 0; ; {
+			end := strings.Index(body[n:], q.close)
+			if end < 0 {
+				return 0
+			}
+			n += end + len(q.close)
+			if !single || n == len(body) || !isLetter(body[n]) { // else an apostrophe
+				return len(q.open) + n
+			}
+		}
+	}
+	return 0
+}
+
+// normal writes s as the cues are written: in lower case, with single spaces,
+// and with contractions spelt out whether or not they had their apostrophe.
+func normal(s string) string {
+	var b strings.Builder
+	b.Grow(len(s) + 8)
+	for word := range strings.FieldsSeq(fold(s)) {
+		if word = strings.Trim(word, "*()"); word == "" {
+			continue
+		}
+		if b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		b.WriteString(spellOut(word))
+	}
+	return b.String()
+}
+
+var auxiliaries = cues{"do", "does", "did", "is", "are", "was", "were", "has", "have", "should", "must", "would", "could", "need"}
+
+func spellOut(word string) string {
+	switch word {
+	case "can't", "cant", "cannot":
+		return "can not"
+	case "won't", "wont":
+		return "will not"
+	case "let's":
+		return "lets"
+	case "it's", "that's", "here's", "there's", "what's":
+		return word[:len(word)-2] + " is"
+	case "im", "i'm":
+		return "i am"
+	case "pls", "plz":
+		return "please"
+	case "u":
+		return "you"
+	}
+	if stem, ok := strings.CutSuffix(word, "t"); ok {
+		if stem, ok = strings.CutSuffix(strings.TrimSuffix(stem, "'"), "n"); ok && auxiliaries.are(stem) {
+			return stem + " not"
+		}
+	}
+	switch stem, ending, _ := strings.Cut(word, "'"); ending {
+	case "d":
+		return stem + " would"
+	case "ll":
+		return stem + " will"
+	case "re":
+		return stem + " are"
+	case "ve":
+		return stem + " have"
+	}
+	return word
+}

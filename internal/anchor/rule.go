@@ -1,0 +1,196 @@
+package anchor
+
+import "strings"
+
+// A force is how surely a clause states a rule.
+type force int
+
+const (
+	none force = iota
+	doubtful
+	certain
+)
+
+// when returns f if ok, and otherwise none.
+func when(ok bool, f force) force {
+	if ok {
+		return f
+	}
+	return none
+}
+
+var (
+	// A clause that opens or ends with one of these sets the scope of the next.
+	scopeOpenings = cues{
+		"if", "when", "whenever", "before", "after", "unless", "while", "until", "for", "in", "on", "inside", "within", "under", "during", "except",
+		"如果", "若", "当", "对于", "关于", "除非", "除了", "凡是", "遇到", "涉及", "一旦", "只要", "每次", "每当",
+	}
+	scopeEndings = cues{"时", "时候", "之前", "前", "之后", "后", "的话", "情况下", "里", "中", "方面"}
+
+	// A clause that opens with one of these belongs to the rule before it.
+	qualifiers = cues{
+		"not", "but not", "unless", "except", "but only", "only if", "only when", "until", "instead", "rather", "or", "nor", "even", "especially", "ever", "without",
+		"除非", "除了", "除外", "而是", "而不是", "而非", "直接", "改用", "包括", "尤其", "哪怕", "即使", "或",
+	}
+
+	// After one of these, the rest of a sentence is somebody else's words.
+	reporting = cues{
+		"says", "said", "saying", "told me", "tells me", "wrote", "claims", "complains", "warns", "according to", "the error is", "error message", "i get", "i got",
+		"提示说", "报错", "他说", "她说", "它说", "写着", "写道", "文档说", "里说", "上说", "事说", "据说",
+	}
+
+	// An order with one of these lasts one turn.
+	forNowCues = cues{
+		"yet", "for now", "right now", "for the moment", "at the moment", "at this point", "at this stage", "for this turn", "this once",
+		"先不", "先别", "先只", "暂时", "暂不", "暂且", "现在不要", "现在别", "这一轮", "本轮",
+	}
+	// So does a ban on all work, which nobody means for good.
+	allWork = cues{
+		"change anything", "do anything", "fix anything", "edit anything", "modify anything", "touch anything", "implement anything", "changing anything",
+		"write code", "write any code", "change any code", "change code", "change the code", "edit code", "modify code", "modify any code", "not code", "not implement",
+		"edit files", "edit any files", "modify files", "modify any files", "change any files", "make changes", "make any changes", "no code", "no code changes",
+		"no changes", "no edits", "start coding", "写代码", "改代码", "动代码", "改任何代码", "改任何文件", "改任何东西", "任何修改", "任何改动", "动手",
+	}
+
+	// Words that link a rule to what came before, and are no part of it.
+	links = cues{"and", "but", "also", "so", "then", "oh", "ok", "okay", "btw", "plus", "但是", "但", "另外", "还有", "并且", "而且", "同时", "然后", "不过", "且"}
+)
+
+// rule returns the rule that clause i states, with the clauses that set its
+// scope or qualify it, and marks them all as spent.
+func (s sentence) rule(i int) (Item, bool) {
+	f := s.force(i)
+	if f == none {
+		return Item{}, false
+	}
+	first, last := i, i
+	for first > 0 && !s.clauses[first-1].spent && (isScope(s.clauses[first-1].key) || first == i && leansBack(s.clauses[i].key)) {
+		first--
+	}
+	if first == i && leansBack(s.clauses[i].key) {
+		return Item{}, false // "don't do that" means nothing later
+	}
+	for last+1 < len(s.clauses) && s.continues(last+1) {
+		last++
+	}
+	for j := first; j <= last; j++ {
+		s.clauses[j].spent = true
+	}
+	text := balance(trimOpening(s.span(first, last), links))
+	key := normal(veil(text))
+	forNow := !lastingCues.in(key) && (forNowCues.in(key) || allWork.end(key) && !firmCues.in(key))
+	return Item{Text: text, Source: Inferred, Doubtful: f == doubtful, ForNow: forNow}, true
+}
+
+// force judges clause i in its sentence.
+func (s sentence) force(i int) force {
+	key := s.clauses[i].key
+	if s.clauses[i].spent || s.under == banList || s.asks(i) {
+		return none
+	}
+	var scope string
+	if i > 0 && isScope(s.clauses[i-1].key) {
+		scope = s.clauses[i-1].key
+	}
+	var f force
+	if hasHan(key) {
+		f = chineseForce(key, scope)
+	} else {
+		f = englishForce(key, scope, s.contrasted(i))
+	}
+	if f == none && s.under == ruleList && i == 0 {
+		f = doubtful
+	}
+	return when(f != none && !s.reported(i), f)
+}
+
+// asks reports whether clause i is a question, and not a polite order.
+func (s sentence) asks(i int) bool {
+	key := links.skip(s.clauses[i].key)
+	if hasHan(key) {
+		return chineseQuestions.in(key) || s.question && i == len(s.clauses)-1
+	}
+	if politeOpenings.open(key) || i > 0 && politeOpenings.open(links.skip(s.clauses[0].key)) {
+		return false
+	}
+	return questionOpenings.open(key) || s.question && (i == len(s.clauses)-1 || s.clauses[i+1].key == "right")
+}
+
+func (s sentence) reported(i int) bool {
+	for j, c := range s.clauses[:i+1] {
+		if before, _, ok := reporting.split(c.key); ok && !ownSpeech.in(c.key) {
+			// A rule may itself speak of errors and messages.
+			if j == i && englishForce(before, "", false) == none && chineseForce(before, "") == none && !bans.open(leadIns.skip(before)) && !chineseBans.in(before) {
+				return true
+			}
+			if j < i && (reporting.end(c.key) || !hasHan(c.key) && !links.open(s.clauses[i].key)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// contrasted reports whether the next clause is the "not Y" of "use X, not Y".
+func (s sentence) contrasted(i int) bool {
+	return i+1 < len(s.clauses) && contrasts.open(s.clauses[i+1].key)
+}
+
+// continues reports whether clause i goes on with the rule before it. Cutting
+// off a list or an exception would change the rule, so in English whatever does
+// not clearly start afresh is kept.
+func (s sentence) continues(i int) bool {
+	key := s.clauses[i].key
+	if qualifiers.open(key) || strings.HasPrefix(key, "never ") && !isVerb(key[len("never "):]) {
+		return true
+	}
+	if hasHan(key) || s.force(i) != none || s.asks(i) {
+		return false
+	}
+	if before := s.clauses[i-1].key; !strings.Contains(key, " ") || bans.open(before) && len(before) < len("do not refactor ") {
+		return !smallTalk.are(key) // a list of things, or of verbs
+	}
+	rest := leadIns.skip(key)
+	return !isVerb(rest) && !subjects.open(rest) && !subjects.open(links.skip(key)) && !finiteVerbs.in(rest) && !smallTalk.open(rest) &&
+		(!isScope(key) || i == len(s.clauses)-1)
+}
+
+func isScope(key string) bool {
+	key = links.skip(key)
+	return scopeOpenings.open(key) && !asides.open(key) || scopeEndings.end(key) || lastingCues.are(key) || forNowCues.are(key)
+}
+
+var (
+	asides      = cues{"for example", "for instance", "in fact", "in short", "in addition", "on second thought", "after that", "当前", "当然"}
+	bareObjects = cues{
+		"do that", "do it", "do this", "do that again", "do this again", "do it again", "do it here", "touch it", "touch that", "touch them", "touch those", "change it", "change that",
+		"change them", "use it", "use that", "use them", "keep it", "keep that", "keep them", "to that", "to it", "with that", "with it", "这样", "这样做", "这么做", "那样", "动它", "改它",
+	}
+)
+
+// leansBack reports whether a clause needs the one before it to mean anything.
+func leansBack(key string) bool { return bareObjects.end(key) && len(key) < 32 }
+
+// trimOpening returns text without the cues that open it, in any letter case.
+func trimOpening(text string, opening cues) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if isLetter(c) {
+			lower[i] |= 0x20
+		}
+	}
+	rest := string(lower)
+	for n := 0; n != len(rest); {
+		n = len(rest)
+		rest = strings.TrimLeft(opening.skip(rest), "，、： ")
+	}
+	return text[len(text)-len(rest):]
+}
+
+// balance drops the closing bracket of an aside that opened before text.
+func balance(text string) string {
+	if strings.Count(text, "(") < strings.Count(text, ")") || strings.Count(text, "（") < strings.Count(text, "）") {
+		return strings.TrimSuffix(strings.TrimSuffix(text, ")"), "）")
+	}
+	return text
+}
