@@ -18,7 +18,9 @@ import (
 var bin, kedge string
 
 // standIns maps the package of each stand-in program to its name in bin.
-var standIns = map[string]string{}
+var standIns = map[string]string{
+	"kedge/e2e/internal/fakecodex": "codex",
+}
 
 func TestMain(m *testing.M) {
 	var err error

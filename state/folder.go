@@ -62,6 +62,7 @@ func newest[T any](s *Store, folder string, limit int, read func(path string) (v
 const (
 	day         = 24 * time.Hour
 	keepSession = 90 * day
+	keepJob     = 30 * day
 )
 
 // Prune removes what has not been written for a long time. It does its work at
@@ -80,6 +81,8 @@ func (s *Store) Prune(now time.Time) {
 		now = info.ModTime()
 	}
 	s.prune(sessionsFolder, now.Add(-keepSession))
+	s.prune(jobsFolder, now.Add(-keepJob))
+	s.pruneLocks(now.Add(-keepJob))
 }
 
 // prune removes a folder's databases last written before cutoff, each with the
@@ -107,4 +110,14 @@ func (s *Store) prune(folder string, cutoff time.Time) {
 }
 
 // companions are the suffixes of the files that belong to a database.
-var companions = []string{".lock"}
+var companions = []string{".lock", workerSuffix, readerSuffix, cancelSuffix}
+
+// pruneLocks removes the turns made before cutoff that nobody holds.
+func (s *Store) pruneLocks(cutoff time.Time) {
+	files, _ := s.list(locksFolder, func(string) bool { return true })
+	for _, f := range files {
+		if f.written.Before(cutoff) && !(Lock{f.path}).InUse() {
+			_ = os.Remove(f.path)
+		}
+	}
+}

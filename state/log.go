@@ -26,7 +26,7 @@ type Injection struct {
 // Log records an injection. It is saved with the update that it is part of.
 func (c *Session) Log(in Injection) { c.told = append(c.told, in) }
 
-func appendLog(tx *bolt.Tx, told []Injection) error {
+func appendLog[T any](tx *bolt.Tx, told []T) error {
 	key := func(n uint64) string { return fmt.Sprintf("%016x", n) }
 	for _, in := range told {
 		b, err := tx.CreateBucketIfNotExists([]byte(logBucket))

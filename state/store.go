@@ -10,6 +10,7 @@
 package state
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -19,7 +20,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -108,32 +108,15 @@ func (s *Store) update(path string, write func(*bolt.Tx) error) error {
 // locked runs fn with the lock that guards path. Waiters queue in the kernel;
 // bbolt's own lock polls, which starves some of them under load.
 func (s *Store) locked(path string, exclusive bool, fn func() error) error {
-	lock := flock.New(path + ".lock")
-	try, wait := lock.TryRLock, lock.RLock
-	if exclusive {
-		try, wait = lock.TryLock, lock.Lock
-	}
-	held, err := try()
-	if err == nil && !held {
-		got, gaveUp := make(chan error), make(chan struct{})
-		go func() {
-			select {
-			case got <- wait():
-			case <-gaveUp:
-				lock.Close()
-			}
-		}()
-		select {
-		case err = <-got:
-		case <-time.After(s.Patience):
-			close(gaveUp)
-			return fmt.Errorf("%s is %w", path, ErrLocked)
-		}
-	}
-	if err != nil {
+	ctx, cancel := context.WithTimeout(context.Background(), s.Patience)
+	defer cancel()
+	release, err := Lock{path + ".lock"}.acquire(ctx, exclusive)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%s is %w", path, ErrLocked)
+	} else if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer release()
 	return fn()
 }
 

@@ -33,7 +33,11 @@ func version() string {
 
 func commands() []*cli.Command {
 	return []*cli.Command{
+		delegateCommand(),
+		reviewCommand(),
+		jobsCommand(),
 		configCommand(),
+		workerCommand(),
 	}
 }
 

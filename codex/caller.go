@@ -1,0 +1,127 @@
+package codex
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kedge/internal/config"
+	"kedge/state"
+)
+
+// A Caller is who asks for a job. The zero value is the user at a terminal.
+type Caller struct {
+	Model    bool   // a model asks, over MCP or from its host's shell
+	Session  string // "": not known
+	Project  string // "": not known, so a model may not write
+	ReadOnly bool   // in plan mode or a read-only sandbox
+	// Threads are the ids that the host gave for this call. If one is the thread
+	// of a running job, the caller is a delegated Codex.
+	Threads []string
+}
+
+// CallerIn is the model of a conversation, with the limits that its hooks have seen.
+func CallerIn(s *state.Session) Caller {
+	return Caller{Model: true, Session: s.ID, Project: s.Project, ReadOnly: s.ReadOnly}
+}
+
+// Owns reports whether the caller may read, resume or cancel a job. The user may
+// any. Models whose conversation is not known share the jobs that such models started.
+func (c Caller) Owns(j state.Job) bool {
+	return !c.Model || j.Session == c.Session && (c.Session != "" || j.ByModel)
+}
+
+// ErrNested is why a delegated Codex cannot start a job.
+var ErrNested = errors.New("this Codex is itself a delegated job and cannot delegate again; do the work directly")
+
+func (r Runner) delegated(c Caller) bool {
+	return os.Getenv(JobVariable) != "" || slices.ContainsFunc(c.Threads, func(id string) bool {
+		return id != "" && r.Store.Turn(threadTurn(id)).Taken()
+	})
+}
+
+// mayWrite says why the caller cannot have Codex write in dir, if it cannot.
+// Its project is as Folder returns it.
+func (c Caller) mayWrite(dir string) error {
+	const instead = "ask without write, or have the user run `kedge delegate --write` in a terminal"
+	switch {
+	case !c.Model:
+		return nil
+	case c.ReadOnly:
+		return errors.New("this conversation is in plan mode or read-only, so Codex may not write for it; " + instead)
+	case !filepath.IsAbs(c.Project):
+		return errors.New("this conversation's project is not known, so Codex may not write for it (`kedge doctor` checks the hooks that tell); " + instead)
+	case tooWide(c.Project):
+		return fmt.Errorf("%s is a home or root folder, not a project, so Codex may not write there; %s", c.Project, instead)
+	case !inside(c.Project, resolve(dir)):
+		return fmt.Errorf("%s is not a folder in this conversation's project, %s, so Codex may not write there; %s", dir, c.Project, instead)
+	}
+	return nil
+}
+
+// Folder is where a job that names dir runs. A relative dir counts from base, or
+// if that is empty from the working folder. A folder that does not exist is left
+// to the launcher, since it may be one that only WSL has.
+func Folder(s config.Codex, base, dir string) (string, error) {
+	if base == "" {
+		base, _ = os.Getwd()
+	}
+	dir, err := resolveFolder(s, base, dir)
+	if err != nil {
+		return "", err
+	}
+	return resolveFolder(s, "", resolve(dir))
+}
+
+// resolve follows the links in an absolute path, if it exists.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(resolved) {
+		return resolved
+	}
+	return path
+}
+
+// inside reports whether path exists, at or below top. Both are resolved.
+func inside(top, path string) bool {
+	rel, err := filepath.Rel(top, path)
+	if err != nil || !filepath.IsAbs(top) {
+		return false
+	} else if rel == "." {
+		return true
+	}
+	// A root also stops at Windows junctions, which resolve does not follow.
+	root, err := os.OpenRoot(top)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	_, err = root.Stat(rel)
+	return err == nil
+}
+
+// tooWide reports whether dir is a root, or is or holds a home folder.
+func tooWide(dir string) bool {
+	if home, err := os.UserHomeDir(); err == nil && inside(dir, resolve(home)) {
+		return true
+	}
+	// The volume of a folder inside WSL is its distro, which has homes of its own.
+	below := filepath.ToSlash(dir[len(filepath.VolumeName(dir)):])
+	parts := strings.Split(strings.Trim(below, "/"), "/")
+	return len(parts) == 1 && (parts[0] == "" || parts[0] == "root") || len(parts) <= 2 && parts[0] == "home"
+}
+
+// checkout returns the top of the Git working tree that holds dir, or "".
+func checkout(dir string) string {
+	for ; filepath.IsAbs(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return ""
+}

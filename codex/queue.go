@@ -1,0 +1,78 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+)
+
+func threadTurn(id string) string { return "thread " + id }
+
+// queue waits until the job may run. It takes the thread, the working tree and
+// then a slot, always in that order, so no two jobs can wait for each other,
+// and none sits in a slot that another could use.
+func (w *worker) queue(ctx context.Context) error {
+	job := w.order.Job
+	if job.Resumes != "" {
+		if err := w.take(ctx, threadTurn(job.Thread), "waiting for another job in the same thread"); err != nil {
+			return err
+		}
+	}
+	if w.writes() {
+		// Case is dropped since Windows and macOS ignore it; elsewhere that costs a wait at worst.
+		tree := w.workingTree()
+		if err := w.take(ctx, "tree "+strings.ToLower(tree), "waiting for another job that writes in "+tree); err != nil {
+			return err
+		}
+	}
+	return w.takeSlot(ctx)
+}
+
+// workingTree is the checkout that the job writes in, or else its project or folder.
+func (o order) workingTree() string {
+	tree := o.Job.Dir
+	if inside(o.Caller.Project, tree) {
+		tree = o.Caller.Project
+	}
+	return cmp.Or(checkout(o.Job.Dir), tree)
+}
+
+// take waits for a turn, and keeps it until the job has ended.
+func (w *worker) take(ctx context.Context, turn, step string) error {
+	w.waiting(step)
+	release, err := w.Store.Turn(turn).Take(ctx)
+	if err == nil {
+		w.held = append(w.held, release)
+	}
+	return err
+}
+
+func (w *worker) waiting(step string) {
+	w.update(func(s *stream) { s.job.Step = cmp.Or(step, s.job.Step) })
+}
+
+// takeSlot waits for one of codex.max_jobs slots. Only the job at the head of
+// the line looks for one; the rest sleep in the kernel.
+func (w *worker) takeSlot(ctx context.Context) error {
+	slots := w.Codex.MaxJobs
+	w.waiting(fmt.Sprintf("waiting for a free slot (codex.max_jobs is %d)", slots))
+	leave, err := w.Store.Turn(fmt.Sprint("line for ", slots)).Take(ctx)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	for ctx.Err() == nil {
+		for n := range slots {
+			if release, err := w.Store.Turn(fmt.Sprint("slot ", n)).Try(); err != nil {
+				return err
+			} else if release != nil {
+				w.held = append(w.held, release)
+				return nil
+			}
+		}
+		time.Sleep(checkEvery)
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,104 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+const locksFolder = "locks"
+
+// The files beside a job's database.
+const workerSuffix, readerSuffix, cancelSuffix = ".worker", ".reader", ".cancel"
+
+// A Lock is held by a process until it lets go or ends, however it ends. That
+// makes it the way to know that a process is alive, with no pid to go stale.
+type Lock struct{ path string }
+
+// WorkerLock is held by a job's worker, from before the job is stored until it has ended.
+func (s *Store) WorkerLock(id string) Lock { return Lock{s.file(jobsFolder, id) + workerSuffix} }
+
+// ReaderLock is shared by the calls that wait for a job's result.
+func (s *Store) ReaderLock(id string) Lock { return Lock{s.file(jobsFolder, id) + readerSuffix} }
+
+// Turn is the lock on something that jobs use one at a time. Any text can name it.
+func (s *Store) Turn(name string) Lock { return Lock{filepath.Join(s.Dir, locksFolder, Hash(name))} }
+
+// Take waits until it has the lock alone, or ctx ends. A lock that is free is
+// taken even if ctx has ended.
+func (l Lock) Take(ctx context.Context) (release func(), err error) { return l.acquire(ctx, true) }
+
+// Share is like Take, but waits only for a holder that has the lock alone.
+func (l Lock) Share(ctx context.Context) (release func(), err error) { return l.acquire(ctx, false) }
+
+// Try takes the lock if it is free, and otherwise returns a nil release.
+func (l Lock) Try() (release func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
+		return nil, err
+	}
+	file := flock.New(l.path)
+	if held, err := file.TryLock(); !held {
+		return nil, err
+	}
+	return func() { _ = file.Close() }, nil
+}
+
+// acquire queues in the kernel, which wakes it the moment the lock is free.
+func (l Lock) acquire(ctx context.Context, alone bool) (release func(), err error) {
+	file := flock.New(l.path)
+	release = func() { _ = file.Close() }
+	try, wait := file.TryRLock, file.RLock
+	if alone {
+		try, wait = file.TryLock, file.Lock
+	}
+	held, err := try()
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(l.path), 0o700) == nil {
+		held, err = try()
+	}
+	if held || err != nil {
+		return release, err
+	}
+	got := make(chan error)
+	go func() {
+		select {
+		case got <- wait():
+		case <-ctx.Done():
+			release()
+		}
+	}()
+	select {
+	case err := <-got:
+		return release, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Taken reports whether someone has the lock alone.
+func (l Lock) Taken() bool { return l.refuses((*flock.Flock).TryRLock) }
+
+// InUse reports whether anyone has the lock, alone or shared.
+func (l Lock) InUse() bool { return l.refuses((*flock.Flock).TryLock) }
+
+// refuses creates no file. In doubt it says yes, lest a live job be given up.
+func (l Lock) refuses(try func(*flock.Flock) (bool, error)) bool {
+	file := flock.New(l.path, flock.SetFlag(os.O_RDWR))
+	defer file.Close()
+	got, err := try(file)
+	return !got && !errors.Is(err, fs.ErrNotExist)
+}
+
+// AskCancel leaves word for a job's worker to end the job.
+func (s *Store) AskCancel(id string) error {
+	return os.WriteFile(s.file(jobsFolder, id)+cancelSuffix, nil, 0o600)
+}
+
+// CancelAsked reports whether AskCancel was called for the job.
+func (s *Store) CancelAsked(id string) bool {
+	_, err := os.Stat(s.file(jobsFolder, id) + cancelSuffix)
+	return err == nil
+}
