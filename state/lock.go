@@ -48,9 +48,9 @@ func (l Lock) Try() (release func(), err error) {
 }
 
 // acquire queues in the kernel, which wakes it the moment the lock is free.
-func (l Lock) acquire(ctx context.Context, alone bool) (release func(), err error) {
+func (l Lock) acquire(ctx context.Context, alone bool) (func(), error) {
 	file := flock.New(l.path)
-	release = func() { _ = file.Close() }
+	release := func() { _ = file.Close() }
 	try, wait := file.TryRLock, file.RLock
 	if alone {
 		try, wait = file.TryLock, file.Lock
