@@ -58,7 +58,7 @@ func (sp spelling) resolve(base, dir string) (string, error) {
 
 // split cuts dir after its root: "/", a drive, a share, or "" if it is relative.
 func (sp spelling) split(dir string) (root, rest string) {
-	if sp.windows || sp.wsl {
+	if sp.windows || sp.wsl && !strings.HasPrefix(dir, "/") {
 		p := strings.ReplaceAll(dir, `\`, "/")
 		if long, ok := strings.CutPrefix(p, "//?/"); ok && hasDrive(long) {
 			p = long

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -41,8 +43,23 @@ func (p *process) Wait() (exitCode int, err error) { return p.wait() }
 func (p *process) Stop() { p.stop() }
 
 // startCodex starts Codex by the route that the settings and the folder call for.
-func startCodex(s config.Codex, _ string, l launch, stdout, stderr io.Writer) (*process, error) {
-	return startLocal(s.Bin, l, stdout, stderr)
+// What it learns of a WSL distro is kept in cacheDir.
+func startCodex(s config.Codex, cacheDir string, l launch, stdout, stderr io.Writer) (*process, error) {
+	if s.Backend == "local" || s.Backend == "auto" && (runtime.GOOS != "windows" || hasDrive(s.Bin)) {
+		return startLocal(s.Bin, l, stdout, stderr)
+	}
+	p, err := startWSL(s, cacheDir, l, stdout, stderr)
+	// Only a plain lack leads to Windows' own Codex. A WSL that fails must not change which one runs.
+	_, folder := inWSL(l.Dir)
+	lacking := errors.Is(err, errNoWSL) || errors.Is(err, errNoCodex)
+	if !lacking || s.Backend == "wsl" || s.Distro != "" || strings.HasPrefix(folder, "/") {
+		return p, err
+	}
+	p, localErr := startLocal(s.Bin, l, stdout, stderr)
+	if errors.Is(localErr, errNoCodex) {
+		return nil, fmt.Errorf("%w. Windows has no Codex of its own either", err)
+	}
+	return p, localErr
 }
 
 // sweep ends what a killed worker left behind. It goes by the job's id in each

@@ -1,0 +1,83 @@
+# Runs one job inside WSL: JOB TASK_BYTES FOLDER env [NAME=VALUE]... /path/to/codex [ARG]...
+#
+# stdin holds the task and then stays open. Its end is the order to stop, and
+# comes by itself if anything on the Windows side is killed.
+# "JOB started" on stdout comes before all of Codex's output, and "JOB exit CODE"
+# on stderr after it, since wsl.exe takes some exit codes for errors of its own.
+job=$1 size=$2 folder=$3
+shift 4
+while [ "${1#/}" = "$1" ]; do
+	case $1 in
+	PATH=*) path=${1#*=} ;; # for Codex alone: it may lack this script's tools
+	*) export "${1?}" ;;
+	esac
+	shift
+done
+
+[ -x "$1" ] || exit 95
+if head -c 40 "$1" | grep -q '^#!.*env node'; then
+	(PATH=$path && command -v node) >/dev/null || exit 95
+fi
+
+case $folder in
+/* | .) ;;
+*) folder=$(wslpath -u "$folder") && on_drive=yes || exit 96 ;;
+esac
+cd -P "$folder" || exit 96
+
+file=$(mktemp) || exit 97
+exec 3<&0 4<"$file" 5>"$file" 6>&1
+rm -f "$file"
+head -c "$size" >&5 && [ "$(wc -c </proc/self/fd/4)" -eq "$size" ] || exit 97
+exec 5>&- </dev/null
+fit_git 2>/dev/null
+
+# members prints ID:START for each process that is in Codex's session, has the
+# job's id in its environment, was in the last list, or descends from one that does.
+members() {
+	cat /proc/[0-9]*/stat | awk -v session="$session" -v known=" $left " \
+		-v marked=" $(grep -lzxF "KEDGE_JOB=$job" /proc/[0-9]*/environ | tr -cs 0-9 ' ') " '
+		{ pid = $1; sub(/.*\) /, "") }
+		$1 != "Z" {
+			parent[pid] = $2; name[pid] = pid ":" $20
+			if ($4 == session || index(marked, " " pid " ") || index(known, " " name[pid] " ")) ours[pid]
+		}
+		END {
+			for (pid in name) {
+				for (up = pid; up in parent && !(up in ours);) up = parent[up]
+				if (up in ours) printf "%s ", name[pid]
+			}
+		}'
+}
+
+# finish sends SIGTERM to the members, and SIGKILL to those left after $1 tenths of a second.
+finish() {
+	signal=TERM waited=0
+	while left=$(members) && [ -n "$left" ] && [ "$waited" -lt 100 ]; do
+		[ "$waited" -lt "$1" ] || signal=KILL
+		for member in $left; do
+			[ -z "$signal" ] || kill -s "$signal" "${member%:*}"
+		done
+		signal='' waited=$((waited + 1))
+		sleep 0.1
+	done
+}
+
+printf '\n%s started\n' "$job"
+{
+	{ read -r _ <&3; echo stop; } 6>&- 2>&- &
+	# Without a terminal, a prompt from sudo or ssh fails instead of waiting unseen.
+	KEDGE_JOB=$job setsid /bin/sh -c 'echo $$; PATH=$0; exec "$@" >&6 6>&-' "$path" "$@" <&4 3<&- 4<&-
+	echo $?
+	kill $! 2>/dev/null
+} | {
+	trap '' HUP PIPE
+	left='' code=stop
+	read -r session
+	if [ "$session" = stop ]; then read -r session; else read -r code; fi
+	case $code in
+	'' | stop) finish 50 2>/dev/null; read -r code ;;
+	*) finish 5 2>/dev/null ;;
+	esac
+	printf '\n%s exit %s\n' "$job" "$code" >&2
+}
