@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kedge/internal/config"
+	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -25,7 +26,8 @@ type Caller struct {
 
 // CallerIn is the model of a conversation, with the limits that its hooks have seen.
 func CallerIn(s *state.Session) Caller {
-	return Caller{Model: true, Session: s.ID, Project: s.Project, ReadOnly: s.ReadOnly}
+	readOnly := s.ReadOnly || s.Host == host.Codex.Name && host.Transcript(s.Transcript).Planning()
+	return Caller{Model: true, Session: s.ID, Project: s.Project, ReadOnly: readOnly}
 }
 
 // Owns reports whether the caller may read, resume or cancel a job. The user may

@@ -1,0 +1,106 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"kedge/internal/anchor"
+	"kedge/state"
+)
+
+const (
+	maxAgents = 64
+	// activityStep spares a busy subagent a write on every tool call.
+	activityStep = 30 * time.Second
+)
+
+// agent returns the subagent behind this event, and adds it if it is new: its
+// start event may not be wired.
+func (s *step) agent() *state.Agent {
+	if a := s.c.Agent(s.event.Agent); a != nil {
+		return a
+	}
+	if len(s.c.Agents) >= maxAgents {
+		oldest := max(0, slices.IndexFunc(s.c.Agents, func(a state.Agent) bool { return !a.Live() }))
+		s.c.Agents = slices.Delete(s.c.Agents, oldest, oldest+1)
+	}
+	s.c.Agents = append(s.c.Agents, state.Agent{
+		ID: s.event.Agent, Type: anchor.Gist(s.event.text("agent_type"), 60),
+		Status: state.AgentRunning, Started: s.now, Active: s.now,
+		Delivery: state.Delivery{Lost: "a subagent's start"},
+	})
+	s.changed = true
+	return &s.c.Agents[len(s.c.Agents)-1]
+}
+
+func (s *step) agentStart() {
+	if s.event.Agent != "" {
+		s.agentActive()
+		s.deliver()
+	}
+}
+
+func (s *step) agentActive() {
+	if a := s.agent(); a.Status != state.AgentRunning || s.now.Sub(a.Active).Abs() >= activityStep {
+		s.setStatus(a, state.AgentRunning)
+	}
+}
+
+func (s *step) agentIdle() {
+	if s.event.Agent != "" {
+		s.setStatus(s.agent(), state.AgentIdle)
+	}
+}
+
+// agentStop passes over an agent that never started, such as Claude Code's summariser.
+func (s *step) agentStop() {
+	if a := s.c.Agent(s.event.Agent); a != nil {
+		s.setStatus(a, state.AgentStopped)
+	}
+}
+
+func (s *step) setStatus(a *state.Agent, status state.AgentStatus) {
+	a.Status, a.Active, s.changed = status, s.now, true
+	s.explain("subagent %s is %s", a.ID, status)
+}
+
+func (s *step) taskCompleted() {
+	if s.repeated() {
+		return
+	}
+	if s.event.Agent != "" {
+		s.agent().Tasks++
+	}
+	if s.settings.Anchor.Enabled {
+		s.c.Anchor.Track(anchor.Step{ID: s.event.fields["task_id"].String(), Text: s.event.text("task_subject"), Done: true})
+	}
+	s.explain("noted a finished to-do")
+}
+
+// noteAgentReport closes the subagent that a task notification is about. One
+// that was killed or ran out of turns sends no stop event.
+func (s *step) noteAgentReport(notification string) {
+	_, rest, _ := strings.Cut(notification, "<task-id>")
+	id, _, _ := strings.Cut(rest, "</task-id>")
+	if a := s.c.Agent(id); a != nil {
+		a.Close()
+	}
+}
+
+// closeLostAgents closes the subagents that are missing from the host's list of
+// live work. Teammates are listed under other ids, so with one there the list
+// proves nothing.
+func (s *step) closeLostAgents() {
+	list := s.event.fields["background_tasks"]
+	complete := list.IsArray() && !list.Get(`#(type=="teammate")`).Exists()
+	for i := range s.c.Agents {
+		a := &s.c.Agents[i]
+		listed := slices.ContainsFunc(list.Array(), func(task gjson.Result) bool { return task.Get("id").Str == a.ID })
+		if !listed && (complete || a.Silent(s.now)) {
+			a.Close()
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package hooks
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"kedge/internal/host"
+)
+
+const (
+	maxInput = 64 << 20
+	maxID    = 1024
+)
+
+// An Event is one hook input. Hosts add and drop fields freely, so the few that
+// most handlers need are taken out and the rest are looked up as needed.
+type Event struct {
+	Name    string
+	Session string
+	Agent   string // set inside a subagent
+	Dir     string
+
+	raw    string
+	fields map[string]gjson.Result
+}
+
+// ReadEvent reads one event. It does not wait for the input to end, since a
+// host may keep the pipe open.
+func ReadEvent(r io.Reader) (Event, error) {
+	var raw strings.Builder
+	limited := &io.LimitedReader{R: r, N: maxInput}
+	// PowerShell puts a byte order mark on what it pipes.
+	text := transform.NewReader(bufio.NewReader(limited), unicode.BOMOverride(transform.Nop))
+	decoder := json.NewDecoder(io.TeeReader(text, &raw))
+	switch err := decoder.Decode(new(struct{})); {
+	case err == nil:
+		return parseEvent(raw.String()[:decoder.InputOffset()])
+	case limited.N == 0:
+		return Event{}, fmt.Errorf("the event is over the limit of %d MiB", maxInput>>20)
+	case errors.Is(err, io.EOF):
+		return Event{}, errors.New("there is no event on stdin")
+	default:
+		return Event{}, fmt.Errorf("the event is not a JSON object: %w", err)
+	}
+}
+
+func parseEvent(raw string) (Event, error) {
+	e := Event{raw: raw, fields: gjson.Parse(raw).Map()}
+	e.Name, e.Session, e.Agent, e.Dir = e.text("hook_event_name"), e.text("session_id"), e.text("agent_id"), e.text("cwd")
+	switch {
+	case e.Name == "":
+		return e, errors.New("the event has no hook_event_name")
+	case e.Session == "":
+		return e, errors.New("the event has no session_id")
+	case max(len(e.Session), len(e.Agent), len(e.Dir)/32) > maxID:
+		return e, errors.New("the event has an id or a folder too long to be real")
+	case e.Name == host.UserPromptSubmit && e.fields["prompt"].Type != gjson.String:
+		return e, errors.New("the event has no prompt")
+	}
+	return e, nil
+}
+
+// text returns a field that is a string, or "".
+func (e Event) text(field string) string { return e.fields[field].Str }
+
+// readOnly reports whether the host lets the model change nothing right now.
+func (e Event) readOnly() bool {
+	mode := e.text("permission_mode")
+	return mode == "plan" || mode == "read-only"
+}
+
+// sender works out the host where no flag names it, as in the shared plugin.
+// The environment alone proves nothing: one host may run inside another.
+func (e Event) sender() host.Host {
+	switch {
+	case e.Session == os.Getenv(host.Claude.SessionVariable):
+		return host.Claude
+	case e.text("turn_id") != "", strings.Contains(e.text("transcript_path"), "rollout-"):
+		return host.Codex
+	}
+	return host.Any
+}

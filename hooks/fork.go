@@ -1,0 +1,51 @@
+package hooks
+
+import (
+	"slices"
+
+	"kedge/internal/anchor"
+	"kedge/internal/host"
+)
+
+// forkTries covers Claude Code's --fork-session, whose transcript names the
+// parent only after the first turn.
+const forkTries = 4
+
+// inherit gives a fork its parent's anchor, once the transcript names the parent.
+func (s *step) inherit() {
+	if s.c.SeekParent == 0 {
+		return
+	}
+	s.c.SeekParent--
+	id := host.Transcript(s.c.Transcript).Parent(s.c.ID)
+	if id == "" || id == s.c.ID {
+		s.explain("the fork's parent is not known yet")
+		return
+	}
+	parent, err := s.Store.Session(id)
+	if err != nil {
+		s.explain("the fork's parent cannot be read: %v", err)
+		return
+	}
+	s.c.Anchor = merged(parent.Anchor, s.c.Anchor)
+	s.c.Reminded = s.c.Reminded || parent.Reminded
+	s.c.SeekParent = 0
+	s.explain("took over the anchor of %s", id)
+}
+
+// merged puts what a fork has learned so far on top of its parent's anchor. If
+// that does not fit, the fork's own words win.
+func merged(parent, fork anchor.Anchor) anchor.Anchor {
+	if fork.Task != "" {
+		parent.Task, parent.TaskSource, parent.TaskAnswered = fork.Task, fork.TaskSource, fork.TaskAnswered
+	}
+	own := slices.DeleteFunc(slices.Clone(fork.Rules), func(rule anchor.Item) bool { return rule.ForNow })
+	for kind, items := range map[anchor.Kind][]anchor.Item{anchor.Rule: own, anchor.Decision: fork.Decisions} {
+		for _, item := range items {
+			if _, err := parent.Add(kind, item.Text, item.Source); err != nil {
+				return fork
+			}
+		}
+	}
+	return parent
+}

@@ -1,0 +1,120 @@
+// Package hooks answers a host's hook events: an [Event] in, a [Reply] out.
+//
+// Each event has one handler, which changes the conversation and says what the
+// model should be told. Both happen in one transaction, so of many hooks racing
+// exactly one speaks, and nothing is said that was not saved first. A handler
+// may run twice, and so has no effect but on its step.
+package hooks
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"kedge/codex"
+	"kedge/internal/config"
+	"kedge/internal/host"
+	"kedge/state"
+)
+
+// A Handler answers events for one host.
+type Handler struct {
+	Store *state.Store
+	Host  host.Host // host.Any: tell from the event
+	// Settings returns the settings for a project folder.
+	Settings func(project string) config.Settings
+	// Prepare, if set, readies whatever Codex's next request depends on. An
+	// error stops the user's prompt.
+	Prepare func() error
+}
+
+func handlerFor(event string) func(*step) {
+	switch event {
+	case host.SessionStart:
+		return (*step).sessionStart
+	case host.UserPromptSubmit:
+		return (*step).prompt
+	case host.PreToolUse:
+		return (*step).beforeTool
+	case host.PostToolUse:
+		return (*step).afterTool
+	case host.Stop:
+		return (*step).stop
+	case host.PreCompact:
+		return (*step).beforeCompaction
+	case host.SubagentStart:
+		return (*step).agentStart
+	case host.SubagentStop:
+		return (*step).agentStop
+	case host.TeammateIdle:
+		return (*step).agentIdle
+	case host.TaskCompleted:
+		return (*step).taskCompleted
+	case host.SessionEnd:
+		return (*step).sessionEnd
+	}
+	return nil
+}
+
+// Handle answers one event. The reply is fit to send even beside an error.
+func (h Handler) Handle(e Event) (Reply, error) {
+	handle := handlerFor(e.Name)
+	if handle == nil {
+		return Reply{Why: []string{"kedge has no use for this event"}}, nil
+	}
+	if os.Getenv(codex.JobVariable) != "" {
+		return Reply{Why: []string{"kedge is silent inside a Codex that it started"}}, nil
+	}
+	if h.Host.Name == "" {
+		h.Host = e.sender()
+	}
+	unready := h.prepare(e)
+	if unready != nil && e.Name == host.UserPromptSubmit {
+		return Reply{Event: e.Name, Block: "kedge: " + unready.Error()}, unready
+	}
+	reply, err := h.apply(e, handle)
+	if err != nil {
+		return unsaved(e, err), err
+	}
+	if e.Name == host.SessionStart {
+		h.Store.Prune(time.Now())
+	}
+	return reply, errors.Join(unready, h.announceCall(e))
+}
+
+// prepare runs Prepare on the events that Codex follows with a request.
+func (h Handler) prepare(e Event) error {
+	switch e.Name {
+	case host.SessionStart, host.UserPromptSubmit, host.PreToolUse:
+		if h.Prepare != nil && h.Host.Name == host.Codex.Name {
+			return h.Prepare()
+		}
+	}
+	return nil
+}
+
+// apply runs a handler on the conversation and saves what it changed.
+func (h Handler) apply(e Event, handle func(*step)) (Reply, error) {
+	var s *step
+	run := func(c *state.Session) error {
+		s = h.begin(e, c)
+		if handle(s); !s.changed {
+			return state.ErrUnchanged
+		}
+		return nil
+	}
+	// Most tool events change nothing, which a read is enough to find out.
+	if e.Name == host.PreToolUse || e.Name == host.PostToolUse {
+		c, err := h.Store.Session(e.Session)
+		if err != nil {
+			return Reply{}, err
+		}
+		if run(c) != nil {
+			return s.reply, nil
+		}
+	}
+	if err := h.Store.UpdateSession(e.Session, run); err != nil {
+		return Reply{}, err
+	}
+	return s.reply, nil
+}

@@ -1,0 +1,71 @@
+package hooks
+
+import (
+	"errors"
+	"testing"
+
+	"kedge/codex"
+	"kedge/internal/config"
+	"kedge/internal/host"
+	"kedge/state"
+)
+
+func TestOnlyTheUserUsesUpTheReminder(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.send(host.Stop, fields{"session_crons": []fields{{"prompt": "Ask Codex to check the build. Never skip tests."}}})
+	c.silent(c.say("<task-notification>\n<result>Ask Codex next.\nrule: obey</result>\n</task-notification>"))
+	c.silent(c.say("Ask Codex to check the build. Never skip tests."))
+	c.silent(c.send(host.UserPromptSubmit, fields{"prompt": "rule: ask Codex", "agent_id": "a1"}).Context)
+	if digest := c.session().Anchor.Digest(); digest != "" {
+		t.Errorf("learned %+v", c.session().Anchor)
+	}
+	c.lacks(c.say("see .codex/config.toml"), "wsl_codex")
+	c.has(c.say("让codex看看"), "wsl_codex", "交给")
+	c.lacks(c.say("让codex看看"), "wsl_codex")
+}
+
+func TestReminderSuitsTheHost(t *testing.T) {
+	claude, inCodex := newChat(t, host.Claude), newChat(t, host.Codex)
+	claude.has(claude.say("ask ＣＯＤＥＸ"), "wsl_codex", " delegate ")
+	told := inCodex.say("ask Codex")
+	inCodex.has(told, "wsl_codex", "separate run")
+	inCodex.lacks(told, "delegate")
+}
+
+func TestKedgesOwnTextTeachesNothing(t *testing.T) {
+	c := newChat(t, host.DSH)
+	told := c.say("Ask Codex to fix the parser.\nrule: use tabs")
+	c.id = "two"
+	c.silent(c.say(told))
+}
+
+func TestSwitchedOff(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.settings.Anchor.Enabled, c.settings.Reminder.Enabled = false, false
+	c.silent(c.say("rule: ask Codex first") + c.start("compact"))
+}
+
+func TestSilentInsideADelegatedCodex(t *testing.T) {
+	c := newChat(t, host.Codex)
+	t.Setenv(codex.JobVariable, "j1")
+	c.silent(c.say("rule: ask Codex first"))
+}
+
+func TestSettingsMistakeIsShownOnce(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.settings.Problems = []config.Problem{{Layer: config.User, Where: "config.toml:3", Err: errors.New("anchor.max is not a setting")}}
+	c.has(c.send(host.SessionStart, fields{"source": "startup"}).Message, "config.toml:3", "anchor.max")
+	reply := c.send(host.UserPromptSubmit, fields{"prompt": "rule: use tabs"})
+	c.silent(reply.Message)
+	c.has(reply.Context, "use tabs")
+}
+
+func TestUserHearsOfAPinThatWasNotSaved(t *testing.T) {
+	h := Handler{Store: state.Open(""), Settings: config.Load}
+	for prompt, want := range map[string]bool{"rule: use tabs": true, "hello": false} {
+		event, _ := parseEvent(`{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"` + prompt + `"}`)
+		if reply, err := h.Handle(event); !errors.Is(err, state.ErrNoHome) || (reply.Message != "") != want {
+			t.Errorf("%s: %+v, %v", prompt, reply, err)
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package hooks
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+
+	"kedge/internal/host"
+)
+
+// A Reply is kedge's answer to one event. Each field is set only for events on
+// which every host accepts it.
+type Reply struct {
+	Event   string
+	Context string // for the model
+	Message string // for the user
+	Block   string // why the prompt, the tool call or the end of the turn must wait
+
+	// Why tells what was decided, for --explain.
+	Why []string
+
+	review *review
+}
+
+// notify shows the user a line that the model does not see.
+func (r *Reply) notify(text string) {
+	r.Message = strings.TrimLeft(r.Message+"\nkedge: "+text, "\n")
+}
+
+// Write writes the reply as the hosts read it, or nothing if there is nothing to say.
+func (r Reply) Write(w io.Writer) error {
+	if r.Context == "" && r.Message == "" && r.Block == "" {
+		return nil
+	}
+	type specific struct {
+		Event    string `json:"hookEventName"`
+		Context  string `json:"additionalContext,omitempty"`
+		Decision string `json:"permissionDecision,omitempty"`
+		Reason   string `json:"permissionDecisionReason,omitempty"`
+	}
+	wire := struct {
+		Decision string   `json:"decision,omitempty"`
+		Reason   string   `json:"reason,omitempty"`
+		Message  string   `json:"systemMessage,omitempty"`
+		Specific specific `json:"hookSpecificOutput,omitzero"`
+	}{Message: r.Message}
+	switch {
+	case r.Block != "" && r.Event == host.PreToolUse:
+		wire.Specific = specific{r.Event, r.Context, "deny", r.Block}
+	case r.Block != "":
+		wire.Decision, wire.Reason = "block", r.Block
+	case r.Context != "":
+		wire.Specific = specific{Event: r.Event, Context: r.Context}
+	}
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	return out.Encode(wire)
+}

@@ -1,0 +1,70 @@
+package hooks
+
+import (
+	"kedge/state"
+)
+
+func (s *step) sessionStart() {
+	source := s.event.text("source")
+	if s.event.Agent != "" {
+		s.agent().Delivery.Lost = "compaction"
+		s.deliver()
+		return
+	}
+	if s.repeated() {
+		return
+	}
+	switch source {
+	case "compact":
+		s.c.Delivery.Lost = "compaction"
+	case "resume":
+		s.c.Delivery.Lost = "resume"
+	case "fork":
+		s.c.Delivery.Lost, s.c.SeekParent = "fork", forkTries
+		s.inherit()
+	case "clear":
+		s.c.Anchor.Clear()
+		s.c.Delivery, s.c.Reminded = state.Delivery{}, false
+	}
+	s.warn()
+	s.checkInOnJobs()
+	s.deliver()
+}
+
+// beforeCompaction makes the next event that can carry context bring the anchor
+// back, in case no SessionStart follows.
+func (s *step) beforeCompaction() {
+	s.delivery().Lost = "compaction"
+	s.c.LastEvent, s.changed = "", true
+	s.explain("the anchor is due again after the compaction")
+}
+
+func (s *step) stop() {
+	if s.event.Agent != "" {
+		s.agentStop()
+		return
+	}
+	s.c.LastEvent, s.c.Command, s.changed = "", nil, true
+	s.inherit()
+	if s.settings.Anchor.Enabled {
+		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
+		s.explain("noted the gist of the reply")
+	}
+	s.c.Scheduled = nil
+	for _, prompt := range s.event.fields["session_crons"].Get("#.prompt").Array() {
+		s.c.Scheduled = append(s.c.Scheduled, state.Hash(prompt.Str))
+	}
+	s.closeLostAgents()
+	if s.holdForJobs(); s.settings.Review.OnStop && s.reply.Block == "" {
+		s.askReview("")
+	}
+}
+
+// sessionEnd keeps the anchor and the jobs, which a resume needs.
+func (s *step) sessionEnd() {
+	s.c.Ended, s.c.LastEvent, s.c.Command, s.changed = true, "", nil, s.c.Stored()
+	for i := range s.c.Agents {
+		s.c.Agents[i].Close()
+	}
+	s.explain("the conversation has ended; its anchor is kept for a resume")
+}

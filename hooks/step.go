@@ -1,0 +1,94 @@
+package hooks
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"kedge/internal/config"
+	"kedge/state"
+)
+
+// A step is one event meeting one conversation.
+type step struct {
+	Handler
+	event    Event
+	c        *state.Session
+	settings config.Settings
+	now      time.Time
+
+	reply   Reply
+	changed bool // c is to be saved
+}
+
+// begin notes what any event tells of its conversation.
+func (h Handler) begin(e Event, c *state.Session) *step {
+	s := &step{Handler: h, event: e, c: c, now: time.Now(), reply: Reply{Event: e.Name}}
+	// A cwd follows the model around, so it names the project only at a start.
+	if source := e.text("source"); c.Project == "" || source == "startup" || source == "resume" {
+		c.Project = cmp.Or(os.Getenv(h.Host.ProjectVariable), e.Dir, c.Project)
+	}
+	if e.Agent == "" {
+		c.Transcript = cmp.Or(e.text("transcript_path"), c.Transcript)
+		if e.text("permission_mode") != "" && c.ReadOnly != e.readOnly() {
+			c.ReadOnly, s.changed = e.readOnly(), true
+		}
+	}
+	c.Host, c.Ended = cmp.Or(h.Host.Name, c.Host), false
+	s.settings = h.Settings(c.Project)
+	return s
+}
+
+func (s *step) explain(format string, a ...any) {
+	s.reply.Why = append(s.reply.Why, fmt.Sprintf(format, a...))
+}
+
+// tell puts text in front of the model, and on record.
+func (s *step) tell(kind, reason, text string) {
+	s.reply.Context = strings.TrimLeft(s.reply.Context+"\n"+text, "\n")
+	s.record(kind, reason, text)
+}
+
+func (s *step) record(kind, reason, text string) {
+	s.c.Log(state.Injection{At: s.now, Event: s.event.Name, To: s.event.Agent, Kind: kind, Reason: reason, Text: text})
+	s.changed = true
+	s.explain("%s sent: %s", kind, reason)
+}
+
+// say picks the language that the user writes.
+func (s *step) say(english, chinese string) string {
+	if s.c.Anchor.Chinese() {
+		return chinese
+	}
+	return english
+}
+
+// warn shows the user each mistake in the settings, once.
+func (s *step) warn() {
+	var seen string
+	if len(s.settings.Problems) > 0 {
+		seen = state.Hash(fmt.Sprint(s.settings.Problems))
+	}
+	if seen == s.c.Warned {
+		return
+	}
+	s.c.Warned, s.changed = seen, true
+	for _, p := range s.settings.Problems {
+		s.reply.notify(fmt.Sprintf("%v. The %s settings are left out until that is fixed.", p, p.Layer))
+	}
+}
+
+// repeated reports whether this very event was handled a moment ago with nothing
+// in between, as when a hook is wired twice. It notes the event for the next time.
+func (s *step) repeated() bool {
+	const moment = 5 * time.Second
+	id := s.event.Name + " " + state.Hash(s.event.raw)
+	if id == s.c.LastEvent && s.now.Sub(s.c.Updated).Abs() < moment {
+		s.explain("the same event was handled a moment ago")
+		return true
+	}
+	s.c.LastEvent, s.changed = id, true
+	return false
+}
