@@ -1,0 +1,76 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"kedge/internal/anchor"
+	"kedge/state"
+)
+
+type anchorInput struct {
+	Rule     string `json:"rule,omitempty" jsonschema:"a standing rule that the user gave and the anchor lacks, in the user's words"`
+	Decision string `json:"decision,omitempty" jsonschema:"something that was settled, in one line"`
+	Task     string `json:"task,omitempty" jsonschema:"the new task in one line, when the work has moved on"`
+	Progress string `json:"progress,omitempty" jsonschema:"where the work stands, in one line"`
+	Drop     string `json:"drop,omitempty" jsonschema:"the id of an unpinned item that no longer holds"`
+}
+
+func anchorTool() *mcp.Tool {
+	return &mcp.Tool{
+		Name:        "anchor",
+		Description: "Update this conversation's anchor, which comes back after compaction. With no arguments it shows the anchor. Only the user can remove what the user pinned.",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
+		Meta:        visible(),
+	}
+}
+
+func (c *call) anchor(_ context.Context, in anchorInput) (text string, err error) {
+	settings := c.runner.Settings.Anchor
+	if !settings.Enabled {
+		return "", errors.New("the user has turned the anchor off")
+	}
+	if c.caller.Session == "" {
+		return "", errNoConversation
+	}
+	if c.agent != "" && in.Task != "" {
+		return "", errors.New("a subagent cannot change the conversation's task")
+	}
+	err = c.store.UpdateSession(c.caller.Session, func(session *state.Session) error {
+		if err := in.applyTo(&session.Anchor); err != nil {
+			return err
+		}
+		whole, now := session.Anchor.With(settings.Rules, settings.ProjectRules), time.Now()
+		text = whole.Render(anchor.Conversation, anchor.Budget{Tokens: settings.MaxTokens, Bytes: c.host.ResultLimit})
+		text = cmp.Or(text, "The anchor is empty.")
+		if c.agent == "" { // the model has it now, so no hook need repeat it
+			session.Delivery = state.Delivery{Digest: whole.Digest(), At: now, Lost: session.Delivery.Lost}
+		}
+		session.Log(state.Injection{At: now, Event: "anchor tool", To: c.agent, Kind: "anchor", Reason: "the model asked", Text: text})
+		return nil
+	})
+	return text, err
+}
+
+func (in anchorInput) applyTo(a *anchor.Anchor) error {
+	var errs []error
+	if in.Drop != "" {
+		_, err := a.Drop(in.Drop, anchor.Model)
+		errs = append(errs, err)
+	}
+	add := func(kind anchor.Kind, text string) {
+		if text != "" {
+			_, err := a.Add(kind, text, anchor.Model)
+			errs = append(errs, err)
+		}
+	}
+	add(anchor.Task, in.Task)
+	add(anchor.Rule, in.Rule)
+	add(anchor.Decision, in.Decision)
+	add(anchor.Note, in.Progress)
+	return errors.Join(errs...)
+}
