@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -33,30 +34,29 @@ func version() string {
 
 func commands() []*cli.Command {
 	return []*cli.Command{
+		tryCommand(),
+		anchorCommand(),
+		statusCommand(),
+		logCommand(),
 		delegateCommand(),
 		reviewCommand(),
 		jobsCommand(),
 		configCommand(),
+		hookCommand(),
+		mcpCommand(),
 		workerCommand(),
 	}
 }
 
 // Main runs kedge and returns its exit code: 0 for success, 1 for failure and
-// 2 for wrong usage.
+// 2 for wrong usage. A hook always exits 0.
 func Main(args []string) int {
-	app := &cli.App{
-		Name:                 "kedge",
-		Usage:                "keep a coding agent's rules in front of it, and hand work to Codex",
-		Version:              version(),
-		Commands:             commands(),
-		EnableBashCompletion: true,
-		Action:               unknownCommand,
-		OnUsageError:         onUsageError,
-		ExitErrHandler:       func(*cli.Context, error) {},
+	if isHook(args[1:]) {
+		args = append([]string{args[0], "hook"}, slices.DeleteFunc(args[1:], func(arg string) bool { return arg == "hook" })...)
+		harmless(func() error { return run([]*cli.Command{hookCommand()}, args) })
+		return 0
 	}
-	prepare(app.Commands)
-
-	err := app.Run(append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
+	err := run(commands(), args)
 	switch _, misuse := errors.AsType[cli.ExitCoder](err); {
 	case err == nil:
 		return 0
@@ -69,6 +69,31 @@ func Main(args []string) int {
 		warn("%v", err)
 		return 1
 	}
+}
+
+// isHook recognises `kedge hook`, and a bare `kedge` on a pipe, before any flag is judged.
+func isHook(args []string) bool {
+	if len(args) == 0 {
+		info, err := os.Stdin.Stat()
+		return err == nil && info.Mode()&os.ModeCharDevice == 0
+	}
+	return args[0] == "hook" || strings.HasPrefix(args[0], "--host") || args[0] == "--explain" ||
+		strings.HasPrefix(args[0], "-") && slices.Contains(args, "hook")
+}
+
+func run(commands []*cli.Command, args []string) error {
+	prepare(commands)
+	app := &cli.App{
+		Name:                 "kedge",
+		Usage:                "keep a coding agent's rules in front of it, and hand work to Codex",
+		Version:              version(),
+		Commands:             commands,
+		EnableBashCompletion: true,
+		Action:               unknownCommand,
+		OnUsageError:         onUsageError,
+		ExitErrHandler:       func(*cli.Context, error) {},
+	}
+	return app.Run(append(args[:1:1], flagsFirst(commands, args[1:])...))
 }
 
 // errReported makes kedge exit 1 when the output already says what is wrong.

@@ -37,7 +37,7 @@ func jobsCommand() *cli.Command {
 
 func openJobs(c *cli.Context) (codex.Runner, codex.Caller, error) {
 	store := openStore()
-	caller, err := codex.Caller{Session: c.String("session")}, error(nil)
+	caller, err := shellCaller(c, store)
 	return codex.Runner{Store: store}, caller, err
 }
 
@@ -77,10 +77,8 @@ func listJobs(c *cli.Context) error {
 		warn("%v", err)
 		err = errReported
 	}
-	var rows [][]string
 	for i, j := range jobs {
 		jobs[i] = paged(c, caller, j)
-		rows = append(rows, []string{j.ID, outcome(j), j.Sandbox, ago(j.Active), j.Task})
 	}
 	switch {
 	case c.Bool("json"):
@@ -90,9 +88,17 @@ func listJobs(c *cli.Context) error {
 	case len(jobs) == 0:
 		fmt.Println("No jobs. `kedge delegate TASK` starts one.")
 	default:
-		fmt.Print(table([]string{"ID", "STATUS", "SANDBOX", "ACTIVE", "TASK"}, rows))
+		fmt.Print(jobTable(jobs))
 	}
 	return err
+}
+
+func jobTable(jobs []state.Job) string {
+	var rows [][]string
+	for _, j := range jobs {
+		rows = append(rows, []string{j.ID, outcome(j), j.Sandbox, ago(j.Active), j.Task})
+	}
+	return table([]string{"JOB", "STATUS", "SANDBOX", "ACTIVE", "TASK"}, rows)
 }
 
 // outcome is a job's status, with the verdict if it has a real one.

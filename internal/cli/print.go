@@ -128,3 +128,8 @@ func ago(t time.Time) string {
 		return fmt.Sprintf("%dd ago", d/(24*time.Hour))
 	}
 }
+
+// indent sets text off as a quotation.
+func indent(text string) string {
+	return "    " + strings.ReplaceAll(plain(text), "\n", "\n    ")
+}

@@ -47,16 +47,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestMistakeNamesLineAndKeyAndCostsItsLayer(t *testing.T) {
 	for text, want := range map[string]string{
-		"[anchor]\nmax_token = 5":              ":3: anchor.max_token is not a setting",
-		"[anchor]\n\nmax_tokens = -1":          ":4: anchor.max_tokens must be a whole number",
-		"[anchor]\nrefresh = 10":               ":3: anchor.refresh must be a length of time",
-		"[anchor]\nrules = [\n1]":              ":3: anchor.rules must hold only quoted text",
-		"review = {on_stop = 'maybe'}":         ":2: review.on_stop must be true or false",
-		"[codex]\ndistro = 'My Linux'":         ":3: codex.distro must be a name",
-		"[codex.bin]\nx = 1":                   ":2: codex.bin takes a single value",
-		"[codex]\nbackend = wsl":               ":3: backend: toml:",
-		"[codex]\nbin = 'a'\nbin = 'b'":        ":4: bin: toml:",
-		"[codex]\nbin = 'a'\nBIN = 'b'":        "codex.bin is set twice",
+		"[anchor]\nmax_token = 5":                ":3: anchor.max_token is not a setting",
+		"[anchor]\n\nmax_tokens = -1":            ":4: anchor.max_tokens must be a whole number",
+		"[anchor]\nrefresh = 10":                 ":3: anchor.refresh must be a length of time",
+		"[anchor]\nrules = [\n1]":                ":3: anchor.rules must hold only quoted text",
+		"review = {on_stop = 'maybe'}":           ":2: review.on_stop must be true or false",
+		"[codex]\ndistro = 'My Linux'":           ":3: codex.distro must be a name",
+		"[codex.bin]\nx = 1":                     ":2: codex.bin takes a single value",
+		"[codex]\nbackend = wsl":                 ":3: backend: toml:",
+		"[codex]\nbin = 'a'\nbin = 'b'":          ":4: bin: toml:",
+		"[codex]\nbin = 'a'\nBIN = 'b'":          "codex.bin is set twice",
 		"[anchor]\nrules = ['\xd6\xd0\xce\xc4']": ":3: rules: toml:",
 	} {
 		s := loadUser(t, "reminder.keyword = 'gpt'\n"+text)

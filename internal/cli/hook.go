@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"kedge/hooks"
+	"kedge/internal/config"
+	"kedge/internal/host"
+)
+
+const (
+	hookInputWait = 1800 * time.Millisecond
+	hookLockWait  = 1500 * time.Millisecond
+	hookWorkLimit = 8 * time.Second // a stalled disk; hosts would wait minutes on a tool event
+)
+
+func hookCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "hook",
+		Usage: "handle one hook event from stdin",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "host", Usage: "the `HOST` that sends the event: claude, codex or dsh"},
+			&cli.BoolFlag{Name: "explain", Usage: "tell on stderr what was decided and why", DisableDefaultText: true},
+		},
+		Action: runHook,
+	}
+}
+
+// harmless runs a hook so that nothing reaches the host as an exit code: 2
+// would drop the user's prompt. A failure is kept for `kedge doctor`.
+func harmless(hook func() error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			hookFailed(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	signal.Ignore(syscall.SIGPIPE)
+	if err := hook(); err != nil {
+		hookFailed(err)
+	}
+}
+
+func hookFailed(err error) {
+	openStore().RecordFault("hook", err)
+	warn("%v", err)
+}
+
+// giveUpAfter ends a hook that is stuck, unless the timer is stopped first.
+func giveUpAfter(limit time.Duration, cause string) *time.Timer {
+	return time.AfterFunc(limit, func() {
+		hookFailed(errors.New(cause))
+		os.Exit(0)
+	})
+}
+
+func runHook(c *cli.Context) error {
+	from, known := host.Named(c.String("host"))
+	if c.IsSet("host") && !known {
+		return usageError(c, "--host takes claude, codex or dsh, not %q", c.String("host"))
+	}
+	if isTerminal(os.Stdin) {
+		warn(`a hook reads one event from a pipe, for example:
+  echo '{"hook_event_name":"UserPromptSubmit","session_id":"demo","prompt":"rule: be brief"}' | kedge hook --explain`)
+		return nil
+	}
+	timer := giveUpAfter(hookInputWait, "no whole event arrived on stdin")
+	event, err := hooks.ReadEvent(os.Stdin)
+	if timer.Stop(); err != nil {
+		return err
+	}
+
+	store := openStore()
+	store.Patience = hookLockWait
+	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load}
+	timer = giveUpAfter(hookWorkLimit, event.Name+" did not finish; is the store's disk stalled?")
+	reply, err := handler.Handle(event)
+	if timer.Stop(); err == nil {
+		reply, err = handler.Review(reply)
+	}
+
+	if c.Bool("explain") {
+		warn("%s in conversation %s", event.Name, event.Session)
+		for _, why := range reply.Why {
+			warn("%s", why)
+		}
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", event.Name, err)
+	}
+	return errors.Join(err, reply.Write(os.Stdout))
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"kedge/state"
+)
+
+func logCommand() *cli.Command {
+	return &cli.Command{
+		Name:   "log",
+		Usage:  "show everything that a model was told, and why",
+		Flags:  []cli.Flag{sessionFlag(), jsonFlag()},
+		Action: showLog,
+	}
+}
+
+func showLog(c *cli.Context) error {
+	store := openStore()
+	session, err := chosenSession(c, store)
+	if err != nil {
+		return err
+	}
+	log, err := store.Log(session.ID)
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		return printJSON(log)
+	case len(log) == 0:
+		fmt.Println("Nothing has been sent in this conversation.")
+	}
+	for _, in := range log {
+		printInjection(in)
+	}
+	return nil
+}
+
+func printInjection(in state.Injection) {
+	what := in.Kind
+	if in.To != "" {
+		what += " to " + in.To
+	}
+	fmt.Printf("%s  %s on %s: %s\n%s\n\n",
+		dim.paint(in.At.Local().Format(time.DateTime)), bold.paint(plain(what)), in.Event, plain(in.Reason), indent(in.Text))
+}

@@ -1,0 +1,21 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"kedge/codex"
+	"kedge/internal/config"
+	"kedge/internal/mcp"
+)
+
+func mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "mcp",
+		Usage: "serve kedge's tools to a host on stdin and stdout",
+		Action: func(c *cli.Context) error {
+			store := openStore()
+			runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
+			return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(c.Context)
+		},
+	}
+}

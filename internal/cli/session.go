@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"kedge/codex"
+	"kedge/internal/host"
+	"kedge/state"
+)
+
+const (
+	recentSessions = 200
+	shortID        = 13 // of a UUID: enough to tell apart two that Codex made in one minute
+)
+
+// hostSessions returns the conversations whose shell this command runs in,
+// latest first. There are two when one host runs inside another.
+func hostSessions(store *state.Store) (sessions []*state.Session) {
+	for _, h := range host.All() {
+		if id := os.Getenv(h.SessionVariable); id != "" {
+			session, _ := store.Session(id) // unreadable is as good as unknown
+			sessions = append(sessions, session)
+		}
+	}
+	slices.SortStableFunc(sessions, func(a, b *state.Session) int { return b.Updated.Compare(a.Updated) })
+	return sessions
+}
+
+// runByModel reports whether a model, rather than the user, is running kedge in a host's shell.
+func runByModel(hosts []*state.Session) bool {
+	return slices.ContainsFunc(hosts, func(s *state.Session) bool { return s.Command != nil })
+}
+
+// givenSession returns the conversation that --session or the host names, or nil.
+func givenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
+	hosts, id := hostSessions(store), c.String("session")
+	if id == "" {
+		if len(hosts) == 0 {
+			return nil, nil
+		}
+		return store.Session(hosts[0].ID)
+	}
+	session, err := sessionByID(store, id)
+	if err == nil && runByModel(hosts) && !slices.ContainsFunc(hosts, func(s *state.Session) bool { return s.ID == session.ID }) {
+		return nil, errors.New("a model can reach only its own conversation; leave out --session")
+	}
+	return session, err
+}
+
+// sessionByID also takes the start of a long id, as `kedge status` shows it.
+func sessionByID(store *state.Store, id string) (*state.Session, error) {
+	session, err := store.Session(id)
+	if err != nil || session.Stored() || len(id) < 8 || isLong(id) {
+		return session, err
+	}
+	recent, _ := store.Sessions(recentSessions)
+	recent = slices.DeleteFunc(recent, func(s *state.Session) bool { return !isLong(s.ID) || !strings.HasPrefix(s.ID, id) })
+	if len(recent) == 0 {
+		return session, nil
+	}
+	return onlyOne(recent)
+}
+
+func isLong(id string) bool { return len(id) >= 32 }
+
+// chosenSession is the conversation that a command is about: the given one, or
+// else the only one that the user can mean from this folder.
+func chosenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
+	if session, err := givenSession(c, store); session != nil || err != nil {
+		return session, err
+	}
+	candidates, err := store.Sessions(recentSessions)
+	if len(candidates) == 0 {
+		return nil, errors.Join(errors.New("there is no conversation yet; start one in a host, or see `kedge try`"), err)
+	}
+	dir, _ := os.Getwd()
+	for _, likelier := range []func(*state.Session) bool{
+		func(s *state.Session) bool {
+			rel, err := filepath.Rel(s.Project, dir)
+			return err == nil && filepath.IsLocal(rel)
+		},
+		func(s *state.Session) bool { return !s.Ended },
+	} {
+		if !slices.ContainsFunc(candidates, likelier) {
+			break
+		}
+		candidates = slices.DeleteFunc(candidates, func(s *state.Session) bool { return !likelier(s) })
+	}
+	return onlyOne(candidates)
+}
+
+func onlyOne(candidates []*state.Session) (*state.Session, error) {
+	if len(candidates) == 1 {
+		return candidates[0], nil
+	}
+	var list strings.Builder
+	for _, s := range candidates[:min(len(candidates), 10)] {
+		fmt.Fprintf(&list, "\n  %s  %s  %s  %s", clip(s.ID, 60), ago(s.Updated), clip(s.Project, 40), clip(s.Anchor.Task, 50))
+	}
+	return nil, fmt.Errorf("which conversation? Give one of these to --session:%s", &list)
+}
+
+// shellCaller says who asks for Codex on the command line. In a host's shell
+// the conversation's limits hold, whoever typed the command.
+func shellCaller(c *cli.Context, store *state.Store) (codex.Caller, error) {
+	var caller codex.Caller
+	for i, session := range hostSessions(store) {
+		in := codex.CallerIn(session)
+		if i == 0 {
+			caller = in
+		}
+		caller.ReadOnly = caller.ReadOnly || in.ReadOnly || session.Command != nil && session.Command.ReadOnly
+		caller.Threads = append(caller.Threads, session.ID)
+	}
+	session, err := givenSession(c, store)
+	if session != nil {
+		caller.Session = session.ID
+	}
+	return caller, err
+}
