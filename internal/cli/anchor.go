@@ -52,7 +52,12 @@ func dropFromAnchor(c *cli.Context) error {
 		return usageError(c, "give the id of the item, or some of its words")
 	}
 	return editAnchor(c, func(session *state.Session, by anchor.Source) error {
-		_, err := session.Anchor.Drop(strings.Join(c.Args().Slice(), " "), by)
+		// With the settings' rules in view, an error can say where one of those is set.
+		whole := wholeAnchor(session, config.Load(session.Project))
+		item, err := whole.Drop(strings.Join(c.Args().Slice(), " "), by)
+		if err == nil {
+			_, err = session.Anchor.Drop(item.ID, by)
+		}
 		return err
 	})
 }
