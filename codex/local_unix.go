@@ -4,6 +4,6 @@ package codex
 
 import "os/exec"
 
-func localCommand(path string, args []string) (*exec.Cmd, error) { //nolint:unparam // fails on Windows
+func localCommand(path string, args []string) (*exec.Cmd, error) {
 	return exec.Command(path, args...), nil
 }

@@ -32,19 +32,18 @@ func localCommand(path string, args []string) (*exec.Cmd, error) {
 // Within quotes only % and line breaks mean anything to cmd.exe, and a doubled
 // quote leaves it within them while the program reads one quote.
 func batchCommand(path string, args []string) (*exec.Cmd, error) {
-	var words []string
+	var line strings.Builder
 	for _, arg := range append([]string{path}, args...) {
 		if strings.ContainsAny(arg, "%\r\n") {
 			return nil, fmt.Errorf("%s is a batch file, which would garble %q; set codex.bin to the path of codex.exe", path, arg)
 		}
-		var word string
 		for part := range strings.SplitSeq(arg, `"`) {
 			// Backslashes before a quote count in pairs.
-			word += `"` + part + part[len(strings.TrimRight(part, `\`)):] + `"`
+			line.WriteString(`"` + part + part[len(strings.TrimRight(part, `\`)):] + `"`)
 		}
-		words = append(words, word)
+		line.WriteString(" ")
 	}
 	cmd := exec.Command(filepath.Join(cmp.Or(os.Getenv("SystemRoot"), `C:\Windows`), `System32\cmd.exe`))
-	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /v:off /s /c "` + strings.Join(words, " ") + `"`}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /v:off /s /c "` + line.String() + `"`}
 	return cmd, nil
 }

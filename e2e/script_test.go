@@ -20,6 +20,7 @@ var bin, kedge string
 // standIns maps the package of each stand-in program to its name in bin.
 var standIns = map[string]string{
 	"kedge/e2e/internal/fakecodex": "codex",
+	"kedge/e2e/internal/fakewsl":   "wsl.exe",
 }
 
 func TestMain(m *testing.M) {

@@ -11,7 +11,7 @@ import (
 )
 
 // executable is this program, even if an upgrade has replaced its file.
-func executable() (string, error) { return "/proc/self/exe", nil } //nolint:unparam // fails on macOS
+func executable() (string, error) { return "/proc/self/exe", nil }
 
 // adoptOrphans makes this process the parent of its orphaned descendants, and
 // returns the attributes for a child that is to end when this process does.

@@ -40,7 +40,8 @@ func serve(conn net.Conn, token string) {
 	self, err := os.Executable()
 	check(err)
 	cmd := exec.Command(self, call.Args...)
-	cmd.Env = append(call.Env, "FAKEWSL_BROKER=")
+	call.Env = append(call.Env, "FAKEWSL_BROKER=")
+	cmd.Env = call.Env
 	cmd.Stdout, cmd.Stderr = stream{out, 1}, stream{out, 2}
 	stdin, err := cmd.StdinPipe()
 	check(err)
