@@ -6,6 +6,7 @@ import (
 	"kedge/codex"
 	"kedge/internal/config"
 	"kedge/internal/mcp"
+	"kedge/internal/proc"
 )
 
 func mcpCommand() *cli.Command {
@@ -13,6 +14,7 @@ func mcpCommand() *cli.Command {
 		Name:  "mcp",
 		Usage: "serve kedge's tools to a host on stdin and stdout",
 		Action: func(c *cli.Context) error {
+			defer proc.VacateGroupOnExit()()
 			store := openStore()
 			runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
 			return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(c.Context)
