@@ -41,8 +41,13 @@ var ErrNested = errors.New("this Codex is itself a delegated job and cannot dele
 
 func (r Runner) delegated(c Caller) bool {
 	return os.Getenv(JobVariable) != "" || slices.ContainsFunc(c.Threads, func(id string) bool {
-		return id != "" && r.Store.Turn(threadTurn(id)).Taken()
+		return IsJobThread(r.Store, id)
 	})
+}
+
+// IsJobThread reports whether a running job has the Codex thread with that id.
+func IsJobThread(store *state.Store, id string) bool {
+	return id != "" && store.Turn(threadTurn(id)).Taken()
 }
 
 // mayWrite says why the caller cannot have Codex write in dir, if it cannot.

@@ -8,8 +8,6 @@ import (
 	"kedge/state"
 )
 
-const emptied = "<kedge-anchor>\nThe anchor is now empty. What earlier anchors listed no longer applies.\n</kedge-anchor>"
-
 // delivery is what the model behind this event, main or subagent, was last told.
 func (s *step) delivery() *state.Delivery {
 	if s.event.Agent != "" {
@@ -39,7 +37,7 @@ func (s *step) deliver() {
 	}
 	text := a.Render(audience, anchor.Budget{Tokens: settings.MaxTokens, Bytes: host.ContextLimit - len(s.reply.Context) - 1})
 	if text == "" && last.Digest != "" && last.Lost != "compaction" {
-		text = emptied
+		text = anchor.Emptied
 	}
 	*last, s.changed = state.Delivery{Digest: digest, At: s.now}, true
 	if text == "" {

@@ -78,6 +78,8 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	}
 	if e.Name == host.SessionStart {
 		h.Store.Prune(time.Now())
+	} else {
+		h.Store.PruneThreads(time.Now()) // these may hold secrets, and a session can last for weeks
 	}
 	return reply, errors.Join(unready, h.announceCall(e))
 }

@@ -65,9 +65,10 @@ const (
 	keepJob     = 30 * day
 )
 
-// Prune removes what has not been written for a long time. It does its work at
-// most once a day, and for a moment only.
+// Prune removes what has not been written for a long time, for a moment only.
+// Threads are looked at on each call, the rest at most once a day.
 func (s *Store) Prune(now time.Time) {
+	s.PruneThreads(now)
 	mark := filepath.Join(s.Dir, "pruned")
 	info, err := os.Stat(mark)
 	if s.Dir == "" || err == nil && now.Sub(info.ModTime()).Abs() < day {
@@ -89,22 +90,33 @@ func (s *Store) Prune(now time.Time) {
 // files named after it, and its old damaged files.
 func (s *Store) prune(folder string, cutoff time.Time) {
 	deadline := time.Now().Add(300 * time.Millisecond)
-	impatient := Store{Dir: s.Dir}
 	files, _ := s.list(folder, func(name string) bool { return isDatabase(name) || strings.Contains(name, damagedMark) })
 	for _, f := range slices.Backward(files) {
 		if !f.written.Before(cutoff) || time.Now().After(deadline) {
 			return
 		}
-		err := impatient.locked(f.path, true, func() error {
-			if info, err := os.Stat(f.path); err != nil || !info.ModTime().Before(cutoff) {
-				return errUnchanged
-			}
-			return os.Remove(f.path)
-		})
-		if err == nil {
-			for _, suffix := range companions {
-				_ = os.Remove(f.path + suffix)
-			}
+		s.pruneFile(f.path, cutoff)
+	}
+}
+
+func (s *Store) pruneFile(path string, cutoff time.Time) {
+	old := func() bool {
+		info, err := os.Stat(path)
+		return err == nil && info.ModTime().Before(cutoff)
+	}
+	if !old() {
+		return
+	}
+	impatient := Store{Dir: s.Dir}
+	err := impatient.locked(path, true, func() error {
+		if !old() {
+			return ErrUnchanged
+		}
+		return os.Remove(path)
+	})
+	if err == nil {
+		for _, suffix := range companions {
+			_ = os.Remove(path + suffix)
 		}
 	}
 }

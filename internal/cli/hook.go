@@ -79,7 +79,7 @@ func runHook(c *cli.Context) error {
 
 	store := openStore()
 	store.Patience = hookLockWait
-	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load}
+	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load, Prepare: ensureProxy}
 	timer = giveUpAfter(hookWorkLimit, event.Name+" did not finish; is the store's disk stalled?")
 	reply, err := handler.Handle(event)
 	if timer.Stop(); err == nil {

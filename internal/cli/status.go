@@ -13,6 +13,7 @@ import (
 	"kedge/codex"
 	"kedge/internal/anchor"
 	"kedge/internal/config"
+	"kedge/internal/proxy"
 	"kedge/state"
 )
 
@@ -32,6 +33,7 @@ func statusCommand() *cli.Command {
 type status struct {
 	Sessions []sessionStatus `json:"sessions"`
 	Jobs     []state.Job     `json:"jobs"`
+	Proxy    proxy.Saved     `json:"proxy"`
 }
 
 type sessionStatus struct {
@@ -79,7 +81,8 @@ func showStatus(c *cli.Context) error {
 func readStatus(store *state.Store, limit int) (status, error) {
 	sessions, sessionsErr := store.Sessions(limit)
 	jobs, jobsErr := codex.Runner{Store: store}.Jobs(limit)
-	now := status{Sessions: []sessionStatus{}, Jobs: jobs}
+	saved, savedErr := proxy.Savings(store)
+	now := status{Sessions: []sessionStatus{}, Jobs: jobs, Proxy: saved}
 	for _, s := range sessions {
 		settings := config.Load(s.Project)
 		a := wholeAnchor(s, settings)
@@ -94,7 +97,7 @@ func readStatus(store *state.Store, limit int) (status, error) {
 			Agents: append([]state.Agent{}, s.Agents...),
 		})
 	}
-	return now, errors.Join(sessionsErr, jobsErr)
+	return now, errors.Join(sessionsErr, jobsErr, savedErr)
 }
 
 func (s status) String() string {
@@ -124,6 +127,9 @@ func (s status) String() string {
 	}
 	if len(s.Jobs) > 0 {
 		text += "\n" + jobTable(s.Jobs)
+	}
+	if s.Proxy.Requests > 0 {
+		text += fmt.Sprintf("\nProxy, %s active in the last day: %s", count(s.Proxy.Threads, "thread"), savingsText(s.Proxy.Savings))
 	}
 	return text
 }

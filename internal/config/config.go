@@ -67,8 +67,13 @@ type Proxy struct {
 	Strategy         string
 	KeepRecentRounds int
 	MaxHistoryTokens int // 0: no cap
+	ContextWindow    int
+	CacheTTL         time.Duration
 	Slim             bool
 	Normalize        bool
+	FieldOrder       []string
+	Temperature      string // a JSON number; "": none is added
+	MaxOutputTokens  int    // 0: none is added
 	LogBodies        bool
 }
 
@@ -82,7 +87,10 @@ func Defaults() Settings {
 			SkipGitRepoCheck: true, WriteSandbox: "workspace-write", MaxJobs: 6,
 		},
 		Review: Review{MaxSteps: 20},
-		Proxy:  Proxy{Listen: "127.0.0.1:8787", Strategy: "auto", KeepRecentRounds: 3, Slim: true, Normalize: true},
+		Proxy: Proxy{
+			Listen: "127.0.0.1:8787", Strategy: "auto", KeepRecentRounds: 3, ContextWindow: 272_000, CacheTTL: time.Hour,
+			Slim: true, Normalize: true, FieldOrder: []string{"model", "instructions", "tools", "input", "messages"},
+		},
 	}
 }
 
@@ -112,8 +120,13 @@ func (s *Settings) keys() []key {
 		choice("proxy.strategy", &s.Proxy.Strategy, "auto", "refactor", "debug", "feature"),
 		number("proxy.keep_recent_rounds", &s.Proxy.KeepRecentRounds, 1),
 		number("proxy.max_history_tokens", &s.Proxy.MaxHistoryTokens, 0),
+		number("proxy.context_window", &s.Proxy.ContextWindow, 1),
+		duration("proxy.cache_ttl", &s.Proxy.CacheTTL, time.Millisecond),
 		boolean("proxy.slim", &s.Proxy.Slim),
 		boolean("proxy.normalize", &s.Proxy.Normalize),
+		list("proxy.field_order", &s.Proxy.FieldOrder),
+		scalar("proxy.temperature", &s.Proxy.Temperature, temperature),
+		number("proxy.max_output_tokens", &s.Proxy.MaxOutputTokens, 0),
 		boolean("proxy.log_bodies", &s.Proxy.LogBodies),
 	}
 }

@@ -137,3 +137,12 @@ func httpURL(s string) error {
 	}
 	return nil
 }
+
+func temperature(s string) (string, error) {
+	if t, err := strconv.ParseFloat(s, 64); err == nil && t >= 0 && t <= 2 {
+		return strconv.FormatFloat(t, 'f', -1, 64), nil
+	} else if s != "" {
+		return "", fmt.Errorf("must be a number from 0 to 2, not %q", s)
+	}
+	return "", nil
+}

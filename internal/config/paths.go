@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -71,4 +72,10 @@ func ProjectFile(dir string) string {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// CodexHome is the folder of Codex's own settings and sessions.
+func CodexHome() string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 }

@@ -19,7 +19,8 @@ import (
 const instructions = `kedge keeps this conversation's task, rules and decisions through compaction, and runs Codex.
 wsl_codex hands a task to a separate Codex run, with the rules attached, when the user wants Codex to do something.
 codex_review has Codex review changes or a plan. codex_job fetches, waits for or cancels a run.
-anchor records a standing rule, a decision, a new task or progress that the anchor lacks.`
+anchor records a standing rule, a decision, a new task or progress that the anchor lacks.
+recall returns the whole text behind a "[kedge cut ...; recall ID]" mark in the history.`
 
 // A Server answers one host on stdin and stdout.
 type Server struct {
@@ -39,6 +40,7 @@ func (s Server) Serve(ctx context.Context) error {
 	add(server, s, jobTool(), (*call).job)
 	add(server, s, reviewTool(), (*call).review)
 	add(server, s, anchorTool(), (*call).anchor)
+	add(server, s, recallTool(), (*call).recall)
 	return server.Run(ctx, &mcp.StdioTransport{})
 }
 

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"time"
 
+	"kedge/internal/config"
 	"kedge/internal/proc"
 	"kedge/state"
 )
@@ -55,7 +56,10 @@ func start(store *state.Store, listen string) (Holder, error) {
 	}
 	defer complaints.Close()
 	cmd := exec.Command(self, "proxy", "--wired")
-	cmd.Stderr = stderr
+	cmd.Stderr, cmd.Dir = stderr, store.Dir // in the project it would keep Windows from removing the folder
+	if os.Getenv(config.HomeVariable) != "" {
+		cmd.Env = append(os.Environ(), config.HomeVariable+"="+store.Dir) // it may be relative
+	}
 	err = proc.Detach(cmd)
 	stderr.Close()
 	if err != nil {
@@ -84,6 +88,16 @@ func start(store *state.Store, listen string) (Holder, error) {
 		}
 		if failure != nil {
 			return Nobody, failure
+		}
+	}
+}
+
+// AwaitUnwired returns once w is no longer the wiring. That is how a proxy in
+// the background is ended, on every platform and without trusting a process id.
+func AwaitUnwired(store *state.Store, w state.Wiring) {
+	for range time.Tick(time.Second) {
+		if now, err := store.Wiring(); err == nil && now != w {
+			return
 		}
 	}
 }

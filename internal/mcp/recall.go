@@ -1,0 +1,43 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+type recallInput struct {
+	ID     string `json:"id" jsonschema:"the id after the word recall in the mark"`
+	Offset int    `json:"offset,omitempty" jsonschema:"where to go on in a long text, as the last part said"`
+}
+
+func recallTool() *mcp.Tool {
+	return &mcp.Tool{
+		Name:        "recall",
+		Description: "Return the whole text of a tool output or reply that kedge cut from this conversation's history.",
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+	}
+}
+
+func (c *call) recall(_ context.Context, in recallInput) (string, error) {
+	if c.caller.Session == "" {
+		return "", errNoConversation
+	}
+	text, err := c.store.Original(c.caller.Session, in.ID)
+	if err != nil {
+		return "", err
+	}
+	if in.Offset < 0 || in.Offset >= len(text) || !utf8.RuneStart(text[in.Offset]) {
+		return "", fmt.Errorf("no part starts at offset %d; leave it out to start over", in.Offset)
+	}
+	end := in.Offset + c.host.ResultLimit*3/4 // code mode prints it as JSON, which is longer
+	if end >= len(text) {
+		return text[in.Offset:], nil
+	}
+	for !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return fmt.Sprintf("%s\n[%d more bytes: recall again with offset %d]", text[in.Offset:end], len(text)-end, end), nil
+}
