@@ -1,11 +1,13 @@
 package e2e
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 )
 
@@ -20,6 +22,43 @@ func TestMCPShowsItsTools(t *testing.T) {
 	contains(t, c.call(nil, "wsl_codex", fields{"task": "x", "sandbox": "danger-full-access"}), "error: ", "sandbox")
 	contains(t, c.call(nil, "wsl_codex", fields{"task": "x", "write": "yes"}), "error: ", "write")
 	contains(t, c.call(nil, "wsl_codex", fields{}), "error: ", "empty")
+}
+
+func TestMCPSuitsTheOfficialClient(t *testing.T) {
+	b := newBox(t)
+	server := b.command("", "mcp")
+	server.Stdin = nil
+	steps := make(chan string, 100)
+	options := &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
+		steps <- r.Params.Message
+	}}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+	check(t, err)
+	defer session.Close()
+	check(t, session.Ping(t.Context(), nil))
+	if listed, err := session.ListTools(t.Context(), nil); err != nil || listed.Tools[0].Name != "wsl_codex" {
+		t.Fatal(listed, err)
+	}
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "wsl_codex", Arguments: fields{"task": "你好"}})
+	check(t, err)
+	contains(t, result.Content[0].(*mcp.TextContent).Text, "answer: 你好")
+	if _, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "nothing"}); err == nil {
+		t.Error("an unknown tool was found")
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		contains(t, <-steps, "job ")
+		b.job("running")
+		cancel()
+	}()
+	_, _ = session.CallTool(ctx, &mcp.CallToolParams{Meta: mcp.Meta{"progressToken": 7}, Name: "wsl_codex", Arguments: fields{"task": "fake: sleep 2m"}})
+	b.job("cancelled")
+}
+
+func TestMCPOutlivesBadLines(t *testing.T) {
+	out := newBox(t).run("nonsense\r\n\r\n[1]\n"+`{"jsonrpc":"2.0","id":0,"method":"server/discover"}`+"\r\n"+`{"jsonrpc":"2.0","id":"a","method":"ping"}`, "mcp")
+	contains(t, out, "-32700", "-32600", "-32601", `{"id":"a","jsonrpc":"2.0","result":{}}`)
 }
 
 func TestMCPCallLandsInItsOwnConversation(t *testing.T) {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+
 	"github.com/urfave/cli/v2"
 
 	"kedge/codex"
@@ -13,11 +15,11 @@ func mcpCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "mcp",
 		Usage: "serve kedge's tools to a host on stdin and stdout",
-		Action: func(c *cli.Context) error {
+		Action: func(*cli.Context) error {
 			defer proc.VacateGroupOnExit()()
 			store := openStore()
 			runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
-			return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(c.Context)
+			return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(os.Stdin, os.Stdout)
 		},
 	}
 }

@@ -6,27 +6,25 @@ import (
 	"errors"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"kedge/internal/anchor"
 	"kedge/state"
 )
 
 type anchorInput struct {
-	Rule     string `json:"rule,omitempty" jsonschema:"a standing rule that the user gave and the anchor lacks, in the user's words"`
-	Decision string `json:"decision,omitempty" jsonschema:"something that was settled, in one line"`
-	Task     string `json:"task,omitempty" jsonschema:"the new task in one line, when the work has moved on"`
-	Progress string `json:"progress,omitempty" jsonschema:"where the work stands, in one line"`
-	Drop     string `json:"drop,omitempty" jsonschema:"the id of an unpinned item that no longer holds"`
+	Rule     string `json:"rule" doc:"a standing rule that the user gave and the anchor lacks, in the user's words"`
+	Decision string `json:"decision" doc:"something that was settled, in one line"`
+	Task     string `json:"task" doc:"the new task in one line, when the work has moved on"`
+	Progress string `json:"progress" doc:"where the work stands, in one line"`
+	Drop     string `json:"drop" doc:"the id of an unpinned item that no longer holds"`
 }
 
-func anchorTool() *mcp.Tool {
-	return &mcp.Tool{
+func anchorTool() tool {
+	return taking((*call).anchor, tool{
 		Name:        "anchor",
 		Description: "Update this conversation's anchor, which comes back after compaction. With no arguments it shows the anchor. Only the user can remove what the user pinned.",
-		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
+		Annotations: harmless(),
 		Meta:        visible(),
-	}
+	})
 }
 
 func (c *call) anchor(_ context.Context, in anchorInput) (text string, err error) {

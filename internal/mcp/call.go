@@ -1,12 +1,11 @@
 package mcp
 
 import (
-	"encoding/json"
+	"errors"
 	"os"
 	"strconv"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"kedge/codex"
@@ -16,21 +15,21 @@ import (
 
 // A call is one use of a tool, tied to whoever made it.
 type call struct {
-	store   *state.Store
-	request *mcp.CallToolRequest
-	host    host.Host
-	caller  codex.Caller // Session is "" if the conversation cannot be known
-	agent   string       // the subagent that calls, if one does
-	runner  codex.Runner
+	store  *state.Store
+	conn   *conn
+	token  gjson.Result // for progress, if the host wants any
+	host   host.Host
+	caller codex.Caller // Session is "" if the conversation cannot be known
+	agent  string       // the subagent that calls, if one does
+	runner codex.Runner
 }
 
-func (s Server) begin(request *mcp.CallToolRequest) (*call, error) {
-	raw, err := json.Marshal(request.Params.Meta)
-	if err != nil {
-		return nil, err
-	}
-	meta := func(path string) string { return gjson.GetBytes(raw, path).Str }
-	c := &call{store: s.Store, request: request, caller: codex.Caller{Model: true}}
+var errNoConversation = errors.New("kedge cannot tell which conversation this call belongs to, because its hooks did not see it; `kedge doctor` checks them")
+
+// begin works out from a call's _meta who makes it.
+func (s Server) begin(conn *conn, fields gjson.Result) (c *call, err error) {
+	meta := func(path string) string { return fields.Get(path).Str }
+	c = &call{store: s.Store, conn: conn, token: fields.Get("progressToken"), caller: codex.Caller{Model: true}}
 	c.host, _ = host.Find(func(h host.Host) bool { return meta(h.Meta.Session)+meta(h.Meta.Call) != "" })
 
 	seen := state.Call{Session: meta(c.host.Meta.Session)}

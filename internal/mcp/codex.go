@@ -3,34 +3,33 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"kedge/codex"
 	"kedge/state"
 )
 
 type delegateInput struct {
-	Task       string `json:"task,omitempty" jsonschema:"what Codex is to do, complete in itself: Codex does not see this conversation"`
-	Cwd        string `json:"cwd,omitempty" jsonschema:"the folder to work in; by default the project"`
-	Write      bool   `json:"write,omitempty" jsonschema:"let Codex change files in the project; by default it only reads"`
-	Background bool   `json:"background,omitempty" jsonschema:"return the job's id at once; a notice follows when it ends"`
-	Resume     string `json:"resume,omitempty" jsonschema:"the id of an ended job whose thread goes on, in the same folder and sandbox"`
-	Model      string `json:"model,omitempty" jsonschema:"only if the user names a model"`
-	Effort     string `json:"effort,omitempty" jsonschema:"reasoning effort, such as low, medium or high"`
-	Timeout    string `json:"timeout,omitempty" jsonschema:"how long Codex may run, such as 10m"`
+	Task       string `json:"task" doc:"what Codex is to do, complete in itself: Codex does not see this conversation"`
+	Cwd        string `json:"cwd" doc:"the folder to work in; by default the project"`
+	Write      bool   `json:"write" doc:"let Codex change files in the project; by default it only reads"`
+	Background bool   `json:"background" doc:"return the job's id at once; a notice follows when it ends"`
+	Resume     string `json:"resume" doc:"the id of an ended job whose thread goes on, in the same folder and sandbox"`
+	Model      string `json:"model" doc:"only if the user names a model"`
+	Effort     string `json:"effort" doc:"reasoning effort, such as low, medium or high"`
+	Timeout    string `json:"timeout" doc:"how long Codex may run, such as 10m"`
 }
 
-func delegateTool() *mcp.Tool {
-	return &mcp.Tool{
+func delegateTool() tool {
+	return taking((*call).delegate, tool{
 		Name:        "wsl_codex",
 		Description: "Hand a task to a separate Codex run (inside WSL on Windows) and return its answer. Use it when the user wants Codex to do something. This conversation's rules are attached. A long run returns a job id for codex_job instead.",
 		Meta:        visible(),
-	}
+	})
 }
 
 func (c *call) delegate(ctx context.Context, in delegateInput) (string, error) {
@@ -49,19 +48,19 @@ func (c *call) delegate(ctx context.Context, in delegateInput) (string, error) {
 }
 
 type reviewInput struct {
-	Base       string `json:"base,omitempty" jsonschema:"review the branch since this Git revision"`
-	Plan       string `json:"plan,omitempty" jsonschema:"review this plan, given in full"`
-	Focus      string `json:"focus,omitempty" jsonschema:"what to look at above all"`
-	Cwd        string `json:"cwd,omitempty" jsonschema:"the folder to work in; by default the project"`
-	Background bool   `json:"background,omitempty" jsonschema:"return the job's id at once; a notice follows when it ends"`
+	Base       string `json:"base" doc:"review the branch since this Git revision"`
+	Plan       string `json:"plan" doc:"review this plan, given in full"`
+	Focus      string `json:"focus" doc:"what to look at above all"`
+	Cwd        string `json:"cwd" doc:"the folder to work in; by default the project"`
+	Background bool   `json:"background" doc:"return the job's id at once; a notice follows when it ends"`
 }
 
-func reviewTool() *mcp.Tool {
-	return &mcp.Tool{
+func reviewTool() tool {
+	return taking((*call).review, tool{
 		Name:        "codex_review",
 		Description: "Have Codex review the uncommitted changes, a branch or a plan against this conversation's task and rules. It only reads, and its answer ends in a verdict.",
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
-	}
+		Annotations: readOnly(),
+	})
 }
 
 func (c *call) review(ctx context.Context, in reviewInput) (string, error) {
@@ -78,9 +77,9 @@ func (c *call) review(ctx context.Context, in reviewInput) (string, error) {
 func (c *call) finish(ctx context.Context, j state.Job, background bool) (_ string, err error) {
 	if !background {
 		id := j.ID
-		if j, err = c.wait(ctx, id); errors.Is(context.Cause(ctx), context.Canceled) {
+		if j, err = c.wait(ctx, id); errors.Is(context.Cause(ctx), errCancelled) {
 			if j, err = c.runner.Cancel(id); j.Status != state.JobCancelled {
-				return "", errors.Join(ctx.Err(), err) // it ended first, and stays unread
+				return "", errors.Join(errCancelled, err) // it ended first, and stays unread
 			}
 		}
 	}
@@ -94,27 +93,27 @@ func (c *call) finish(ctx context.Context, j state.Job, background bool) (_ stri
 func (c *call) wait(ctx context.Context, id string) (state.Job, error) {
 	limited, cancel := context.WithTimeout(ctx, c.limit())
 	defer cancel()
-	j, err := c.runner.Wait(limited, id, c.progress(ctx))
+	j, err := c.runner.Wait(limited, id, c.progress())
 	if ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded) {
-		err = ctx.Err()
+		err = context.Cause(ctx)
 	}
 	return j, err
 }
 
 // progress passes on each new step, and repeats one that lasts so that the host
 // does not take the call for idle.
-func (c *call) progress(ctx context.Context) func(state.Job) {
-	token := c.request.Params.GetProgressToken()
-	if token == nil {
+func (c *call) progress() func(state.Job) {
+	if !c.token.Exists() {
 		return nil
 	}
-	note := mcp.ProgressNotificationParams{ProgressToken: token}
-	var sent time.Time
+	count, last, sent := 0, "", time.Time{}
 	return func(j state.Job) {
-		if message := fmt.Sprintf("job %s: %s", j.ID, cmp.Or(j.Step, j.Status)); message != note.Message || time.Since(sent) > 15*time.Second {
-			note.Message, sent = message, time.Now()
-			note.Progress++
-			_ = c.request.Session.NotifyProgress(ctx, &note) // only a courtesy
+		if message := fmt.Sprintf("job %s: %s", j.ID, cmp.Or(j.Step, j.Status)); message != last || time.Since(sent) > 15*time.Second {
+			count, last, sent = count+1, message, time.Now()
+			c.conn.send(object{
+				"method": "notifications/progress",
+				"params": object{"progressToken": json.RawMessage(c.token.Raw), "progress": count, "message": message},
+			})
 		}
 	}
 }

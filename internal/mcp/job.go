@@ -6,24 +6,22 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"kedge/codex"
 	"kedge/state"
 )
 
 type jobInput struct {
-	ID     string `json:"id,omitempty" jsonschema:"the job; without it, this conversation's jobs are listed"`
-	Action string `json:"action,omitempty" jsonschema:"show (the default), wait, logs, cancel or list"`
-	Offset int    `json:"offset,omitempty" jsonschema:"where to read on in an answer that was cut"`
+	ID     string `json:"id" doc:"the job; without it, this conversation's jobs are listed"`
+	Action string `json:"action" doc:"show (the default), wait, logs, cancel or list"`
+	Offset int    `json:"offset" doc:"where to read on in an answer that was cut"`
 }
 
-func jobTool() *mcp.Tool {
-	return &mcp.Tool{
+func jobTool() tool {
+	return taking((*call).job, tool{
 		Name:        "codex_job",
 		Description: "Get the result of a Codex job, wait for it, read its log or cancel it. A wait may return before the job ends; wait again then.",
-		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
-	}
+		Annotations: harmless(),
+	})
 }
 
 func (c *call) job(ctx context.Context, in jobInput) (string, error) {

@@ -4,21 +4,19 @@ import (
 	"context"
 	"fmt"
 	"unicode/utf8"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 type recallInput struct {
-	ID     string `json:"id" jsonschema:"the id after the word recall in the mark"`
-	Offset int    `json:"offset,omitempty" jsonschema:"where to go on in a long text, as the last part said"`
+	ID     string `json:"id" doc:"the id after the word recall in the mark"`
+	Offset int    `json:"offset" doc:"where to go on in a long text, as the last part said"`
 }
 
-func recallTool() *mcp.Tool {
-	return &mcp.Tool{
+func recallTool() tool {
+	return taking((*call).recall, tool{
 		Name:        "recall",
 		Description: "Return the whole text of a tool output or reply that kedge cut from this conversation's history.",
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
-	}
+		Annotations: readOnly(),
+	})
 }
 
 func (c *call) recall(_ context.Context, in recallInput) (string, error) {

@@ -3,14 +3,19 @@
 //
 // One server outlives many conversations, so each call is tied to its own by
 // what the host sends with it, and never by the folder.
+//
+// The little of the protocol that a tool server needs is written here, since
+// every hook would pay for the official SDK's start-up. The tests hold it to
+// that SDK's client.
 package mcp
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"io"
+	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"kedge/codex"
 	"kedge/state"
@@ -19,10 +24,9 @@ import (
 const instructions = `kedge keeps this conversation's task, rules and decisions through compaction, and runs Codex.
 wsl_codex hands a task to a separate Codex run, with the rules attached, when the user wants Codex to do something.
 codex_review has Codex review changes or a plan. codex_job fetches, waits for or cancels a run.
-anchor records a standing rule, a decision, a new task or progress that the anchor lacks.
-recall returns the whole text behind a "[kedge cut ...; recall ID]" mark in the history.`
+anchor records a standing rule, a decision, a new task or progress that the anchor lacks.`
 
-// A Server answers one host on stdin and stdout.
+// A Server answers one host.
 type Server struct {
 	Store   *state.Store
 	Version string
@@ -30,43 +34,60 @@ type Server struct {
 	Runner func(project string) codex.Runner
 }
 
-// Serve runs until the host closes stdin.
-func (s Server) Serve(ctx context.Context) error {
-	server := mcp.NewServer(&mcp.Implementation{Name: "kedge", Version: s.Version}, &mcp.ServerOptions{
-		Instructions: instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-	})
-	add(server, s, delegateTool(), (*call).delegate)
-	add(server, s, jobTool(), (*call).job)
-	add(server, s, reviewTool(), (*call).review)
-	add(server, s, anchorTool(), (*call).anchor)
-	add(server, s, recallTool(), (*call).recall)
-	return server.Run(ctx, &mcp.StdioTransport{})
+func tools() []tool {
+	return []tool{delegateTool(), jobTool(), reviewTool(), anchorTool(), recallTool()}
 }
 
-// add registers a tool. Results are plain text: beside structured content,
-// hosts would drop it.
-func add[In any](server *mcp.Server, s Server, tool *mcp.Tool, run func(*call, context.Context, In) (string, error)) {
-	mcp.AddTool(server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (_ *mcp.CallToolResult, _ any, err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("kedge failed: %v", cause)
-				s.Store.RecordFault(tool.Name, err)
+// Serve runs until the host closes in.
+func (s Server) Serve(in io.Reader, out io.Writer) error {
+	c, tools := &conn{out: out}, tools()
+	return c.serve(in, func(ctx context.Context, method string, params gjson.Result) (any, *rpcError) {
+		switch method {
+		case "initialize":
+			return s.greeting(params.Get("protocolVersion").Str), nil
+		case "ping":
+			return object{}, nil
+		case "tools/list":
+			return object{"tools": tools}, nil
+		case "tools/call":
+			name := params.Get("name").Str
+			i := slices.IndexFunc(tools, func(t tool) bool { return t.Name == name })
+			if i < 0 {
+				return nil, &rpcError{invalidParams, fmt.Sprintf("there is no tool %q", name)}
 			}
-		}()
-		c, err := s.begin(request)
-		if err != nil {
-			return nil, nil, err
+			text, err := s.run(ctx, c, tools[i], params)
+			if err != nil {
+				text = err.Error()
+			}
+			return object{"content": []object{{"type": "text", "text": text}}, "isError": err != nil}, nil
 		}
-		text, err := run(c, ctx, in)
-		if err != nil {
-			return nil, nil, err
-		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
+		// This is also what sends a host from server/discover on to initialize.
+		return nil, &rpcError{noSuchMethod, fmt.Sprintf("there is no method %q", method)}
 	})
 }
 
-// visible asks Claude Code to show a tool to the model without a search for it.
-func visible() mcp.Meta { return mcp.Meta{"anthropic/alwaysLoad": true} }
+func (s Server) greeting(protocol string) object {
+	if known := []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}; !slices.Contains(known, protocol) {
+		protocol = known[0]
+	}
+	return object{
+		"protocolVersion": protocol,
+		"serverInfo":      object{"name": "kedge", "version": s.Version},
+		"capabilities":    object{"tools": object{}},
+		"instructions":    instructions,
+	}
+}
 
-var errNoConversation = errors.New("kedge cannot tell which conversation this call belongs to, because its hooks did not see it; `kedge doctor` checks them")
+func (s Server) run(ctx context.Context, conn *conn, t tool, params gjson.Result) (_ string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("kedge failed: %v", cause)
+			s.Store.RecordFault(t.Name, err)
+		}
+	}()
+	c, err := s.begin(conn, params.Get("_meta"))
+	if err != nil {
+		return "", err
+	}
+	return t.run(c, ctx, params.Get("arguments").Raw)
+}

@@ -1,0 +1,50 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// A tool is listed to the host as it stands. Its result is plain text, which
+// hosts would drop beside structured content.
+type tool struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Input       object `json:"inputSchema"`
+	Annotations object `json:"annotations,omitempty"`
+	Meta        object `json:"_meta,omitempty"`
+
+	run func(c *call, ctx context.Context, arguments string) (string, error)
+}
+
+// visible asks Claude Code to show a tool to the model without a search for it.
+func visible() object { return object{"anthropic/alwaysLoad": true} }
+
+// The annotations of tools that a host need not ask the user about.
+func readOnly() object { return object{"readOnlyHint": true} }
+func harmless() object { return object{"destructiveHint": false, "openWorldHint": false} }
+
+// taking completes a tool with its handler. The fields of In are its arguments,
+// described by their doc tags. Hosts do not check them, so it does.
+func taking[In any](run func(*call, context.Context, In) (string, error), t tool) tool {
+	properties := object{}
+	for field := range reflect.TypeFor[In]().Fields() {
+		kind := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer"}[field.Type.Kind()]
+		properties[field.Tag.Get("json")] = object{"type": kind, "description": field.Tag.Get("doc")}
+	}
+	t.Input = object{"type": "object", "properties": properties, "additionalProperties": false}
+	t.run = func(c *call, ctx context.Context, arguments string) (string, error) {
+		var in In
+		decoder := json.NewDecoder(strings.NewReader(cmp.Or(arguments, "{}")))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&in); err != nil {
+			return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
+		}
+		return run(c, ctx, in)
+	}
+	return t
+}
