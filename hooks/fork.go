@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 
 	"kedge/internal/anchor"
@@ -17,7 +18,7 @@ func (s *step) inherit() {
 		return
 	}
 	s.c.SeekParent--
-	id := host.Transcript(s.c.Transcript).Parent(s.c.ID)
+	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.c.Transcript).Parent(s.c.ID)) // only dsh says
 	if id == "" || id == s.c.ID {
 		s.explain("the fork's parent is not known yet")
 		return

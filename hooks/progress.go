@@ -74,6 +74,16 @@ func notePlan(a *anchor.Anchor, tool string, input, response gjson.Result) bool 
 		_, _ = a.Add(anchor.Task, input.Get("objective").Str, anchor.Model) // a pinned task stays
 	case "ExitPlanMode":
 		a.Approved(response.Get("plan").Str)
+	case "exit_plan_mode":
+		a.Approved(input.Get("plan").Str)
+	case "ask_user_question":
+		for _, question := range input.Get("questions").Array() {
+			for _, answer := range response.Get("answers").Array() {
+				if answer.Get("id").Str == question.Get("id").Str {
+					a.Answered(question.Get("question").Str, joined(answer.Get("[selected,custom]|@flatten")))
+				}
+			}
+		}
 	case "AskUserQuestion":
 		for question, answer := range response.Get("answers").ForEach {
 			a.Answered(question.Str, answer.String())
@@ -81,16 +91,20 @@ func notePlan(a *anchor.Anchor, tool string, input, response gjson.Result) bool 
 	case "request_user_input":
 		answers := gjson.Get(response.String(), "answers").Map()
 		for _, question := range input.Get("questions").Array() {
-			var chosen []string
-			for _, answer := range answers[question.Get("id").Str].Get("answers").Array() {
-				chosen = append(chosen, answer.Str)
-			}
-			a.Answered(question.Get("question").Str, strings.Join(chosen, ", "))
+			a.Answered(question.Get("question").Str, joined(answers[question.Get("id").Str].Get("answers")))
 		}
 	default:
 		return false
 	}
 	return true
+}
+
+func joined(list gjson.Result) string {
+	var texts []string
+	for _, item := range list.Array() {
+		texts = append(texts, item.Str)
+	}
+	return strings.Join(texts, ", ")
 }
 
 func steps(list gjson.Result, textField string) (steps []anchor.Step) {

@@ -17,7 +17,7 @@ func (s *step) beforeTool() {
 			s.c.Command, s.changed = &command, true
 		}
 	}
-	if s.settings.Review.OnPlan && s.event.text("tool_name") == "ExitPlanMode" {
+	if tool := s.event.text("tool_name"); s.settings.Review.OnPlan && (tool == "ExitPlanMode" || tool == "exit_plan_mode") {
 		if plan := s.event.fields["tool_input"].Get("plan").Str; plan != "" {
 			s.askReview(plan)
 		}

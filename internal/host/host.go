@@ -78,9 +78,9 @@ var (
 		Name: "dsh", Title: "DeepSeek Harness",
 		Lacks:       []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
 		ToolContext: PostToolUse,
-		Client:      "dsh-mcp-client",
+		Client:      "dsh-kedge",
 		Meta:        Meta{Call: "dsh/callId"},
-		CallLimit:   50 * time.Second,
+		CallLimit:   25 * time.Minute, // kedge's adapter sets no limit of its own
 		ResultLimit: 45_000,
 	}
 	Any = Host{

@@ -86,21 +86,24 @@ function forwardEvents(ctx, bin) {
   }
 
   // dsh waits for neither a start nor a compaction, so they are told before the next step.
-  /** @type {WeakMap<Session, string>} */
+  /** @type {WeakMap<Session, [event: string, fields: object]>} */
   const starts = new WeakMap()
-  ctx.on('agent/session-start', ({ agent, source }) => void starts.set(agent.session, source))
+  ctx.on('agent/session-start', ({ agent, source }) => {
+    const parent = agent.session.header.parentSession
+    const fields = source === 'startup' && parent ? { source: 'fork', forked_from: parent } : { source }
+    starts.set(agent.session, isSubagent(agent) ? ['SubagentStart', {}] : ['SessionStart', fields])
+  })
   ctx.on('session/event', (session, { type }) => {
-    if (type === 'compaction/summary') starts.set(session, 'compact')
+    // A start that is still untold brings the anchor anyway.
+    if (type === 'compaction/summary' && !starts.has(session)) starts.set(session, ['SessionStart', { source: 'compact' }])
   })
 
   ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
     const step = await next() // may compact
     if (step.kind === 'reject') return step
-    const replies = []
-    const source = starts.get(agent.session)
-    if (starts.delete(agent.session)) {
-      replies.push(await tell(agent, isSubagent(agent) ? 'SubagentStart' : 'SessionStart', { source }, signal))
-    }
+    const start = starts.get(agent.session)
+    const replies = start ? [await tell(agent, ...start, signal)] : []
+    if (!signal.aborted) starts.delete(agent.session)
     // A subagent's task is marked as the user's too, although a model wrote it.
     for (const { content } of messages.filter((message) => message.source.kind === 'user' && !isSubagent(agent))) {
       replies.push(await tell(agent, 'UserPromptSubmit', { prompt: textOf(content) }, signal))
