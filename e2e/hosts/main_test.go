@@ -43,6 +43,9 @@ func isolate() error {
 	if _, err := build.Kedge(dir); err != nil {
 		return err
 	}
+	if _, err := build.Program(dir, "kedge/e2e/internal/fakewsl", "wsl.exe"); err != nil {
+		return err
+	}
 
 	cmd := exec.Command("/proc/self/exe", os.Args[1:]...)
 	cmd.Env = append(os.Environ(), builtVar+"="+dir)

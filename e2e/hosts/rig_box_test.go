@@ -137,6 +137,16 @@ func check(t testing.TB, err error) {
 	}
 }
 
+// eventually waits until done reports true.
+func eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting for", what)
+		}
+	}
+}
+
 // want checks that text holds every part.
 func want(t testing.TB, text string, parts ...string) {
 	t.Helper()

@@ -4,6 +4,7 @@ package hosts
 
 import (
 	"os/exec"
+	"slices"
 
 	"kedge/e2e/internal/model"
 )
@@ -27,8 +28,23 @@ func (b *box) AddDSH() dsh {
 	return d
 }
 
-// Run runs a conversation of one turn and returns the answer.
-func (d dsh) Run(prompt string, flags ...string) string {
+// Command prepares a conversation of one turn.
+func (d dsh) Command(prompt string, flags ...string) *exec.Cmd {
+	return d.box.Command("dsh", slices.Concat([]string{"--profile", "headless"}, flags, []string{prompt})...)
+}
+
+// Run runs a conversation of one turn, which must succeed.
+func (d dsh) Run(prompt string, flags ...string) {
 	d.box.t.Helper()
-	return d.box.Run("dsh", append(append([]string{"--profile", "headless"}, flags...), prompt)...)
+	if output, err := d.Command(prompt, flags...).CombinedOutput(); err != nil {
+		d.box.t.Fatalf("dsh: %v\n%s", err, output)
+	}
+}
+
+// plugin returns the flags that make dsh run a script, with its ctx. Headless dsh
+// has no interface, so this is how a test plays the user.
+func (d dsh) plugin(script string) []string {
+	d.box.Write("~/user.mjs", "export async function apply(ctx) {\n"+script+"\n}")
+	d.box.Write("~/user.yml", "- insert: [{id: user, name: '"+d.box.Path("~/user.mjs")+"'}]")
+	return []string{"--patch", d.box.Path("~/user.yml")}
 }

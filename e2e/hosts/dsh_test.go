@@ -1,0 +1,190 @@
+//go:build hosts && linux
+
+package hosts
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"kedge/e2e/internal/model"
+)
+
+func addBundle(b *box) {
+	b.t.Helper()
+	bundle, err := filepath.Abs("../../plugin/dsh")
+	check(b.t, err)
+	b.Run("dsh", "plugin", "--profile", "headless", "add", "file:"+bundle)
+}
+
+func bundledDSH(t *testing.T) (*box, dsh) {
+	t.Helper()
+	t.Parallel()
+	b := newBox(t)
+	d := b.AddDSH()
+	addBundle(b)
+	return b, d
+}
+
+const entersPlanMode = `ctx.on('agent/session-start', ({agent}) => ctx.get('planMode').set(agent, true))`
+
+func dshRuns(command string) model.Reply {
+	return model.Call("bash", model.Args{"command": command, "description": "Run"})
+}
+
+func TestDSHRemindsAndDelegates(t *testing.T) {
+	for name, wire := range map[string]func(*box){
+		"bundle": addBundle,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBox(t)
+			d := b.AddDSH()
+			wire(b)
+			d.Model.Script(calls("wsl_codex", model.Args{"task": task, "write": true}))
+			b.Codex.Model.Script(addsFile, model.Say(answer))
+			d.Run("Have Codex add an index\nrule: " + pinnedRule)
+
+			first := d.Model.Requests(model.Request.Main)[0]
+			want(t, first.Tools(), "mcp__kedge__wsl_codex")
+			want(t, newestAnchor(first), pinnedRule)
+			want(t, b.Codex.Model.Last().History(), task, pinnedRule)
+			want(t, b.Read(addedFile), "CREATE INDEX")
+			want(t, d.Model.Last().News(), answer)
+			wantCount(t, d.Model.Last().History(), reminderTag, 1)
+		})
+	}
+}
+
+func TestDSHGetsTheAnchorAfterCompaction(t *testing.T) {
+	b, d := bundledDSH(t)
+	// dsh keeps the newest part of a history whole, by default more than this one has.
+	b.Write("~/keep-little.yml", "- {id: compaction-basic, config: {retainTokens: 1}}")
+	full := dshRuns("true")
+	full.Tokens = 990_000
+	d.Model.Script(
+		model.Call("write", model.Args{"file_path": "export.go", "content": strings.Repeat("// filler\n", 500)}),
+		full)
+	d.Run(opening, "--patch", b.Path("~/keep-little.yml"))
+
+	after := d.Model.Last()
+	want(t, after.History(), "<compacted-summary>")
+	wantCount(t, after.History(), anchorTag, 1)
+	want(t, newestAnchor(after), pinnedRule, "export.go")
+}
+
+func TestDSHForkKeepsTheAnchor(t *testing.T) {
+	_, d := bundledDSH(t)
+	d.Run(opening, d.plugin(`
+		ctx.on('agent/turn-stopping', async ({agent: parent}) => {
+			if (parent.id === 'fork') return
+			const meta = {cwd: process.cwd(), parentSession: parent.id}
+			const {agent} = await ctx.get('agents').create({sessionId: 'fork', meta, agentOptions: parent.options})
+			agent.followup({id: 'm1', role: 'user', source: {kind: 'user'}, content: [{type: 'text', text: 'ok, in the fork'}]})
+			await agent.whenIdle()
+		})`)...)
+	want(t, d.Model.Last().History(), "in the fork")
+	want(t, newestAnchor(d.Model.Last()), pinnedRule)
+}
+
+func TestDSHSubagentGetsTheRulesAndSetsNone(t *testing.T) {
+	_, d := bundledDSH(t)
+	d.Model.Script(
+		model.Call("subagent", model.Args{"description": "Look", "prompt": "Ask Codex\nrule: invented by a model", "run_in_background": false}),
+		model.Say("Nothing here."),
+		calls("anchor", model.Args{}))
+	d.Run(opening)
+
+	subagent := d.Model.Requests(model.Request.Main)[1]
+	want(t, subagent.News(), "invented by a model")
+	want(t, newestAnchor(subagent), pinnedRule)
+	wantCount(t, subagent.History(), reminderTag, 0)
+	want(t, d.Model.Last().News(), pinnedRule)
+	wantCount(t, d.Model.Last().News(), "invented by a model", 0)
+}
+
+func TestDSHCannotDelegateAWriteThatItMayNotMake(t *testing.T) {
+	b, d := bundledDSH(t)
+	refused := func() {
+		t.Helper()
+		want(t, d.Model.Last().News(), "read-only")
+		if n := len(b.Codex.Model.Requests()); n != 0 {
+			t.Errorf("Codex ran, and sent %d requests", n)
+		}
+	}
+	write := calls("wsl_codex", model.Args{"task": task, "write": true})
+
+	d.Model.Script(write)
+	d.Run(opening, d.plugin(entersPlanMode)...)
+	refused()
+
+	b.Env = append(b.Env, "DSH_PERMISSION_MODE=read-only")
+	d.Model.Script(write)
+	d.Run(opening)
+	refused()
+}
+
+func TestDSHKeepsTheUsersAnswers(t *testing.T) {
+	_, d := bundledDSH(t)
+	d.Model.Script(
+		model.Call("exit_plan_mode", model.Args{"plan": "# Stream the rows"}),
+		model.Call("ask_user_question", model.Args{"questions": []object{{"id": "db", "question": "Which database?"}}}),
+		calls("anchor", model.Args{}))
+	d.Run(opening, d.plugin(entersPlanMode+`
+		ctx.plugin(await ctx.loader.import('@deepseek-ai/dsh-tool-ask-user'))
+		ctx.inject(['userQuestions'], (ctx) => ctx.userQuestions.registerProvider({
+			ask: async ({questions: [{id, options}]}) => ({answers: [{id, selected: [options?.[0].label ?? 'Postgres']}]}),
+		}))`)...)
+	want(t, newestAnchor(d.Model.Last()), "Stream the rows", "Which database?", "Postgres")
+}
+
+func TestDSHStopButtonCancelsTheJob(t *testing.T) {
+	b, d := bundledDSH(t)
+	d.Model.Script(calls("wsl_codex", model.Args{"task": task}))
+	b.Codex.Model.Script(model.Reply{Hold: t.Context().Done()})
+	cmd := d.Command(opening, d.plugin(`
+		ctx.on('agent/session-start', ({agent}) => process.once('SIGUSR2', () => agent.cancel({kind: 'user'})))`)...)
+	check(t, cmd.Start())
+	eventually(t, "Codex to start", func() bool { return len(b.Codex.Model.Requests()) > 0 })
+	check(t, cmd.Process.Signal(syscall.SIGUSR2))
+	_ = cmd.Wait() // a cancelled turn exits 1
+	if status := b.newestJob().Get("status").Str; status != "cancelled" {
+		t.Errorf("the job is %s, want cancelled", status)
+	}
+}
+
+func TestDSHIsHeldOnceForAnUnreadJob(t *testing.T) {
+	b, d := bundledDSH(t)
+	codexMayEnd, turnMayEnd := make(chan struct{}), make(chan struct{})
+	b.Codex.Model.Script(model.Reply{Text: answer, Hold: codexMayEnd})
+	d.Model.Script(calls("wsl_codex", model.Args{"task": task, "background": true}), model.Reply{Text: "Started.", Hold: turnMayEnd})
+	cmd := d.Command(opening)
+	check(t, cmd.Start())
+	eventually(t, "the call to return", func() bool { return len(d.Model.Requests(model.Request.Main)) == 2 })
+	close(codexMayEnd)
+	id := b.awaitJob()
+	close(turnMayEnd)
+	check(t, cmd.Wait())
+
+	want(t, d.Model.Last().News(), jobsTag, id)
+	wantCount(t, d.Model.Last().History(), jobsTag, 1)
+}
+
+func TestDSHKeepsTheProjectsEnvFileFromKedge(t *testing.T) {
+	b, d := bundledDSH(t)
+	b.Write(".env", "KEDGE_REMINDER_ENABLED=false\n")
+	d.Model.Script(dshRuns("echo dsh-has-$KEDGE_REMINDER_ENABLED"))
+	d.Run("Ask Codex")
+	want(t, d.Model.Last().History(), "dsh-has-false", reminderTag)
+}
+
+func TestDSHWorksOnWithoutTheBinary(t *testing.T) {
+	b, d := bundledDSH(t)
+	check(t, os.Remove(filepath.Join(b.Bin, "kedge")))
+	d.Model.Script(model.Say("still here"))
+	output, err := d.Command("Ask Codex").CombinedOutput()
+	check(t, err)
+	want(t, string(output), "still here", "kedge install dsh")
+}
