@@ -24,6 +24,7 @@ const metaBucket, formatKey = "meta", "format"
 
 // transact runs fn in one transaction on the file at path, whose lock is held.
 func transact(path string, writable bool, fn func(*bolt.Tx) error) (err error) {
+	before, _ := os.Stat(path) // on Windows, opening for a write pads a file that was cut short
 	var file *os.File
 	open := func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 		file, err = os.OpenFile(name, flag, mode)
@@ -53,7 +54,7 @@ func transact(path string, writable bool, fn func(*bolt.Tx) error) (err error) {
 	}
 	defer tx.Rollback() //nolint:errcheck // fails only after a commit
 
-	if info, err := file.Stat(); err == nil && info.Size() < tx.Size() {
+	if before != nil && before.Size() > 0 && before.Size() < tx.Size() {
 		return damaged(path, "cut short")
 	}
 	if err := checkFormat(tx); err != nil {
