@@ -43,12 +43,12 @@ func (p *process) Wait() (exitCode int, err error) { return p.wait() }
 func (p *process) Stop() { p.stop() }
 
 // startCodex starts Codex by the route that the settings and the folder call for.
-// What it learns of a WSL distro is kept in cacheDir.
-func startCodex(s config.Codex, cacheDir string, l launch, stdout, stderr io.Writer) (*process, error) {
+// What it learns of a WSL distro is kept in cacheDir. ctx bounds only the start.
+func startCodex(ctx context.Context, s config.Codex, cacheDir string, l launch, stdout, stderr io.Writer) (*process, error) {
 	if s.Backend == "local" || s.Backend == "auto" && (runtime.GOOS != "windows" || hasDrive(s.Bin)) {
 		return startLocal(s.Bin, l, stdout, stderr)
 	}
-	p, err := startWSL(s, cacheDir, l, stdout, stderr)
+	p, err := startWSL(ctx, s, cacheDir, l, stdout, stderr)
 	// Only a plain lack leads to Windows' own Codex. A WSL that fails must not change which one runs.
 	_, folder := inWSL(l.Dir)
 	lacking := errors.Is(err, errNoWSL) || errors.Is(err, errNoCodex)
@@ -73,7 +73,7 @@ func jobMark(jobID string) string { return JobVariable + "=" + jobID }
 // Both are set even if err reports an exit code other than 0.
 func Probe(ctx context.Context, s config.Codex, cacheDir string, args ...string) (route, output string, err error) {
 	var stdout, stderr bytes.Buffer
-	p, err := startCodex(s, cacheDir, launch{JobID: "probe-" + rand.Text(), Args: args}, &stdout, &stderr)
+	p, err := startCodex(ctx, s, cacheDir, launch{JobID: "probe-" + rand.Text(), Args: args}, &stdout, &stderr)
 	if err != nil {
 		return "", "", err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"kedge/internal/config"
 	"kedge/state"
 )
 
@@ -141,7 +142,8 @@ func (s *stream) result(kind string, item gjson.Result) {
 }
 
 func (s *stream) changed(path string) {
-	if rel, err := filepath.Rel(s.job.Dir, path); err == nil && filepath.IsLocal(rel) {
+	full, _ := resolveFolder(config.Codex{}, s.job.Dir, path) // a Codex in WSL reports Linux paths
+	if rel, err := filepath.Rel(s.job.Dir, full); err == nil && filepath.IsLocal(rel) {
 		path = rel
 	}
 	if len(s.job.Files) < maxFiles && !slices.Contains(s.job.Files, path) {

@@ -108,9 +108,9 @@ func (w *worker) run(ctx context.Context) error {
 
 	stdout, stderr := &lines{each: w.event}, &tail{}
 	l := launch{JobID: w.order.Job.ID, Dir: w.order.Job.Dir, Task: w.Prompt, Args: w.args()}
-	p, err := startCodex(w.Codex, w.Store.Dir, l, stdout, stderr)
+	p, err := startCodex(ctx, w.Codex, w.Store.Dir, l, stdout, stderr)
 	if err != nil {
-		return err
+		return stopped(ctx, err)
 	}
 	keep := context.AfterFunc(ctx, p.Stop)
 	code, err := p.Wait()

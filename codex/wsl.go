@@ -2,6 +2,7 @@ package codex
 
 import (
 	"bytes"
+	"context"
 	_ "embed" // the scripts that run inside WSL
 	"errors"
 	"fmt"
@@ -35,21 +36,23 @@ var errMoved = errors.New("Codex or its node is not where the shell's PATH says"
 
 // startWSL starts Codex in the distro that the folder lies in, or else in
 // codex.distro, or else in the first that has Codex.
-func startWSL(s config.Codex, cacheDir string, l launch, stdout, stderr io.Writer) (*process, error) {
-	named, folder := inWSL(l.Dir)
+func startWSL(ctx context.Context, s config.Codex, cacheDir string, l launch, stdout, stderr io.Writer) (*process, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, wslPatience, errStuck)
+	defer cancel()
+	named, _ := inWSL(l.Dir)
 	if named == "" {
 		named = s.Distro
 	}
-	distros, err := usableDistros(named)
+	distros, err := usableDistros(ctx, named)
 	if err != nil {
 		return nil, err
 	}
 	for _, distro := range distros {
 		finder := newFinder(cacheDir, distro, s.Bin)
-		p, err := startIn(finder, folder, l, stdout, stderr)
+		p, err := startIn(ctx, finder, l, stdout, stderr)
 		if errors.Is(err, errMoved) {
 			finder.forget()
-			p, err = startIn(finder, folder, l, stdout, stderr)
+			p, err = startIn(ctx, finder, l, stdout, stderr)
 		}
 		if !errors.Is(err, errNoCodex) {
 			return p, err
@@ -60,11 +63,12 @@ func startWSL(s config.Codex, cacheDir string, l launch, stdout, stderr io.Write
 }
 
 // startIn returns once the wrapper has the task and is in the folder.
-func startIn(f finder, folder string, l launch, stdout, stderr io.Writer) (*process, error) {
-	codex, err := f.find()
+func startIn(ctx context.Context, f finder, l launch, stdout, stderr io.Writer) (*process, error) {
+	codex, err := f.find(ctx)
 	if err != nil {
 		return nil, err
 	}
+	_, folder := inWSL(l.Dir)
 	if folder == "" {
 		folder = "." // wsl.exe refuses an empty argument
 	}
@@ -107,10 +111,9 @@ func startIn(f finder, folder string, l launch, stdout, stderr io.Writer) (*proc
 	select {
 	case <-out.open:
 	case <-tree.Done():
-	case <-time.After(wslPatience):
-		lifeline.Close()
-		tree.Stop()
-		return nil, errStuck
+	case <-ctx.Done():
+		stop()
+		return nil, context.Cause(ctx)
 	}
 	select {
 	case <-out.open:
@@ -146,52 +149,4 @@ func outcome(wslCode int, wslErr error, out *gate, log *trailer) (int, error) {
 		return -1, fmt.Errorf("Codex did not finish: ended by signal %d", code-128) //nolint:staticcheck // a name
 	}
 	return code, wslErr
-}
-
-// keptBytes is how much of a stream's end is kept, to explain a failure.
-const keptBytes = 1024
-
-// A gate passes on what follows mark. What comes before it is not Codex's.
-type gate struct {
-	to   io.Writer
-	mark []byte // nil once open
-	open chan struct{}
-	last []byte
-}
-
-func (g *gate) Write(p []byte) (int, error) {
-	n := len(p)
-	g.last = append(g.last[max(0, len(g.last)-keptBytes):], p...)
-	if g.mark != nil {
-		_, after, found := bytes.Cut(g.last, g.mark)
-		if !found {
-			return n, nil
-		}
-		g.mark, g.last, p = nil, after, after
-		close(g.open)
-	}
-	_, err := g.to.Write(p)
-	return n, err
-}
-
-// A trailer holds back the end of a stream, to take off the line that starts with mark.
-type trailer struct {
-	to   io.Writer
-	mark []byte
-	held []byte
-}
-
-func (t *trailer) Write(p []byte) (int, error) {
-	t.held = append(t.held, p...)
-	n, err := t.to.Write(t.held[:max(0, len(t.held)-keptBytes)])
-	t.held = t.held[n:]
-	return len(p), err
-}
-
-// end writes what was held back, and returns the rest of the marked line.
-func (t *trailer) end() string {
-	before, line, _ := bytes.Cut(t.held, t.mark)
-	line, _, _ = bytes.Cut(line, []byte("\n"))
-	_, _ = t.to.Write(before)
-	return string(line)
 }

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 	"kedge/internal/proc"
 )
 
-// wslPatience is how long WSL has to answer, which may include booting.
+// wslPatience is how long WSL has to start Codex, which may include booting.
 const wslPatience = 90 * time.Second
 
 var (
@@ -59,18 +60,18 @@ func wslScript(distro, script string, extra []string, args ...string) *exec.Cmd 
 }
 
 // wslOutput runs a short command and returns its stdout.
-func wslOutput(cmd *exec.Cmd) ([]byte, error) {
+func wslOutput(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	tree, err := proc.Start(cmd, "")
 	if err != nil {
 		return nil, err
 	}
-	timer := time.AfterFunc(wslPatience, tree.Stop)
+	defer context.AfterFunc(ctx, tree.Stop)()
 	code, err := tree.Wait()
 	switch {
-	case !timer.Stop():
-		return nil, errStuck
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
 	case code != 0 || err != nil:
 		// The script that finds Codex prints an environment, which belongs in no message.
 		if bytes.Contains(stdout.Bytes(), []byte("PATH=")) {
@@ -128,11 +129,14 @@ func parseDistros(table string) []distro {
 
 // usableDistros returns the distro of that name, or for "" all in which a user
 // may have Codex. It asks each time, so it follows a change of the default.
-func usableDistros(name string) ([]string, error) {
-	table, err := wslOutput(wslCommand(nil, "-l", "-v"))
-	if errors.Is(err, errStuck) {
-		return nil, err
-	} else if err != nil {
+func usableDistros(ctx context.Context, name string) ([]string, error) {
+	table, err := wslOutput(ctx, wslCommand(nil, "-l", "-v"))
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, fmt.Errorf("%w: wsl.exe is missing; install WSL with `wsl --install`, or set codex.backend to local", errNoWSL)
+	case err != nil:
 		return nil, fmt.Errorf("%w: %w, or install one with `wsl --install`", errNoWSL, err)
 	}
 	var all, usable []string

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"context"
 	_ "embed" // the script that runs inside WSL
 	"encoding/json"
 	"fmt"
@@ -45,13 +46,13 @@ func newFinder(cacheDir, distro, bin string) finder {
 
 func (f finder) forget() { _ = os.Remove(f.cache) }
 
-func (f finder) find() (codex installation, err error) {
+func (f finder) find(ctx context.Context) (codex installation, err error) {
 	if info, err := os.Stat(f.cache); err == nil && time.Since(info.ModTime()).Abs() < trustFor {
 		if data, _ := os.ReadFile(f.cache); json.Unmarshal(data, &codex) == nil && strings.HasPrefix(codex.Path, "/") {
 			return codex, nil
 		}
 	}
-	report, err := wslOutput(wslScript(f.distro, findScript, nil, f.bin))
+	report, err := wslOutput(ctx, wslScript(f.distro, findScript, nil, f.bin))
 	if err != nil {
 		return codex, err
 	}

@@ -34,21 +34,23 @@ fit_git 2>/dev/null
 
 # members prints ID:START for each process that is in Codex's session, has the
 # job's id in its environment, was in the last list, or descends from one that does.
-members() {
-	cat /proc/[0-9]*/stat | awk -v session="$session" -v known=" $left " \
-		-v marked=" $(grep -lzxF "KEDGE_JOB=$job" /proc/[0-9]*/environ | tr -cs 0-9 ' ') " '
-		{ pid = $1; sub(/.*\) /, "") }
-		$1 != "Z" {
-			parent[pid] = $2; name[pid] = pid ":" $20
-			if ($4 == session || index(marked, " " pid " ") || index(known, " " name[pid] " ")) ours[pid]
-		}
-		END {
-			for (pid in name) {
-				for (up = pid; up in parent && !(up in ours);) up = parent[up]
-				if (up in ours) printf "%s ", name[pid]
-			}
-		}'
-}
+members() (
+	export LC_ALL=C
+	ours=" session$session $left $(grep -lzxF "KEDGE_JOB=$job" /proc/[0-9]*/environ | tr -cs 0-9 ' ') "
+	table=$(grep -aH '' /proc/[0-9]*/stat | sed -n 's|^/proc/\([0-9]*\)/stat:.*) [^Z] |\1 |p' | cut -d' ' -f1,2,4,20 | tr ' ' :)
+	found='' before=none
+	until [ "$found" = "$before" ]; do
+		before=$found found=''
+		for row in $table; do
+			pid=${row%%:*} start=${row##*:} row=${row#*:}
+			parent=${row%%:*} row=${row#*:}
+			case $ours in
+			*" $pid "* | *" $parent "* | *" session${row%:*} "* | *" $pid:$start "*) ours="$ours$pid " found="$found$pid:$start " ;;
+			esac
+		done
+	done
+	printf %s "$found"
+)
 
 # finish sends SIGTERM to the members, and SIGKILL to those left after $1 tenths of a second.
 finish() {
