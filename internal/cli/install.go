@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"kedge/internal/config"
+	"kedge/internal/host"
+	"kedge/internal/install"
+	"kedge/internal/proxy"
+	"kedge/state"
+)
+
+const hostsUsage = "[codex] [claude] [dsh]"
+
+func planFlags(more ...cli.Flag) []cli.Flag {
+	return append([]cli.Flag{
+		&cli.BoolFlag{Name: "dry-run", Usage: "show the changes and stop", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "make the changes without asking", DisableDefaultText: true},
+	}, more...)
+}
+
+func installCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "install",
+		Usage:     "wire kedge into the named hosts, or all that are here",
+		ArgsUsage: hostsUsage,
+		Flags: planFlags(
+			&cli.BoolFlag{Name: "trust", Usage: "tell Codex to trust kedge's own hooks, without asking", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "proxy", Usage: "send Codex's requests through kedge's slimming proxy", DisableDefaultText: true},
+		),
+		Action: runInstall,
+	}
+}
+
+func uninstallCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "uninstall",
+		Usage:     "take kedge out of the named hosts, or all",
+		ArgsUsage: hostsUsage,
+		// Whatever install was given undoes it, too.
+		Flags:  planFlags(&cli.BoolFlag{Name: "trust", Hidden: true}, &cli.BoolFlag{Name: "proxy", Hidden: true}),
+		Action: runUninstall,
+	}
+}
+
+func runInstall(c *cli.Context) error {
+	m, names, err := machineAndHosts(c)
+	if err != nil {
+		return err
+	}
+	var route *install.Proxy
+	if c.Bool("proxy") {
+		route = proxyOf(m.Store)
+	}
+	plan, err := m.Install(names, route)
+	if err != nil {
+		return untouched(err)
+	}
+	answers := bufio.NewScanner(os.Stdin)
+	if err := carryOut(c, plan, answers); err != nil || c.Bool("dry-run") {
+		return err
+	}
+	if plan.Covers(host.Codex) {
+		if err := offerTrust(c, m, answers); err != nil {
+			return err
+		}
+	}
+	fmt.Println("kedge is installed. New conversations use it, and `kedge doctor` checks it.")
+	return nil
+}
+
+func runUninstall(c *cli.Context) error {
+	m, names, err := machineAndHosts(c)
+	if err != nil {
+		return err
+	}
+	plan, err := m.Uninstall(names)
+	if err != nil {
+		return untouched(err)
+	}
+	if err := carryOut(c, plan, bufio.NewScanner(os.Stdin)); err != nil || c.Bool("dry-run") || len(plan.Changes()) == 0 {
+		return err
+	}
+	fmt.Printf("Restart any host that is running. Your anchors and jobs stay in %s.\n", plain(m.Store.Dir))
+	return nil
+}
+
+func machineAndHosts(c *cli.Context) (m install.Machine, names []string, err error) {
+	for _, name := range c.Args().Slice() {
+		h, known := host.Named(strings.ToLower(name))
+		if !known {
+			return m, nil, usageError(c, "the hosts are codex, claude and dsh, not %q", name)
+		}
+		names = append(names, h.Name)
+	}
+	m, err = install.Here()
+	return m, names, err
+}
+
+func proxyOf(store *state.Store) *install.Proxy {
+	return &install.Proxy{
+		Listen: config.Load("").Proxy.Listen,
+		Usable: func(listen string) (bool, error) {
+			holder, err := proxy.Probe(store, listen)
+			return holder != proxy.Stranger, err
+		},
+		Start: func() error { return proxy.Ensure(store) },
+	}
+}
+
+func untouched(cause error) error { return fmt.Errorf("%w\nNothing was changed", cause) }
+
+// carryOut shows a plan, asks, and applies it.
+func carryOut(c *cli.Context, plan *install.Plan, answers *bufio.Scanner) error {
+	var titles []string
+	for _, h := range plan.Hosts {
+		titles = append(titles, h.Title)
+	}
+	fmt.Printf("Side:  %s\nHosts: %s\n\n", plain(plan.Side), strings.Join(titles, ", "))
+	changes := plan.Changes()
+	for _, change := range changes {
+		fmt.Println(bold.paint(plain(change.Path)))
+		for _, edit := range change.Edits {
+			fmt.Println(" ", plain(edit))
+		}
+	}
+	if len(changes) == 0 {
+		fmt.Println("Nothing to change.")
+	}
+	fmt.Println()
+	for _, note := range plan.Notes {
+		fmt.Println(yellow.paint(plain(note)))
+	}
+
+	if c.Bool("dry-run") {
+		fmt.Println("This was a dry run.")
+		return nil
+	}
+	if len(changes) > 0 && !c.Bool("yes") && !confirm(answers, "Make these changes?") {
+		return errors.New("nothing was changed; --yes skips the question")
+	}
+	if err := plan.Apply(); err != nil || len(changes) == 0 {
+		return err
+	}
+	fmt.Printf("Done. The files as they were are in %s.\n", plain(plan.Backups()))
+	return nil
+}
+
+func confirm(answers *bufio.Scanner, question string) bool {
+	fmt.Print(question, " [y/N] ")
+	if !answers.Scan() || !isTerminal(os.Stdin) {
+		fmt.Println()
+	}
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answers.Text())))
+}
+
+// offerTrust needs a yes of its own: --yes does not skip Codex's review of hooks.
+func offerTrust(c *cli.Context, m install.Machine, answers *bufio.Scanner) error {
+	ctx, stop := interruptible(c)
+	hooks, err := m.CodexHooks(ctx, m.Home)
+	stop()
+	if err == nil && len(hooks) == 0 {
+		err = errors.New("it lists no hook of kedge's; `kedge doctor` may say why")
+	}
+	untrusted := len(install.Untrusted(hooks))
+	switch {
+	case err != nil && c.Bool("trust"):
+		return fmt.Errorf("kedge is wired, but Codex could not be told to trust it (%w); start Codex and approve kedge's hooks in /hooks", err)
+	case err == nil && untrusted == 0:
+		return nil
+	case err == nil && (c.Bool("trust") || !c.Bool("yes") && confirm(answers, "Codex skips hooks until they are trusted. Trust kedge's own?")):
+		if err := m.Trust(c.Context, hooks); err != nil {
+			return err
+		}
+		fmt.Printf("Codex now trusts kedge's %d hooks.\n", untrusted)
+	default:
+		fmt.Println(yellow.paint("Codex skips kedge's hooks until they are trusted: " + install.HowToTrust + "."))
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package install
+
+import (
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"kedge/internal/host"
+)
+
+// claudeTarget keeps hooks in settings.json, and the MCP server in .claude.json.
+type claudeTarget struct{ dir, stateDir string }
+
+func newClaude(home string) claudeTarget {
+	const variable = "CLAUDE_CONFIG_DIR"
+	return claudeTarget{folderFrom(variable, filepath.Join(home, ".claude")), folderFrom(variable, home)}
+}
+
+func (claudeTarget) host() host.Host { return host.Claude }
+
+func (t claudeTarget) folder() string { return t.dir }
+
+func (t claudeTarget) settings(p *Plan) hooksFile {
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM) // as Windows PowerShell saves
+	return hooksFile{document: p.open(filepath.Join(t.dir, "settings.json"), jsonSyntax{}, unicode.UTF8BOM, utf16)}
+}
+
+func (t claudeTarget) servers(p *Plan) (*document, place) {
+	return p.open(filepath.Join(t.stateDir, ".claude.json"), jsonSyntax{}, unicode.UTF8BOM), place{"mcpServers", "kedge"}
+}
+
+func (t claudeTarget) wire(p *Plan) {
+	settings := t.settings(p)
+	settings.makeReadable()
+	settings.subscribe(host.Claude.Wiring(), handler{Command: p.Program, Args: []string{"hook", "--host", host.Claude.Name}})
+	servers, at := t.servers(p)
+	addServer(servers, at, p.Program)
+	t.putParts(p)
+}
+
+func (t claudeTarget) unwire(p *Plan) {
+	t.settings(p).subscribe(nil, handler{})
+	removeServer(t.servers(p))
+	t.putParts(p)
+}
+
+func (t claudeTarget) putParts(p *Plan) {
+	p.putParts(t.dir, "skills")
+	p.putParts(t.dir, "agents")
+}
+
+func (t claudeTarget) inspect(p *Plan) Status {
+	settings := t.settings(p)
+	s := Status{Host: host.Claude, Server: serverAt(t.servers(p))}
+	s.Plugin = pluginIn(find[table](settings.tree, "enabledPlugins"), func(on any) bool { return on == true })
+	s.RemovePlugin = "claude plugin uninstall " + s.Plugin
+	settings.report(&s)
+	s.checkParts()
+	if settings.encoding == nil {
+		s.problem("save it as UTF-8", "Claude Code cannot read the encoding of %s", settings.Path)
+	}
+	if find[bool](settings.tree, "disableAllHooks") {
+		s.problem("remove that setting", "disableAllHooks is set in %s, so no hook runs", settings.Path)
+	}
+	return s
+}

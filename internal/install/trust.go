@@ -1,0 +1,133 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"kedge/internal/config"
+	"kedge/plugin"
+)
+
+// HowToTrust tells users how to trust the hooks themselves.
+const HowToTrust = "run `kedge install codex --trust`, or start codex and approve kedge's hooks in /hooks"
+
+// A CodexHook is one of kedge's hooks as Codex itself lists it.
+type CodexHook struct {
+	Event, Source    string
+	Trusted, Enabled bool
+
+	key, hash string
+	// own is set if its command is, to the letter, one that kedge writes or ships.
+	own bool
+}
+
+// CodexHooks asks the Codex of this side which hooks of kedge's it would load in dir.
+func (m Machine) CodexHooks(ctx context.Context, dir string) ([]CodexHook, error) {
+	cmd := exec.Command("codex", "app-server")
+	if cmd.Err != nil {
+		cmd = exec.Command(config.Load("").Codex.Bin, "app-server")
+	}
+	if errors.Is(cmd.Err, exec.ErrNotFound) {
+		return nil, errors.New("codex is not on PATH")
+	}
+	t := newCodex(m.Home)
+	if t.inspect(&Plan{Machine: m}).Plugin == "" {
+		cmd.Args = append(cmd.Args, "-c", "features.plugins=false") // or it starts to download its catalogue
+	}
+	cmd.Dir = m.Home
+	if os.Getenv("CODEX_HOME") != "" {
+		cmd.Env = append(os.Environ(), "CODEX_HOME="+t.dir) // it may be relative
+	}
+	result, err := ask(ctx, cmd, "initialized", "hooks/list", table{"cwds": []string{dir}})
+	if err != nil {
+		return nil, fmt.Errorf("codex app-server: %w", err)
+	}
+	if failure := result.Get("data.0.errors.0.message"); failure.Exists() {
+		return nil, fmt.Errorf("codex app-server: %s", failure.Str)
+	}
+
+	shipped, _ := plugin.Files.ReadFile("hooks/hooks.json")
+	var hooks []CodexHook
+	for _, h := range result.Get("data.0.hooks").Array() {
+		command := h.Get("command").Str
+		own := h.Get("source").Str == "user" && command == codexCommand(m.Program) ||
+			strings.HasPrefix(h.Get("pluginId").Str, "kedge@") && slices.ContainsFunc(
+				gjson.GetBytes(shipped, "hooks.@values.#.0.hooks.#.command|@flatten").Array(),
+				func(c gjson.Result) bool { return c.Str == command })
+		_, isKedge := parseCommand(command)
+		if own || isKedge {
+			status := h.Get("trustStatus").Str
+			hooks = append(hooks, CodexHook{
+				Event: h.Get("eventName").Str, Source: h.Get("sourcePath").Str,
+				Trusted: status == "trusted" || h.Get("isManaged").Bool(), Enabled: h.Get("enabled").Bool(),
+				key: h.Get("key").Str, hash: h.Get("currentHash").Str, own: own,
+			})
+		}
+	}
+	return hooks, nil
+}
+
+// Untrusted returns the hooks that kedge may vouch for and Codex does not trust yet.
+func Untrusted(hooks []CodexHook) []CodexHook {
+	return slices.DeleteFunc(slices.Clone(hooks), func(h CodexHook) bool { return h.Trusted || !h.own })
+}
+
+func trustRecords() place { return place{"hooks", "state"} }
+
+// Trust records Codex's hashes of hooks as trusted, and asks Codex whether that took.
+// The app-server could write them too, but it would change every CRLF in the file.
+func (m Machine) Trust(ctx context.Context, hooks []CodexHook) error {
+	p, err := m.plan(func(p *Plan) {
+		settings := newCodex(m.Home).config(p)
+		for _, h := range Untrusted(hooks) {
+			entry, content, ofPlugin := strings.Cut(h.hash, "/")
+			settings.set(trustRecords().below(h.key, "trusted_hash"), entry)
+			if ofPlugin {
+				settings.set(trustRecords().below(h.key, "trusted_content_hash"), content)
+			}
+		}
+	})
+	if err == nil {
+		err = p.Apply()
+	}
+	if err == nil {
+		hooks, err = m.CodexHooks(ctx, m.Home)
+	}
+	if err == nil && len(Untrusted(hooks)) > 0 {
+		err = errors.New("this Codex did not accept the trust records; start codex and approve kedge's hooks in /hooks")
+	}
+	return err
+}
+
+// dropTrust removes the records of entries that are gone. A record's key is the
+// hooks file, by whichever path Codex found it, and the entry's position.
+func (t codexTarget) dropTrust(p *Plan, gone []entry) {
+	settings, file := t.config(p), t.hooks(p).real
+	for _, key := range keys(find[table](settings.tree, trustRecords()...)) {
+		for _, e := range gone {
+			path, ok := strings.CutSuffix(key, fmt.Sprintf(":%s:%d:%d", snakeCase(e.event), e.group, e.handler))
+			if ok && resolve(path) == file {
+				settings.remove(trustRecords().below(key))
+			}
+		}
+	}
+}
+
+func snakeCase(name string) string {
+	var out strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			out.WriteByte('_')
+		}
+		out.WriteRune(unicode.ToLower(r))
+	}
+	return out.String()
+}
