@@ -61,6 +61,9 @@ fit_worktree() {
 		exec "${KEDGE_GIT:-/usr/bin/git}" "$@"
 	END
 	chmod +x "$bin/git.$$" && mv -f "$bin/git.$$" "$bin/git" || return
-	export KEDGE_GIT KEDGE_GIT_DIR KEDGE_GIT_TOP
+	# Codex runs commands in a login shell, and Debian's resets PATH before it reads BASH_ENV.
+	echo 'case :$PATH: in *:"$KEDGE_GIT_BIN":*) ;; *) PATH=${KEDGE_GIT_BIN:+$KEDGE_GIT_BIN:}$PATH ;; esac' >"$bin/path.$$"
+	mv -f "$bin/path.$$" "$bin/path"
+	export KEDGE_GIT KEDGE_GIT_DIR KEDGE_GIT_TOP KEDGE_GIT_BIN="$bin" BASH_ENV="${BASH_ENV:-$bin/path}"
 	path=$bin:$path
 }
