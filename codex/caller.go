@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,10 +20,14 @@ type Caller struct {
 	Session  string // "": not known
 	Project  string // "": not known, so a model may not write
 	ReadOnly bool   // in plan mode or a read-only sandbox
-	// Threads are the ids that the host gave for this call. If one is the thread
-	// of a running job, the caller is a delegated Codex.
+	// Threads are the ids and the thread source that the host gave for this call.
+	// If one is a running job's thread, or ThreadSource, the caller is a delegated Codex.
 	Threads []string
 }
+
+// ThreadSource labels a job's thread. Codex repeats it in each MCP call, so a
+// kedge with another store, as inside WSL, knows the thread too.
+const ThreadSource = "kedge"
 
 // CallerIn is the model of a conversation, with the limits that its hooks have seen.
 func CallerIn(s *state.Session) Caller {
@@ -41,7 +46,7 @@ var ErrNested = errors.New("this Codex is itself a delegated job and cannot dele
 
 func (r Runner) delegated(c Caller) bool {
 	return os.Getenv(JobVariable) != "" || slices.ContainsFunc(c.Threads, func(id string) bool {
-		return IsJobThread(r.Store, id)
+		return id == ThreadSource || IsJobThread(r.Store, id)
 	})
 }
 
@@ -65,8 +70,19 @@ func (c Caller) mayWrite(dir string) error {
 		return fmt.Errorf("%s is a home or root folder, not a project, so Codex may not write there; %s", c.Project, instead)
 	case !inside(c.Project, resolve(dir)):
 		return fmt.Errorf("%s is not a folder in this conversation's project, %s, so Codex may not write there; %s", dir, c.Project, instead)
+	case guarded(c.Project, resolve(dir)):
+		return fmt.Errorf("%s holds settings or hooks that run outside any sandbox, so Codex may not write there; %s", dir, instead)
 	}
 	return nil
+}
+
+// guarded reports whether dir lies in a folder that sandboxes keep read-only
+// within a project, but would not if a job began in it.
+func guarded(project, dir string) bool {
+	rel, _ := filepath.Rel(project, dir)
+	rel = "/" + strings.ToLower(filepath.ToSlash(rel)) + "/"
+	rel = strings.ReplaceAll(rel, "/.claude/worktrees/", "/") // Claude Code's checkouts are ordinary work
+	return slices.ContainsFunc([]string{"/.git/", "/.codex/", "/.agents/", "/.claude/"}, func(name string) bool { return strings.Contains(rel, name) })
 }
 
 // Folder is where a job that names dir runs. A relative dir counts from base, or
@@ -84,16 +100,16 @@ func Folder(s config.Codex, base, dir string) (string, error) {
 }
 
 // resolve follows the links in an absolute path, if it exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(resolved) {
+func resolve(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(resolved) {
 		return resolved
 	}
-	return path
+	return dir
 }
 
-// inside reports whether path exists, at or below top. Both are resolved.
-func inside(top, path string) bool {
-	rel, err := filepath.Rel(top, path)
+// inside reports whether dir exists, at or below top. Both are resolved.
+func inside(top, dir string) bool {
+	rel, err := filepath.Rel(top, dir)
 	if err != nil || !filepath.IsAbs(top) {
 		return false
 	} else if rel == "." {
@@ -114,10 +130,14 @@ func tooWide(dir string) bool {
 	if home, err := os.UserHomeDir(); err == nil && inside(dir, resolve(home)) {
 		return true
 	}
-	// The volume of a folder inside WSL is its distro, which has homes of its own.
-	below := filepath.ToSlash(dir[len(filepath.VolumeName(dir)):])
-	parts := strings.Split(strings.Trim(below, "/"), "/")
-	return len(parts) == 1 && (parts[0] == "" || parts[0] == "root") || len(parts) <= 2 && parts[0] == "home"
+	// Across the border between Windows and WSL, a home is known only by its name.
+	return dir == filepath.Dir(dir) || slices.ContainsFunc([]string{
+		"//wsl.localhost/*/root", "//wsl.localhost/*/home", "//wsl.localhost/*/home/*",
+		"/mnt/?", "/mnt/?/users", "/mnt/?/users/*",
+	}, func(pattern string) bool {
+		matched, _ := path.Match(pattern, strings.ToLower(filepath.ToSlash(dir)))
+		return matched
+	})
 }
 
 // checkout returns the top of the Git working tree that holds dir, or "".

@@ -43,18 +43,14 @@ func explain(s *stream, code int, stderr string, version func() string) error {
 }
 
 // lastWords is the part of stderr that says why a program gave up: from its
-// last line that starts with "error", or else its last lines.
+// last line that starts with "error", or else its last line.
 func lastWords(stderr string) string {
 	all := strings.Split(strings.TrimSpace(stderr), "\n")
-	from := max(len(all)-3, 0)
+	from := len(all) - 1
 	for i, line := range all {
 		if strings.HasPrefix(strings.ToLower(line), "error") {
 			from = i
 		}
 	}
-	last := strings.Join(all[from:], "\n")
-	if from == max(len(all)-3, 0) {
-		last = last[boundary(last, len(last)-maxEvent):]
-	}
-	return excerpt(last, maxEvent)
+	return excerpt(strings.Join(all[from:], "\n"), maxEvent)
 }

@@ -23,9 +23,17 @@ func (w *worker) queue(ctx context.Context) error {
 	if w.writes() {
 		// Case is dropped since Windows and macOS ignore it; elsewhere that costs a wait at worst.
 		tree := w.workingTree()
-		if err := w.take(ctx, "tree "+strings.ToLower(tree), "waiting for another job that writes in "+tree); err != nil {
+		turn := "tree " + strings.ToLower(tree)
+		if err := w.take(ctx, turn, "waiting for another job that writes in "+tree); err != nil {
 			return err
 		}
+		// A killed worker gives up its turn at once, while its Codex may still be writing.
+		if last, err := w.Runner.Job(w.Store.Turn(turn).Holder()); err == nil {
+			if _, err := w.follow(ctx, last, nil); ctx.Err() != nil {
+				return err
+			}
+		}
+		w.Store.Turn(turn).Sign(job.ID)
 	}
 	return w.takeSlot(ctx)
 }

@@ -38,6 +38,9 @@ func Failure(j state.Job) string {
 	if j.Status == state.JobCancelled {
 		text = fmt.Sprintf("Job %s was cancelled.", j.ID)
 	}
+	if j.Status == state.JobTimedOut && j.Step != "" {
+		text += "\nIts last step: " + j.Step
+	}
 	if j.Thread != "" {
 		text += fmt.Sprintf("\nIts thread, %s, can be resumed: `kedge delegate --resume %s`, or resume=%[2]q in wsl_codex.", j.Thread, j.ID)
 	}
@@ -49,7 +52,7 @@ func Failure(j state.Job) string {
 func Page(j state.Job, offset, limit int) string {
 	const markSize = 250
 	from := boundary(j.Answer, offset)
-	if limit = min(limit, MaxAnswer+markSize); len(j.Answer)-from <= limit {
+	if limit = min(limit, MaxAnswer); len(j.Answer)-from <= limit {
 		return j.Answer[from:]
 	}
 	to := boundary(j.Answer, from+max(limit-markSize, 4))

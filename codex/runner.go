@@ -101,12 +101,12 @@ func (r Runner) Wait(ctx context.Context, id string, progress func(state.Job)) (
 
 func (r Runner) follow(ctx context.Context, j state.Job, progress func(state.Job)) (_ state.Job, err error) {
 	id, woken := j.ID, make(chan struct{})
-	go func() {
+	go func(woken chan<- struct{}) {
 		if release, err := r.Store.WorkerLock(id).Share(ctx); err == nil {
 			release()
 			close(woken)
 		}
-	}()
+	}(woken)
 	for err == nil && !j.Ended() {
 		if ctx.Err() != nil {
 			return j, ctx.Err()
@@ -116,6 +116,7 @@ func (r Runner) follow(ctx context.Context, j state.Job, progress func(state.Job
 		}
 		select {
 		case <-woken:
+			woken = nil
 		case <-ctx.Done():
 		case <-time.After(saveEvery):
 		}

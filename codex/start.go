@@ -234,7 +234,7 @@ func spawn(o order) (state.Job, error) {
 		err = errors.New(got.Error)
 	}
 	if err != nil {
-		return state.Job{}, fmt.Errorf("starting the job's worker: %w; run `kedge doctor`", err)
+		return state.Job{}, fmt.Errorf("the job did not start: %w; in a sandboxed shell use the wsl_codex tool instead, and otherwise run `kedge doctor`", err)
 	}
 	return got.Job, nil
 }

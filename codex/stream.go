@@ -125,11 +125,13 @@ func describe(kind string, item gjson.Result) string {
 func (s *stream) result(kind string, item gjson.Result) {
 	status := item.Get("status").Str
 	worked := (status == "" || status == "completed") && item.Get("exit_code").Int() == 0
-	if output := item.Get("aggregated_output").Str; output != "" {
-		s.log(output)
-	}
+	output := item.Get("aggregated_output").Str
+	s.log(output)
 	switch {
 	case !worked:
+		if strings.Contains(output, "diff --git ") { // only a later part of the command failed
+			s.reads++
+		}
 		s.log(strings.TrimSpace("failed " + item.Get("exit_code").String() + " " + item.Get("error.message").Str))
 	case kind == "command_execution" || kind == "mcp_tool_call":
 		s.reads++

@@ -148,7 +148,7 @@ func stopped(ctx context.Context, err error) error {
 // trusts the folder, and a resumed thread does not keep its mode.
 func (o order) args() []string {
 	args := []string{
-		"exec", "--json", "-s", o.Job.Sandbox,
+		"exec", "--json", "-s", o.Job.Sandbox, "--thread-source", ThreadSource,
 		"-c", "approval_policy=never",
 		"-c", "features.unbounded_connection_retries=false", // or it waits for a dead server for ever
 	}

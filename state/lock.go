@@ -78,6 +78,15 @@ func (l Lock) acquire(ctx context.Context, alone bool) (func(), error) {
 	}
 }
 
+// Sign notes who has taken the lock, if it can.
+func (l Lock) Sign(name string) { _ = os.WriteFile(l.path+".holder", []byte(name), 0o600) }
+
+// Holder returns the last name that was signed.
+func (l Lock) Holder() string {
+	name, _ := os.ReadFile(l.path + ".holder")
+	return string(name)
+}
+
 // Taken reports whether someone has the lock alone.
 func (l Lock) Taken() bool { return l.refuses((*flock.Flock).TryRLock) }
 

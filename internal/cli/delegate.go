@@ -20,8 +20,8 @@ func delegateCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "delegate",
 		Usage:     "have Codex do a task, with the conversation's rules attached",
-		ArgsUsage: "[TASK | -]",
-		Description: "Prints Codex's answer. With - or no TASK, the task is read from stdin.\n" +
+		ArgsUsage: "[TASK] [-]",
+		Description: "Prints Codex's answer. With - or no TASK, stdin is the task, or the rest of it.\n" +
 			"Codex can change nothing unless --write is given.",
 		Flags: append([]cli.Flag{
 			&cli.BoolFlag{Name: "write", Usage: "let Codex change files in its folder", DisableDefaultText: true},
@@ -44,13 +44,11 @@ func startFlags() []cli.Flag {
 }
 
 func delegate(c *cli.Context) error {
-	task, resume := strings.Join(c.Args().Slice(), " "), c.String("resume")
-	if task == "-" || task == "" && !isTerminal(os.Stdin) {
-		var err error
-		if task, err = readStdin(); err != nil {
-			return err
-		}
+	task, err := readTask(c.Args().Slice())
+	if err != nil {
+		return err
 	}
+	resume := c.String("resume")
 	if strings.TrimSpace(task) == "" && resume == "" {
 		return usageError(c, "the task is empty; give it as an argument or on stdin")
 	}
@@ -63,6 +61,18 @@ func delegate(c *cli.Context) error {
 			Model: c.String("model"), Effort: c.String("effort"), Timeout: c.Duration("timeout"),
 		})
 	})
+}
+
+// readTask reads stdin only if it must, since a host may leave it open for ever.
+func readTask(args []string) (string, error) {
+	switch last := len(args) - 1; {
+	case last < 0 && !isTerminal(os.Stdin), last == 0 && args[0] == "-":
+		return readStdin()
+	case last > 0 && args[last] == "-":
+		text, err := readStdin()
+		return strings.Join(args[:last], " ") + "\n\n" + text, err
+	}
+	return strings.Join(args, " "), nil
 }
 
 // readStdin reads text, or enough of it to show that it is too long.

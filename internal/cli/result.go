@@ -46,7 +46,7 @@ func deliver(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) e
 		if err := printAnswer(paged(c, caller, j).Answer); err != nil {
 			return err
 		}
-		if j.Status != state.JobDone {
+		if j.Status != state.JobDone && !j.Review { // a review says why, and then its verdict
 			warn("%s", codex.Failure(j))
 		}
 	}

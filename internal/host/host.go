@@ -45,7 +45,7 @@ type Host struct {
 // Meta says where a host puts what it knows of an MCP call. It names either the
 // conversation, or the call as PreToolUse saw it.
 type Meta struct {
-	Session, Thread, Sandbox, Call string
+	Session, Thread, Source, Sandbox, Call string
 }
 
 // The hosts, and Any for one that is not known.
@@ -57,7 +57,7 @@ var (
 		ProgressTools:   "apply_patch|update_plan|create_goal|request_user_input",
 		SessionVariable: "CODEX_THREAD_ID",
 		Client:          "codex-mcp-client",
-		Meta:            Meta{Session: "sessionId", Thread: "threadId", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
+		Meta:            Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
 		CallLimit:       270 * time.Second,
 		ResultLimit:     36_000,
 	}

@@ -49,7 +49,7 @@ func (s Server) begin(conn *conn, fields gjson.Result) (c *call, err error) {
 	if thread := meta(c.host.Meta.Thread); thread != "" && thread != seen.Session {
 		c.agent = thread
 	}
-	c.caller.Threads = append(c.caller.Threads, seen.Session, c.agent)
+	c.caller.Threads = append(c.caller.Threads, seen.Session, c.agent, meta(c.host.Meta.Source))
 
 	// Hosts start the server in the project. That is enough to go by for settings,
 	// and for writing too if the host itself says what the model may do.
