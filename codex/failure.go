@@ -52,5 +52,5 @@ func lastWords(stderr string) string {
 			from = i
 		}
 	}
-	return excerpt(strings.Join(all[from:], "\n"), maxEvent)
+	return excerpt(strings.Join(all[from:], "\n"))
 }

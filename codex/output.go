@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	maxLine   = 4 << 20 // several times the longest message that a model can write
-	maxStderr = 50_000
+	maxLine    = 2 << 20 // several times the longest message that a model can write
+	maxStderr  = 50_000
+	maxExcerpt = 1000
 )
 
 // lines is a writer that hands on each line, or the first maxLine bytes of it.
@@ -63,15 +64,15 @@ func boundary(s string, i int) int {
 	return i
 }
 
-// excerpt is the masked start of s, in about limit bytes. It shares no memory with s.
-func excerpt(s string, limit int) string {
+// excerpt is the masked start of s, in about maxExcerpt bytes. It shares no memory with s.
+func excerpt(s string) string {
 	// Masking looks further than is kept, so that the cut cannot hide a credential from it.
-	s = anchor.Mask(strings.TrimSpace(s[:boundary(s, limit+500)]))
-	if len(s) > limit {
-		return s[:boundary(s, limit)] + "…"
+	s = anchor.Mask(strings.TrimSpace(s[:boundary(s, 2*maxExcerpt)]))
+	if len(s) > maxExcerpt {
+		return s[:boundary(s, maxExcerpt)] + "…"
 	}
 	return strings.Clone(s)
 }
 
 // gist is the start of s as one short masked line.
-func gist(s string) string { return anchor.Gist(excerpt(s, 1000), 120) }
+func gist(s string) string { return anchor.Gist(excerpt(s), 120) }

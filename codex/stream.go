@@ -15,10 +15,7 @@ import (
 	"kedge/state"
 )
 
-const (
-	maxEvent = 1000 // bytes in one entry of a job's log
-	maxFiles = 500
-)
+const maxFiles = 500
 
 // A stream is what the events of `codex exec --json` have told of a job so far.
 // Events and items that it does not know are passed over.
@@ -33,6 +30,7 @@ type stream struct {
 	steps     int    // tool calls
 	open      int    // tool calls that have started and not completed
 	reads     int    // tool calls that worked
+	misses    int    // tool calls that failed, other than a search with no match
 }
 
 func (s *stream) begin() {
@@ -49,7 +47,7 @@ func (s *stream) answered() bool {
 func (s *stream) read(line []byte, cut bool) {
 	s.job.Active = time.Now()
 	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
-		s.log(string(line[:min(len(line), 2*maxEvent)]))
+		s.log(string(line[:min(len(line), 2*maxExcerpt)]))
 		return
 	}
 	if cut { // inside a string, surely, which this closes
@@ -85,7 +83,7 @@ func (s *stream) item(item gjson.Result, completed, cut bool) {
 	switch kind := item.Get("type").Str; kind {
 	case "agent_message":
 		if text := item.Get("text").Str; completed && strings.TrimSpace(text) != "" {
-			if s.job.Answer = text; cut {
+			if s.job.Answer = strings.ToValidUTF8(text, ""); cut {
 				s.job.Answer += fmt.Sprintf("\n[kedge keeps %d MiB of a message; the rest is in Codex's thread %s]", maxLine>>20, s.job.Thread)
 			}
 			s.step(text)
@@ -111,7 +109,7 @@ func (s *stream) item(item gjson.Result, completed, cut bool) {
 func describe(kind string, item gjson.Result) string {
 	switch kind {
 	case "command_execution":
-		return "$ " + excerpt(item.Get("command").Str, maxEvent)
+		return "$ " + excerpt(item.Get("command").Str)
 	case "file_change":
 		return "editing " + item.Get("changes.0.path").Str
 	case "web_search":
@@ -131,13 +129,15 @@ func (s *stream) result(kind string, item gjson.Result) {
 	case !worked:
 		if strings.Contains(output, "diff --git ") { // only a later part of the command failed
 			s.reads++
+		} else if output != "" || item.Get("exit_code").Int() != 1 {
+			s.misses++
 		}
 		s.log(strings.TrimSpace("failed " + item.Get("exit_code").String() + " " + item.Get("error.message").Str))
 	case kind == "command_execution" || kind == "mcp_tool_call":
 		s.reads++
 	case kind == "file_change":
 		item.Get("changes").ForEach(func(_, change gjson.Result) bool {
-			s.changed(excerpt(change.Get("path").Str, maxEvent))
+			s.changed(excerpt(change.Get("path").Str))
 			return true
 		})
 	}
@@ -158,7 +158,7 @@ func errorText(message string) string {
 	if inner := gjson.Get(message, "error.message").Str; inner != "" && strings.HasPrefix(message, "{") {
 		message = inner
 	}
-	return excerpt(message, maxEvent)
+	return excerpt(message)
 }
 
 // step makes text what the job is doing.
@@ -168,7 +168,7 @@ func (s *stream) step(text string) {
 }
 
 func (s *stream) log(text string) {
-	if text = excerpt(text, maxEvent); text != "" {
+	if text = excerpt(text); text != "" {
 		s.events = append(s.events[max(len(s.events)-state.LogLimit, 0):], state.JobEvent{At: s.job.Active, Text: text})
 	}
 }

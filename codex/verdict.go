@@ -28,7 +28,7 @@ const (
 func (s *stream) judge(unseen bool) error {
 	_, verdict := splitVerdict(s.job.Answer)
 	switch {
-	case s.reads == 0 && (unseen || s.steps > 0):
+	case s.reads == 0 && (unseen || s.misses > 0):
 		return fmt.Errorf("the reviewer read nothing: no command of its worked; see `kedge jobs logs %s`, and `kedge doctor` for Codex's sandbox", s.job.ID)
 	case verdict == "":
 		return errors.New("the reviewer's answer does not end in a verdict; run the review again")
@@ -52,12 +52,13 @@ func sign(j *state.Job) {
 // else may be a quotation, and does not count.
 func splitVerdict(answer string) (body, verdict string) {
 	answer = strings.TrimSpace(answer)
-	start := strings.LastIndexByte(answer, '\n') + 1
-	label, verdict, _ := strings.Cut(strings.Replace(answer[start:], "：", ":", 1), ":")
+	text := strings.TrimRight(answer, decoration+"\n") // it may be in a code fence
+	start := strings.LastIndexByte(text, '\n') + 1
+	label, verdict, _ := strings.Cut(strings.Replace(text[start:], "：", ":", 1), ":")
 	if !strings.EqualFold(strings.Trim(label, decoration), "verdict") {
 		return answer, ""
 	}
-	return strings.TrimSpace(answer[:start]), strings.ToUpper(strings.Trim(verdict, decoration))
+	return strings.TrimSpace(answer[:start] + strings.TrimLeft(answer[len(text):], decoration)), strings.ToUpper(strings.Trim(verdict, decoration))
 }
 
 // findings reads the lines of the form "- [severity] file:line text".
@@ -81,14 +82,11 @@ func findings(body string) (found []state.Finding) {
 // location splits "file:line rest". A file may hold spaces and a drive's colon,
 // and a line may be a range. With no line, the file is the first word.
 func location(text string) (file string, line int, rest string) {
-	for i := range len(text) {
-		if text[i] != ':' {
-			continue
-		}
-		after := text[i+1:]
+	drive := min(len("C:"), len(text))
+	if file, after, found := strings.Cut(text[drive:], ":"); found {
 		digits := len(after) - len(strings.TrimLeft(after, "0123456789"))
 		if n, err := strconv.Atoi(after[:digits]); err == nil {
-			return strings.TrimRight(text[:i], "`"), n, strings.TrimLeft(after, "0123456789-:")
+			return strings.TrimRight(text[:drive]+file, "`"), n, strings.TrimLeft(after, "0123456789-:")
 		}
 	}
 	file, rest, _ = strings.Cut(text, " ")

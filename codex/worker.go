@@ -41,7 +41,7 @@ type worker struct {
 // Work is the life of a worker process: it reads an order from in, writes a
 // receipt to out, and runs the job to its end.
 func (r Runner) Work(ctx context.Context, in io.Reader, out io.Writer) error {
-	debug.SetMemoryLimit(16 << 20) // a soft limit: collect before the heap doubles
+	debug.SetMemoryLimit(14 << 20) // a soft limit: collect before the heap doubles
 	w := &worker{Runner: r}
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
