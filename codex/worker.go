@@ -130,7 +130,9 @@ func (w *worker) run(ctx context.Context) error {
 	case err == nil:
 		err = explain(s, code, stderr.String(), w.version)
 	}
-	s.job.Stderr = anchor.Mask(stderr.String())
+	said := anchor.Mask(stderr.String())
+	s.job.Stderr = said
+	s.log(said[boundary(said, len(said)-maxExcerpt):])
 	return err
 }
 
