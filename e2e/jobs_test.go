@@ -166,3 +166,23 @@ func TestDelegatedCodexCannotDelegateOverMCP(t *testing.T) {
 	labelled["x-codex-turn-metadata"] = fields{"thread_source": "kedge"}
 	contains(t, c.call(labelled, "wsl_codex", task), "cannot delegate again")
 }
+
+func TestCancelAsAJobFinishesGivesOneFinalStatus(t *testing.T) {
+	b := newBox(t)
+	var all sync.WaitGroup
+	for n := range 12 {
+		id, seen := b.start(fmt.Sprintf("fake: sleep %dms", n*10)), make(chan string, 3)
+		for _, command := range []string{"cancel", "cancel", "wait"} {
+			all.Go(func() {
+				stdout, _, _ := b.try("", "jobs", command, id, "--json")
+				seen <- gjson.Get(stdout, "status").Str
+			})
+		}
+		all.Go(func() {
+			if first, second, third := <-seen, <-seen, <-seen; first != second || second != third || first != "done" && first != "cancelled" {
+				t.Errorf("one job was %q, %q and %q", first, second, third)
+			}
+		})
+	}
+	all.Wait()
+}
