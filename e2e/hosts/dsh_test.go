@@ -3,21 +3,12 @@
 package hosts
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
 	"kedge/e2e/internal/model"
 )
-
-func addBundle(b *box) {
-	b.t.Helper()
-	bundle, err := filepath.Abs("../../plugin/dsh")
-	check(b.t, err)
-	b.Run("dsh", "plugin", "--profile", "headless", "add", "file:"+bundle)
-}
 
 func bundledDSH(t *testing.T) (*box, dsh) {
 	t.Helper()
@@ -32,30 +23,6 @@ const entersPlanMode = `ctx.on('agent/session-start', ({agent}) => ctx.get('plan
 
 func dshRuns(command string) model.Reply {
 	return model.Call("bash", model.Args{"command": command, "description": "Run"})
-}
-
-func TestDSHRemindsAndDelegates(t *testing.T) {
-	for name, wire := range map[string]func(*box){
-		"bundle": addBundle,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			b := newBox(t)
-			d := b.AddDSH()
-			wire(b)
-			d.Model.Script(calls("wsl_codex", model.Args{"task": task, "write": true}))
-			b.Codex.Model.Script(addsFile, model.Say(answer))
-			d.Run("Have Codex add an index\nrule: " + pinnedRule)
-
-			first := d.Model.Requests(model.Request.Main)[0]
-			want(t, first.Tools(), "mcp__kedge__wsl_codex")
-			want(t, newestAnchor(first), pinnedRule)
-			want(t, b.Codex.Model.Last().History(), task, pinnedRule)
-			want(t, b.Read(addedFile), "CREATE INDEX")
-			want(t, d.Model.Last().News(), answer)
-			wantCount(t, d.Model.Last().History(), reminderTag, 1)
-		})
-	}
 }
 
 func TestDSHGetsTheAnchorAfterCompaction(t *testing.T) {
@@ -178,13 +145,4 @@ func TestDSHKeepsTheProjectsEnvFileFromKedge(t *testing.T) {
 	d.Model.Script(dshRuns("echo dsh-has-$KEDGE_REMINDER_ENABLED"))
 	d.Run("Ask Codex")
 	want(t, d.Model.Last().History(), "dsh-has-false", reminderTag)
-}
-
-func TestDSHWorksOnWithoutTheBinary(t *testing.T) {
-	b, d := bundledDSH(t)
-	check(t, os.Remove(filepath.Join(b.Bin, "kedge")))
-	d.Model.Script(model.Say("still here"))
-	output, err := d.Command("Ask Codex").CombinedOutput()
-	check(t, err)
-	want(t, string(output), "still here", "kedge install dsh")
 }

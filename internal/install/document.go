@@ -148,7 +148,7 @@ func (d *document) finish() {
 			d.after = original
 		}
 	}
-	if d.plan.receipt.Files[d.real].Created && len(bytes.Trim(d.after, "{} \t\r\n")) == 0 {
+	if d.plan.receipt.Files[d.real].Created && len(bytes.Trim(d.after, "{}[] \t\r\n")) == 0 {
 		d.after = nil
 	}
 }

@@ -40,6 +40,7 @@ func (m Machine) targets() []target {
 	return []target{
 		newCodex(m.Home),
 		newClaude(m.Home),
+		newDSH(m.Home),
 	}
 }
 
