@@ -34,6 +34,10 @@ const (
 func sentences(lines []line) (all []sentence) {
 	for _, l := range lines {
 		text := tidy(l.text)
+		if l.under == banList {
+			all = append(all, sentence{text: text, under: banList})
+			continue
+		}
 		for veiled := veil(text); text != ""; {
 			end, next := sentenceEnd(veiled)
 			if end > 0 {
@@ -51,7 +55,11 @@ func sentences(lines []line) (all []sentence) {
 		if n%2 == 1 {
 			s = &all[len(all)-1-n/2]
 		}
-		s.clauses = clauses(veil(s.text), min(room, maxClauses/4))
+		if s.under == banList {
+			s.clauses = []clause{{end: len(s.text), key: normal(veil(s.text))}}
+		} else {
+			s.clauses = clauses(veil(s.text), min(room, maxClauses/4))
+		}
 		room -= len(s.clauses)
 	}
 	return slices.DeleteFunc(all, func(s sentence) bool { return len(s.clauses) == 0 })
@@ -82,7 +90,11 @@ func clauses(s string, limit int) (list []clause) {
 	start, aside := 0, false
 	cut := func(end, next int) {
 		text := strings.TrimLeft(s[start:end], " *")
-		if key := normal(text); key != "" {
+		key := normal(text)
+		for strings.HasPrefix(key, "@") && strings.Contains(key, " ") { // files that the clause is about
+			_, key, _ = strings.Cut(key, " ")
+		}
+		if key != "" {
 			list = append(list, clause{start: end - len(text), end: end - len(text) + len(strings.TrimRight(text, " *")), key: key})
 		}
 		start = next
@@ -110,8 +122,8 @@ func clauses(s string, limit int) (list []clause) {
 // Words that join clauses, and what must follow for them to do so.
 var (
 	joiners   = cues{"and", "but", "so", "then", "also"}
-	newOrders = cues{"do not", "never", "always", "only", "make sure", "keep", "please", "avoid", "stick", "leave", "no", "then", "just", "remember", "from now on", "you can"}
-	runOns    = cues{"please do not", "please make sure", "make sure", "without"}
+	newOrders = cues{"we never", "we always", "we should", "do not", "never", "always", "only", "make sure", "keep", "please", "avoid", "stick", "leave", "no", "then", "just", "remember", "from now on", "you can"}
+	runOns    = cues{"please do not", "please make sure", "make sure"}
 )
 
 // isPause reports whether r, between before and after, separates clauses.
@@ -132,7 +144,7 @@ func isPause(r rune, before, after string) bool {
 			return isHan(last)
 		}
 		if rest, ok := joiners.cut(after); ok {
-			return newOrders.open(normal(head(rest, 16))) && !joiners.end(before)
+			return newOrders.open(normal(head(rest, 20))) && !joiners.end(before)
 		}
 		return strings.HasPrefix(after, "without ") && limitsWork(normal(head(after, 48))) || startsRunOn(before, after)
 	}
@@ -148,105 +160,3 @@ func startsRunOn(before, after string) bool {
 }
 
 var beforeVerb = cues{"to", "please", "and", "but", "also", "always", "just", "you", "we", "i", "should", "must", "lets", "let's", "so", "then"}
-
-// The marks that quote. Only the first three may span lines.
-var quotes = [...]struct{ open, close string }{{`"`, `"`}, {"“", "”"}, {"「", "」"}, {"`", "`"}, {"'", "'"}, {"‘", "’"}, {"『", "』"}}
-
-// veil overwrites each quotation and code span in s with underscores, so that
-// nothing in it is taken for a cue or a pause. Offsets stay as they were.
-func veil(s string) string {
-	var veiled []byte
-	for i := 0; i < len(s); i++ {
-		if c := s[i]; c != '"' && c != '`' && c != '\'' && c != "“"[0] && c != "「"[0] {
-			continue
-		}
-		if n := quotation(s, i); n > 0 {
-			if veiled == nil {
-				veiled = []byte(s)
-			}
-			copy(veiled[i:], strings.Repeat("_", n))
-			i += n - 1
-		}
-	}
-	if veiled == nil {
-		return s
-	}
-	return string(veiled)
-}
-
-// quotation returns the length of the quotation that opens at s[i], or 0.
-func quotation(s string, i int) int {
-	for _, q := range &quotes {
-		body, ok := strings.CutPrefix(s[i:], q.open)
-		single := q.close == "'" || q.close == "’"
-		if !ok || single && i > 0 && isWord(s[i-1]) {
-			continue
-		}
-		body = head(body, 600)
-		for n := 0; ; {
-			end := strings.Index(body[n:], q.close)
-			if end < 0 {
-				return 0
-			}
-			n += end + len(q.close)
-			if !single || n == len(body) || !isLetter(body[n]) { // else an apostrophe
-				return len(q.open) + n
-			}
-		}
-	}
-	return 0
-}
-
-// normal writes s as the cues are written: in lower case, with single spaces,
-// and with contractions spelt out whether or not they had their apostrophe.
-func normal(s string) string {
-	var b strings.Builder
-	b.Grow(len(s) + 8)
-	for word := range strings.FieldsSeq(fold(s)) {
-		if word = strings.Trim(word, "*()"); word == "" {
-			continue
-		}
-		if b.Len() > 0 {
-			b.WriteByte(' ')
-		}
-		b.WriteString(spellOut(word))
-	}
-	return b.String()
-}
-
-var auxiliaries = cues{"do", "does", "did", "is", "are", "was", "were", "has", "have", "should", "must", "would", "could", "need"}
-
-func spellOut(word string) string {
-	switch word {
-	case "can't", "cant", "cannot":
-		return "can not"
-	case "won't", "wont":
-		return "will not"
-	case "let's":
-		return "lets"
-	case "it's", "that's", "here's", "there's", "what's":
-		return word[:len(word)-2] + " is"
-	case "im", "i'm":
-		return "i am"
-	case "pls", "plz":
-		return "please"
-	case "u":
-		return "you"
-	}
-	if stem, ok := strings.CutSuffix(word, "t"); ok {
-		if stem, ok = strings.CutSuffix(strings.TrimSuffix(stem, "'"), "n"); ok && auxiliaries.are(stem) {
-			return stem + " not"
-		}
-	}
-	switch stem, ending, _ := strings.Cut(word, "'"); ending {
-	case "d":
-		return stem + " would"
-	case "ll":
-		return stem + " will"
-	case "re":
-		return stem + " are"
-	case "ve":
-		return stem + " have"
-	}
-	return word
-}

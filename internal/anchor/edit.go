@@ -62,10 +62,12 @@ func (a *Anchor) keep(list *[]Item, kind Kind, it Item) (Item, error) {
 	if i >= 0 && (*list)[i].rank() <= it.rank() {
 		return (*list)[i], nil
 	}
-	pinned := 0
+	pinned, unpinned := 0, 0
 	for _, old := range *list {
 		if old.Source == User {
 			pinned++
+		} else if !old.ForNow { // those leave by themselves, so they displace nothing
+			unpinned++
 		}
 	}
 	if it.Source == User && pinned >= maxPinned {
@@ -76,7 +78,7 @@ func (a *Anchor) keep(list *[]Item, kind Kind, it Item) (Item, error) {
 		(*list)[i] = it
 		return it, nil
 	}
-	if it.Source != User && len(*list)-pinned >= maxUnpinned {
+	if it.Source != User && !it.ForNow && unpinned >= maxUnpinned {
 		// MaxFunc returns the first of equals, which is the oldest.
 		weakest := slices.MaxFunc(*list, func(x, y Item) int { return x.rank() - y.rank() })
 		if weakest.rank() < it.rank() {
@@ -158,7 +160,7 @@ func (a Anchor) find(ref string) (Item, error) {
 // isID reports whether s looks like an item's ID. A stale ID must not drop a
 // rule that happens to hold the same letters.
 func isID(s string) bool {
-	return len(s) > 1 && strings.Contains("rdcp", s[:1]) && strings.Trim(s[1:], "0123456789") == ""
+	return len(s) > 1 && strings.ContainsAny(s[:1], "rdcp") && strings.Trim(s[1:], digits) == ""
 }
 
 func hasAll(text string, words []string) bool {

@@ -7,50 +7,74 @@ import "strings"
 // product shows is carried out once, unless it is said to last.
 func englishForce(key, scope string, contrasted bool) force {
 	order := leadIns.skip(key)
-	lasting := lastingCues.in(key) || lastingCues.in(scope) || routines.in(scope)
+	declared := lastingCues.open(order) || lastingCues.end(order) || lastingCues.are(links.skip(scope)) || strings.HasPrefix(scope, "for the rest of")
+	lasting := declared || isRoutine(scope)
 	order = leadIns.skip(lastingCues.skip(order))
 	if order == "" || guesses.in(key) {
 		return none
 	}
-	if limitsWork(order) {
-		return certain
-	}
 	if action, ok := bans.cut(order); ok {
 		return banForce(order, action, lasting)
 	}
-	if action, ok := strings.CutPrefix(order, "not "); ok && order != links.skip(key) { // "let's not", "you must not"
-		action = strings.TrimPrefix(action, "to ")
-		return when(isVerb(action), banForce(order, action, lasting))
+	if action, ok := strings.CutPrefix(order, "not "); ok && order != links.skip(key) { // "let's not", "you must not be using"
+		action = strings.TrimPrefix(intensifiers.skip(action), "be ")
+		return when(isVerb(action) || isWorkVerb(action), banForce(order, action, lasting))
 	}
 	if goal, ok := assurances.cut(order); ok {
 		return assuranceForce(goal, lasting)
 	}
-	if lasting && (isVerb(order) || modals.in(order) || order != key && !subjects.open(order) && !finiteVerbs.in(order)) {
-		return when(!onScreen(order) || lastingCues.in(key+" "+scope), certain)
+	if limitsWork(order) || declared && isDirective(order) || lasting && isVerb(order) && !onScreen(order) {
+		return certain
 	}
 	return max(orderForce(order, contrasted), statementForce(links.skip(key)))
 }
 
-// banForce judges "don't", "never" and the like, followed by action.
+// isDirective reports whether s says what is to be, and not what is.
+func isDirective(s string) bool {
+	return isVerb(s) || modals.in(s) || !subjects.open(s) && !finiteVerbs.in(s) && !isScope(s)
+}
+
+// isRoutine reports whether scope names an occasion that comes round again, as
+// in "after each step" or "when writing tests".
+func isRoutine(scope string) bool {
+	work, ok := occasions.cut(links.skip(scope))
+	return routines.in(scope) || ok && isWorkVerb(work) && !glances.open(work)
+}
+
+// banForce judges an order that opens with "don't", "never" or the like, and
+// goes on with action.
 func banForce(order, action string, lasting bool) force {
 	action = intensifiers.skip(action)
-	verb, _, _ := strings.Cut(action, " ")
+	verb := firstWord(action)
 	firm := lasting || firmCues.in(order)
 	switch {
-	case verb == "" || notOrders.open(action) || isInflected(verb) && strings.HasPrefix(order, "never"):
+	case waivers.open(action):
+		return when(topics.in(action) && !onScreen(action), doubtful)
+	case verb == "" || notOrders.open(action) || isInflected(verb) && strings.Contains(order, "never "+verb):
 		return none
-	case strings.HasPrefix(order, "stop") || strings.HasPrefix(order, "quit"):
+	case stops.open(order):
 		return when(strings.HasSuffix(verb, "ing") && !onScreen(action), doubtful)
-	case strings.HasPrefix(order, "i ") || strings.HasPrefix(order, "we "): // a wish, which is often about the product
-		return when(isChangeVerb(action) || (isWorkVerb(action) || topics.in(action)) && !onScreen(action), doubtful)
+	case subjects.open(order):
+		return wishForce(order, action, firm)
 	case firm || isChangeVerb(action):
 		return certain
 	case onScreen(action):
 		return none
-	case isWorkVerb(action) || topics.in(action):
+	case hasVerb(addVerbs, action) || topics.in(action):
 		return certain
 	}
-	return doubtful
+	return when(isWorkVerb(action) || !strings.HasSuffix(verb, "ing"), doubtful)
+}
+
+// wishForce judges "I don't want" and "we don't", which are often about the product.
+func wishForce(order, action string, firm bool) force {
+	switch {
+	case firm && isWorkVerb(action):
+		return certain
+	case strings.HasPrefix(order, "we can not"):
+		return when(isChangeVerb(action) || hasVerb(addVerbs, action), doubtful)
+	}
+	return when(isChangeVerb(action) || (isWorkVerb(action) || topics.in(action)) && !onScreen(action), doubtful)
 }
 
 // assuranceForce judges "make sure", followed by goal. Most goals are checked once.
@@ -59,19 +83,20 @@ func assuranceForce(goal string, lasting bool) force {
 	if action, ok := bans.cut(goal); ok {
 		return banForce(goal, action, lasting)
 	}
-	if lasting || firmCues.in(goal) || strings.HasPrefix(goal, "not ") {
+	if lasting || firmCues.in(goal) || strings.HasPrefix(goal, "not ") || orderForce(goal, false) != none {
 		return certain
 	}
-	return max(orderForce(goal, false), when(!onScreen(goal) && (invariants.in(goal) || topics.in(goal) && universals.in(goal)), doubtful))
+	general := universals.in(goal) && (topics.in(goal) || addVerbs.open(goal))
+	return when(!onScreen(goal) && (invariants.in(goal) || general), doubtful)
 }
 
 // orderForce judges a clause that opens with its verb.
 func orderForce(order string, contrasted bool) force {
 	if action, ok := strings.CutPrefix(order, "always "); ok {
-		return when(!notOrders.open(action) && !isInflected(firstWord(action)) && !screenVerbs.open(action), certain)
+		return alwaysForce(action)
 	}
 	if action, ok := strings.CutPrefix(order, "only "); ok {
-		return when(isChangeVerb(action) || isWorkVerb(action) && !onScreen(action), when(!isInflected(firstWord(action)), certain))
+		return when(isVerb(action), max(when(isChangeVerb(action), certain), when(isWorkVerb(action) && !onScreen(action), doubtful)))
 	}
 	if thing, ok := refusals.cut(order); ok {
 		return when(isRefusal(thing), certain)
@@ -79,18 +104,41 @@ func orderForce(order string, contrasted bool) force {
 	if thing, ok := keepVerbs.cut(order); ok {
 		return keepForce(order, thing)
 	}
-	if loyalVerbs.open(order) {
+	if choice, ok := loyalVerbs.cut(order); ok {
+		return when(!pointers.open(choice), certain)
+	}
+	if isVerb(order) {
+		return habitForce(order, contrasted)
+	}
+	return fragmentForce(order, contrasted)
+}
+
+// fragmentForce judges a clause that does not open with a verb: "tabs, not
+// spaces", "minimal changes only", "when in doubt ask me".
+func fragmentForce(s string, contrasted bool) force {
+	if isScope(s) {
+		return when(consultVerbs.in(s) && routines.in(s), certain)
+	}
+	terse := strings.Count(s, " ") < 5 && !finiteVerbs.in(s) && !subjects.in(s)
+	return when(terse && (contrasted && tools.in(s) || strings.HasSuffix(s, " only") && isTopic(s)), doubtful)
+}
+
+func alwaysForce(action string) force {
+	switch {
+	case isInflected(firstWord(action)) || screenVerbs.open(action):
+		return none
+	case isWorkVerb(action) || speakVerbs.open(action) || consultVerbs.open(action) || keepVerbs.open(action) || followVerbs.open(action) || topics.in(action):
 		return certain
 	}
-	return when(isVerb(order), habitForce(order, contrasted))
+	return when(!notOrders.open(action) && !onScreen(action), doubtful)
 }
 
 // isRefusal reports whether "no thing" forbids the thing, and does not report its absence.
 func isRefusal(thing string) bool {
-	if forbiddenCues.end(thing) {
+	if forbiddenCues.end(thing) || strings.HasSuffix(thing, " please") {
 		return true
 	}
-	return (topics.in(thing) || allWork.end("no "+thing) && thing != "changes") && !finiteVerbs.in(thing) && !absences.in(thing) && strings.Count(thing, " ") < 8
+	return (isTopic(thing) || allWork.end("no "+thing)) && thing != "changes" && !finiteVerbs.in(thing) && !absences.in(thing) && strings.Count(thing, " ") < 8
 }
 
 func keepForce(order, thing string) force {
@@ -102,7 +150,7 @@ func keepForce(order, thing string) force {
 	case strings.HasPrefix(order, "leave") || onScreen(thing):
 		return none
 	}
-	return doubtful
+	return when(isTopic(thing) || strings.Count(thing, " ") < 5 && !pointers.open(thing), doubtful)
 }
 
 // habitForce judges a plain order, which is a rule if it picks a tool or a
@@ -113,50 +161,84 @@ func habitForce(order string, contrasted bool) force {
 		return certain
 	case onScreen(order):
 		return none
-	case routines.in(order):
+	case routines.in(order), limits.in(order), contrasted && isChangeVerb(order):
 		return certain
 	case isWorkVerb(order) && (strings.HasSuffix(order, " only") || strings.HasPrefix(order[len(firstWord(order)):], " only ")):
 		return certain
-	case strings.HasPrefix(order, "follow "):
+	case followVerbs.open(order):
 		return when(topics.in(order) || standards.in(order), certain)
-	case !strings.HasPrefix(order, "use "):
-		return none
-	case contrasted || strings.Contains(order, " not ") || strings.Contains(order, " never "):
+	}
+	choice, ok := strings.CutPrefix(order, "use ")
+	return when(ok, choiceForce(choice, contrasted))
+}
+
+// choiceForce judges what follows "use".
+func choiceForce(choice string, contrasted bool) force {
+	switch {
+	case strings.Contains(choice, " instead of ") || strings.Contains(choice, " rather than "):
+		return when(isTopic(choice), doubtful)
+	case contrasted || contrasts.in(choice):
 		return certain
 	}
-	return when(tools.in(order) || standards.in(order) || universals.in(order), doubtful)
+	// "Use a" brings in something new, which is a change and not a habit.
+	return when(tools.in(choice) || !strings.HasPrefix(choice, "a ") && (standards.in(choice) || universals.in(strings.TrimPrefix(choice, "all"))), doubtful)
 }
 
 // statementForce judges a clause that opens with its subject.
 func statementForce(key string) force {
 	if habit, ok := habits.cut(key); ok {
-		return when(habit != "" && !onScreen(habit) && !notOrders.open(habit), doubtful)
+		return customForce(key[:len(key)-len(habit)], habit)
 	}
-	if forbiddenCues.end(key) && !strings.HasSuffix(key, "only") && !errorWords.in(key) {
+	if forbiddenCues.end(key) && !errorWords.in(key) || theRest.open(key) && preserving.in(key) {
 		return certain
 	}
 	if wish, ok := wishes.cut(key); ok {
 		return when(preserving.in(wish) && !onScreen(wish), doubtful)
 	}
+	if work, ok := strings.CutPrefix(key, "i will "); ok {
+		return when(isWorkVerb(work) && reservations.end(work), doubtful)
+	}
 	subject, demand, ok := modals.split(key)
 	if !ok {
 		return runOnForce(key)
 	}
-	must := strings.HasPrefix(strings.TrimSpace(key[len(subject):]), "must")
-	action := strings.TrimPrefix(strings.TrimPrefix(demand, "not "), "be ")
-	switch {
-	case must && deductions.open(demand), errorWords.in(subject), subordinators.in(subject):
+	if errorWords.in(subject) || subordinators.in(subject) || abilities.open(demand) {
 		return none
-	case preserving.in(demand), strings.HasPrefix(demand, "not ") && isChangeVerb(action):
-		return when(must || !onScreen(key), certain)
-	case onScreen(key):
-		return none
-	case firmCues.open(demand):
-		return certain
-	case must:
-		return doubtful
 	}
-	return when(topics.in(key) && (universals.in(subject) || strings.HasPrefix(demand, "not ") || strings.HasPrefix(demand, "only ")), doubtful)
+	if strings.Contains(key, "can not "+demand) { // mostly a fault
+		return when(hasVerb(harmVerbs, demand) || reliance.open(demand) || changeVerbs.are(demand) && isTopic(subject), doubtful)
+	}
+	return demandForce(key, subject, demand)
+}
+
+// customForce judges an opening such as "we use" or "I prefer", followed by habit.
+func customForce(opening, habit string) force {
+	if firmCues.in(opening) && isWorkVerb(habit) {
+		return certain
+	}
+	remark := habit == "" || onScreen(habit) || notOrders.open(habit) || pointers.open(habit) || pastVerbs.open(habit)
+	return when(!remark && (isTopic(habit) || strings.Count(habit, " ") < 5), doubtful)
+}
+
+// demandForce judges a subject that must or should do what demand says.
+func demandForce(key, subject, demand string) force {
+	must := strings.HasPrefix(strings.TrimSpace(key[len(subject):]), "must")
+	action, negated := strings.CutPrefix(demand, "not ")
+	action = intensifiers.skip(strings.TrimPrefix(action, "be "))
+	general := universals.in(subject) || negated || limiters.open(action)
+	switch {
+	case must && deductions.open(demand):
+		return none
+	case preserving.in(demand), (negated || strings.HasPrefix(subject, "no")) && isChangeVerb(action):
+		return when(must || !onScreen(key), certain)
+	case onScreen(key), strings.HasSuffix(key, " now"):
+		return none
+	case firmCues.open(demand), firmCues.end(subject):
+		return when(subject != "it" || isTopic(demand), certain)
+	case must:
+		return when(general || isTopic(key) || isWorkVerb(action), doubtful)
+	}
+	return when(general && isTopic(key), doubtful)
 }
 
 // runOnForce finds a ban that follows an order with no pause between them.
@@ -170,46 +252,4 @@ func runOnForce(key string) force {
 func limitsWork(s string) bool {
 	action, ok := strings.CutPrefix(s, "without ")
 	return ok && (isChangeVerb(action) || hasVerb(addVerbs, action) && topics.in(action) || strings.HasPrefix(action, "using "))
-}
-
-// onScreen reports whether s is about what the product shows.
-func onScreen(s string) bool { return screenVerbs.in(s) || screenNouns.in(s) }
-
-func isChangeVerb(s string) bool { return hasVerb(changeVerbs, s) || hasVerb(harmVerbs, s) }
-
-func isWorkVerb(s string) bool {
-	return isChangeVerb(s) || hasVerb(addVerbs, s) || hasVerb(workVerbs, s)
-}
-
-// isVerb reports whether s opens with a verb in the form that gives an order.
-func isVerb(s string) bool {
-	for _, verbs := range [...]cues{changeVerbs, harmVerbs, addVerbs, workVerbs, speakVerbs, consultVerbs, keepVerbs, screenVerbs, projectVerbs, taskVerbs, otherVerbs} {
-		if verbs.open(s) {
-			return true
-		}
-	}
-	return false
-}
-
-// hasVerb reports whether s opens with one of the verbs, plain or in -ing or -ed.
-func hasVerb(verbs cues, s string) bool {
-	if verbs.open(s) {
-		return true
-	}
-	word := firstWord(s)
-	root := strings.TrimSuffix(strings.TrimSuffix(word, "ing"), "ed")
-	return root != word && root != "" && (verbs.are(root) || verbs.are(root+"e") || verbs.are(root[:len(root)-1]))
-}
-
-// isInflected reports whether verb tells of something, as in "never loads".
-func isInflected(verb string) bool {
-	if isVerb(verb) {
-		return false
-	}
-	return strings.HasSuffix(verb, "ed") || strings.HasSuffix(verb, "ing") || strings.HasSuffix(verb, "s") && !strings.HasSuffix(verb, "ss") || pastVerbs.are(verb)
-}
-
-func firstWord(s string) string {
-	word, _, _ := strings.Cut(s, " ")
-	return word
 }

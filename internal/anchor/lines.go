@@ -15,13 +15,15 @@ func window(text string) string {
 	if len(text) <= headBytes+tailBytes {
 		return text
 	}
-	const stops = "\n\r.!?。！？"
+	const near = 1 << 10 // anything longer is too long to be a rule
 	first, last := text[:headBytes], text[len(text)-tailBytes:]
-	first = strings.TrimRightFunc(first, func(r rune) bool { return !strings.ContainsRune(stops, r) })
-	if _, lines, ok := strings.Cut(strings.TrimSpace(last), "\n"); ok {
-		last = lines
-	} else {
-		last = strings.TrimLeft(strings.TrimLeftFunc(last, func(r rune) bool { return !strings.ContainsRune(stops, r) }), stops)
+	for _, stops := range [...]string{"\n", ".!?。！？", ",，"} {
+		if i := strings.LastIndexAny(first, stops); len(first) == headBytes && i > headBytes-near {
+			first = first[:i]
+		}
+		if i := strings.IndexAny(last, stops); len(last) == tailBytes && i >= 0 && i < near {
+			last = strings.TrimLeft(last[i:], stops)
+		}
 	}
 	return first + "\n\n" + last
 }
@@ -49,15 +51,6 @@ var (
 	}
 	banHeadings  = cues{"do not", "never", "avoid", "must not", "forbidden", "not allowed", "禁止", "不要", "严禁", "禁止事项"}
 	taskHeadings = cues{"task", "goal", "objective", "任务", "目标"}
-
-	// A line that ends in a colon and holds one of these introduces a paste.
-	speechIntros = cues{
-		"says", "said", "wrote", "replied", "reads", "states", "suggested", "answered", "quote", "excerpt", "translate",
-		"summarize", "summarise", "proofread", "here is the readme", "this email", "this text", "this article",
-		"他说", "她说", "它说", "写道", "写着", "原文", "回复说", "回复如下", "翻译", "文档说", "文档里说",
-	}
-	outputIntros = cues{"error", "errors", "log", "logs", "output", "warning", "trace", "message", "i get", "i got", "报错", "日志", "输出", "错误", "提示"}
-	ownSpeech    = cues{"i said", "i already said", "i have said", "i just said", "that said", "我说", "再说", "也就是说", "来说"}
 )
 
 // ownLines picks the user's own words out of text that has no fences or tags.
@@ -85,7 +78,7 @@ func ownLines(text string) (own []line) {
 		if isTitle {
 			under, listed = listOf(title), false
 		}
-		if isPasted(raw, words, bullet) {
+		if isPasted(raw, words, bullet) && (!isTitle || under != banList) {
 			continue
 		}
 		if isTitle {
@@ -93,12 +86,47 @@ func ownLines(text string) (own []line) {
 			text = skipIntroduced(title, text)
 			continue
 		}
-		if listed && !bullet {
+		if !bullet && (listed || under == banList) {
 			under = noList
 		}
-		own, listed = append(own, line{words, under}), true
+		if n := len(own) - 1; under == banList && n >= 0 { // one rule, with its heading
+			own[n], listed = line{own[n].text + " " + strings.TrimSpace(raw), under}, true
+			continue
+		}
+		for isWrapped(words, text) {
+			raw, text, _ = strings.Cut(text, "\n")
+			words += " " + strings.TrimSpace(raw)
+		}
+		own, listed = append(own, line{skipAttachments(words), under}), true
 	}
 	return own
+}
+
+// No sentence ends with one of these.
+var danglers = cues{"the", "a", "an", "any", "of", "to", "in", "on", "for", "with", "from", "under", "and", "or", "not", "never", "unless", "without"}
+
+// isWrapped reports whether the sentence that ends words runs on into rest.
+func isWrapped(words, rest string) bool {
+	next := strings.TrimLeft(head(rest, 40), " ")
+	if next == "" || !isLetter(next[0]) || len(words) > 1000 || strings.Contains(firstWord(next), ":") {
+		return false
+	}
+	if danglers.end(words) {
+		return true
+	}
+	// An editor wraps near column 80.
+	order := leadIns.skip(normal(next))
+	return len(words) >= 64 && len(words) <= 100 && isLetter(words[len(words)-1]) && next[0] >= 'a' &&
+		!isVerb(order) && !newOrders.open(order) && !subjects.open(order) && !pastedOpenings.prefix(next)
+}
+
+// skipAttachments drops the marks that hosts put before a prompt, as in "[Image #1]".
+func skipAttachments(words string) string {
+	for strings.HasPrefix(words, "[Image") && strings.Contains(words, "]") {
+		_, words, _ = strings.Cut(words, "]")
+		words = strings.TrimSpace(words)
+	}
+	return words
 }
 
 // heading returns the normal form of a line that announces what follows.
@@ -126,35 +154,6 @@ func listOf(title string) listKind {
 
 var productRules = cues{"business rules", "validation rules", "game rules", "业务规则", "校验规则", "游戏规则"}
 
-// skipQuotation passes over a quotation that runs on from its first line into rest.
-func skipQuotation(first, rest string) (string, bool) {
-	for _, q := range quotes[:3] {
-		if body, ok := strings.CutPrefix(first, q.open); ok && !strings.Contains(body, q.close) {
-			_, after, closed := strings.Cut(rest, q.close)
-			return after, closed
-		}
-	}
-	return "", false
-}
-
-// skipIntroduced passes over the paste that title announces, if it does: a
-// line of output, a paragraph of someone's words, or a document with headings
-// up to the prompt's last paragraph.
-func skipIntroduced(title, rest string) string {
-	paste := strings.TrimLeft(rest, "\n ")
-	speech := speechIntros.in(title) && !ownSpeech.in(title)
-	_, bullet := unbullet(paste)
-	switch last := strings.LastIndex(strings.TrimSpace(paste), "\n\n"); {
-	case speech && strings.HasPrefix(paste, "#") && last > 0:
-		return paste[last:]
-	case speech && !strings.HasPrefix(paste, ">") && !strings.HasPrefix(paste, `"`):
-		_, rest, _ = strings.Cut(paste, "\n\n")
-	case outputIntros.end(strings.TrimSuffix(title, "如下")) && !bullet:
-		_, rest, _ = strings.Cut(paste, "\n")
-	}
-	return rest
-}
-
 // unbullet returns a line without its indent and list marker.
 func unbullet(s string) (words string, bullet bool) {
 	if s == "" || isLetter(s[0]) {
@@ -164,75 +163,22 @@ func unbullet(s string) (words string, bullet bool) {
 	for strings.HasPrefix(s, "\u3000") || strings.HasPrefix(s, "\ufeff") {
 		s = s[3:]
 	}
-	digits := 0
-	for digits < min(len(s), 3) && isDigit(s[digits]) {
-		digits++
+	n := 0
+	for n < min(len(s), 3) && isDigit(s[n]) {
+		n++
 	}
-	mark, size := utf8.DecodeRuneInString(s[digits:])
-	rest := s[digits+size:]
+	mark, size := utf8.DecodeRuneInString(s[n:])
+	rest := s[n+size:]
 	switch mark {
 	case '-', '*', '+':
-		bullet = digits == 0 && strings.HasPrefix(rest, " ")
+		bullet = n == 0 && strings.HasPrefix(rest, " ")
 	case '•', '·':
-		bullet = digits == 0
+		bullet = n == 0
 	case '.', ')', '、', '）':
-		bullet = digits > 0 && rest != "" && !isDigit(rest[0])
+		bullet = n > 0 && rest != "" && !isDigit(rest[0])
 	}
 	if bullet {
 		return strings.TrimLeft(rest, " \t"), true
 	}
 	return s, false
-}
-
-// How lines of quotations, comments, diffs, shells and logs begin.
-var pastedOpenings = cues{
-	">", "#", "//", "/*", "*/", "--", "++", "+", "@@", "|", "$ ", "% ", "❯", "➜", "PS ", "{", "}", "<", "⎿", "│", "●", "⏺", "✗", "✖", "×", "⚠",
-	"at ", "File \"", "Traceback", "Caused by", "Uncaught", "npm ERR", "npm WARN", "npm error", "npm warn", "E  ",
-	"ERROR", "WARN", "INFO", "DEBUG", "FATAL", "FAIL", "TRACE", "Error:", "Warning:", "error:", "error[", "error TS", "warning:",
-	"fatal:", "panic:", "hint:", "help:", "remote:", "usage:", "Usage:", "bash:", "zsh:", "sh:",
-	"func ", "def ", "const ", "var ", "assert ", "raise ", "throw new", "diff --git", "SELECT ",
-}
-
-// isPasted reports whether a line looks like code or a program's output.
-func isPasted(raw, words string, bullet bool) bool {
-	if pastedOpenings.prefix(words) && !atPhrases.open(words) {
-		return true
-	}
-	if !bullet && (strings.HasPrefix(raw, "    ") || raw[0] == '\t') || strings.Contains(words, "\t") {
-		return true
-	}
-	return isLogLine(words) || isCode(veil(words))
-}
-
-var atPhrases = cues{"at the", "at this", "at least", "at all", "at no", "at any", "at some"}
-
-func isLogLine(s string) bool {
-	first, _, _ := strings.Cut(s, " ")
-	if s[0] == '[' { // a level, a time or an anchor's id, but not an attachment or a box to tick
-		return !strings.HasPrefix(s, "[Image") && !strings.HasPrefix(s, "[Pasted") && !strings.HasPrefix(s, "[ ]") && !strings.Contains(s, "](")
-	}
-	if strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || strings.HasSuffix(first, "Warning:") {
-		return true
-	}
-	// A date, a time, a file and line, or a linter's line and column.
-	name, place, ok := strings.Cut(first, ":")
-	if ok && place != "" && isDigit(place[0]) && name != "" && s[0] != '@' && !hasHan(first) {
-		return isDigit(name[0]) || strings.Contains(place, ":") || strings.HasPrefix(s[len(first):], "  ")
-	}
-	return len(first) >= 10 && strings.Trim(first[:10], "0123456789-/") == "" || strings.Contains(s, " level=")
-}
-
-func isCode(s string) bool {
-	symbols := 0
-	for i := range len(s) {
-		switch s[i] {
-		case '{', '}', '=', ';', '<', '>', '|', '\\':
-			symbols += 2
-		case '(', '[':
-			symbols++
-		}
-	}
-	statement := strings.HasSuffix(s, "{") || strings.HasSuffix(s, ");") || strings.HasSuffix(s, "_;")
-	assigns := strings.Count(s, " ") < 6 && strings.Contains(s, " = ") || strings.Contains(s, "; //")
-	return !hasHan(s) && (statement || assigns) || symbols >= 4 && symbols*5 > len(s)
 }

@@ -1,8 +1,15 @@
 package anchor
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-const masked = "[masked]"
+const (
+	masked  = "[masked]"
+	digits  = "0123456789"
+	symbols = "!@#%^&*"
+)
 
 var (
 	// How the keys of well-known services begin.
@@ -10,9 +17,9 @@ var (
 		"sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "xapp-",
 		"AKIA", "ASIA", "AIza", "ya29.", "eyJ", "hf_", "npm_", "pypi-", "gsk_", "xai-", "LTAI", "SG.",
 	}
-	// How the names of secrets end.
+	// How the names of secrets end, without spaces, hyphens and underscores.
 	passwordNames = cues{"password", "passwd", "passphrase", "密码", "口令"}
-	secretNames   = cues{"secret", "token", "key", "pwd", "bearer", "basic", "密钥", "秘钥", "令牌"}
+	secretNames   = cues{"secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "appkey", "pwd", "bearer", "basic", "密钥", "秘钥", "令牌"}
 	// What may stand between a secret's name and its value.
 	assignments = cues{"=", ":", "：", " is", "是", "为"}
 )
@@ -24,11 +31,11 @@ func Mask(s string) string {
 	var out strings.Builder
 	from := 0
 	for i := 0; i < len(s); {
-		if !isKeyByte(s[i]) {
+		if !isKeyByte(s[i]) && (s[i] >= 0x80 || strings.IndexByte(symbols, s[i]) < 0) {
 			i++
 			continue
 		}
-		word := i + span(s[i:], isKeyByte)
+		word := i + max(1, span(s[i:], isKeyByte))
 		start, end := secretAt(s, i, word)
 		if end > start {
 			out.WriteString(s[from:start])
@@ -53,7 +60,7 @@ func secretAt(s string, i, end int) (int, int) {
 			return i, len(s) - len(rest)
 		}
 		return i, len(s)
-	case len(word) >= 16 && keyPrefixes.prefix(word) && (strings.ContainsAny(word, "0123456789") || word != strings.ToLower(word) || len(word) >= 32), isRandom(word):
+	case len(word) >= 16 && keyPrefixes.prefix(word) && (strings.ContainsAny(word, digits) || word != strings.ToLower(word) || len(word) >= 32), isRandom(word):
 		return i, i + len(strings.TrimRight(word, "."))
 	case strings.HasPrefix(s[end:], "://"):
 		authority := head(s[end+3:], 256)
@@ -67,44 +74,50 @@ func secretAt(s string, i, end int) (int, int) {
 
 // valueAt returns the value that starts at i, if the name of a secret stands before it.
 func valueAt(s string, i int) (start, end int) {
-	before := s[max(0, i-32):i]
-	name := strings.TrimRight(before, " \"'`")
-	quoted := strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'")
-	sign := ""
+	const padding = " \"'`"
+	before, value := s[max(0, i-32):i], head(s[i:], 4096)
+	name, sign := strings.TrimRight(before, padding), ""
 	for _, a := range assignments {
 		if rest, ok := strings.CutSuffix(name, a); ok {
-			name, sign = strings.TrimRight(rest, " \"'"), a
+			name, sign = strings.TrimRight(rest, padding), a
 			break
 		}
 	}
-	value := head(s[i:], 4096)
-	if sign == "" && !strings.ContainsAny(head(value, 16), "0123456789") {
+	if sign == "" && !strings.ContainsAny(head(value, 16), digits) {
 		return 0, 0 // most words: no need to look at the name
 	}
-	name = strings.ToLower(name)
-	password := hasSuffix(name, passwordNames)
-	if !password && !hasSuffix(name, secretNames) || strings.HasSuffix(before, "[") || strings.HasSuffix(before, "$") {
+	name = strings.ToLower(strings.Map(func(r rune) rune {
+		if r == ' ' || r == '_' || r == '-' {
+			return -1
+		}
+		return r
+	}, name))
+	named := func(names cues) bool {
+		return slices.ContainsFunc(names, func(n string) bool { return strings.HasSuffix(name, n) })
+	}
+	password, quoted := named(passwordNames), strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'")
+	if !password && !named(secretNames) {
 		return 0, 0
 	}
 	value = value[:span(value, func(c byte) bool {
 		return c < 0x80 && (c > ' ' || quoted && c == ' ') && !strings.ContainsRune("\"'`,;)", rune(c))
 	})]
-	value = strings.TrimRight(value, ".")
-	odd := strings.ContainsAny(value, "0123456789!@#%^&*")
-	if password && (odd && len(value) >= 4 || sign == "=" || sign != "" && quoted) || odd && len(value) >= 8 && (sign != "" || len(value) >= 16) ||
-		sign == "=" && len(value) >= 12 && !strings.ContainsAny(value, ".(") {
-		return i, i + len(value)
+	if value = strings.TrimRight(value, "."); !isSecret(value, sign, password, quoted) {
+		return 0, 0
 	}
-	return 0, 0
+	return i, i + len(value)
 }
 
-func hasSuffix(s string, endings cues) bool {
-	for _, e := range endings {
-		if strings.HasSuffix(s, e) {
-			return true
-		}
+// isSecret tells a secret from the next word of a sentence about secrets.
+func isSecret(value, sign string, password, quoted bool) bool {
+	odd := strings.ContainsAny(value, digits+symbols)
+	switch {
+	case password:
+		return odd && len(value) >= 4 || sign == "=" || sign != "" && quoted
+	case odd:
+		return len(value) >= 16 || len(value) >= 8 && sign != ""
 	}
-	return false
+	return sign == "=" && len(value) >= 12 && !strings.ContainsAny(value, ".(")
 }
 
 // isRandom reports whether word is long and keeps jumping between capitals,

@@ -57,7 +57,7 @@ func Read(text string) (p Prompt) {
 	p.command, text = cutCommand(text)
 	s := stripper{text: text}
 	free := s.strip()
-	if free != text && !s.byUser && strings.Trim(free, gap+" \t\r") == "" {
+	if free != text && !s.byUser && strings.Trim(free, "> \t\r\n") == "" {
 		return Prompt{machine: true}
 	}
 	p.findPins(free)

@@ -22,61 +22,6 @@ const (
 // exceeds Bytes. Zero means no limit.
 type Budget struct{ Tokens, Bytes int }
 
-// A phrase is a fixed part of the rendered text. Headings print in this order.
-type phrase int
-
-const (
-	pinnedRules phrase = iota
-	projectRules
-	inferredRules
-	uncertainRules
-	modelRules
-	ordersForNow
-	openTask
-	answeredTask
-	backgroundTask
-	userDecisions
-	modelDecisions
-	planSteps
-	editedFiles
-	lastNote
-	earlierTasks
-	opening
-	leftOut
-	toolLine
-	approvedPlan
-)
-
-// No heading may look like a pin, since users paste anchors back.
-var phrases = [...]struct{ en, zh string }{
-	pinnedRules:    {"The user's standing rules:", "用户的固定规则："},
-	projectRules:   {"Rules from the project's .kedge.toml (not from the user):", "项目 .kedge.toml 中的规则（并非来自用户）："},
-	inferredRules:  {"The user said earlier (later words override these):", "用户之前说过（以之后的话为准）："},
-	uncertainRules: {"Inferred from the user's earlier words (may be out of date; a breach alone is no defect):", "从用户之前的话推断（可能已过时，仅违反这些不算缺陷）："},
-	modelRules:     {"Rules noted by the model:", "模型记下的规则："},
-	ordersForNow:   {"The user said, for this turn only:", "用户仅针对本轮说过："},
-	openTask:       {"Current task:", "当前任务："},
-	answeredTask:   {"Current task (already worked on, not a new request):", "当前任务（已经处理过，不是新的请求）："},
-	backgroundTask: {"The wider conversation's task (background only):", "整个对话的任务（仅作背景）："},
-	userDecisions:  {"The user's decisions:", "用户的决定："},
-	modelDecisions: {"Decisions noted by the model:", "模型记下的决定："},
-	planSteps:      {"Steps:", "步骤："},
-	editedFiles:    {"Files edited:", "已修改的文件："},
-	lastNote:       {"Latest progress:", "最新进展："},
-	earlierTasks:   {"Earlier tasks (done or set aside):", "之前的任务（已完成或已搁置）："},
-	opening:        {"A record of the user's conversation. It supersedes earlier anchors.", "用户对话的记录，取代之前的所有锚点。"},
-	leftOut:        {"Items left out for space: ", "因篇幅省略的条目数："},
-	approvedPlan:   {"Approved plan: ", "已批准的计划："},
-	toolLine:       {"kedge's `anchor` tool records a missed rule, a decision, a new task or progress.", "kedge 的 `anchor` 工具可记录遗漏的规则、决定、新任务或进展。"},
-}
-
-func (a Anchor) say(p phrase) string {
-	if a.Chinese() {
-		return phrases[p].zh
-	}
-	return phrases[p].en
-}
-
 // An entry is one line that is printed whole or not at all.
 type entry struct {
 	heading  phrase
@@ -183,7 +128,13 @@ func (a Anchor) entries(to Audience) (list []entry) {
 	add := func(heading phrase, priority int, text string) {
 		list = append(list, entry{heading: heading, priority: priority, line: "- " + defuse(text)})
 	}
+	said := map[string]bool{} // the settings may repeat a rule
 	for _, it := range a.Rules {
+		key := strings.ToLower(essence(it.Text))
+		if said[key] {
+			continue
+		}
+		said[key] = true
 		heading, priority := it.heading(to), pinnedRule
 		if heading != pinnedRules {
 			priority = unpinnedRule + it.rank()

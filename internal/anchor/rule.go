@@ -29,13 +29,15 @@ var (
 
 	// A clause that opens with one of these belongs to the rule before it.
 	qualifiers = cues{
-		"not", "but not", "unless", "except", "but only", "only if", "only when", "until", "instead", "rather", "or", "nor", "even", "especially", "ever", "without",
+		"not", "but not", "nothing else", "unless", "except", "but only", "only if", "only when", "until", "instead", "rather", "or", "nor", "even", "especially", "ever", "without",
 		"除非", "除了", "除外", "而是", "而不是", "而非", "直接", "改用", "包括", "尤其", "哪怕", "即使", "或",
 	}
 
+	reasons = cues{"i do not want to", "we do not want to", "to avoid", "避免", "以免"}
+
 	// After one of these, the rest of a sentence is somebody else's words.
 	reporting = cues{
-		"says", "said", "saying", "told me", "tells me", "wrote", "claims", "complains", "warns", "according to", "the error is", "error message", "i get", "i got",
+		"docs say", "they say", "logs say", "says", "said", "saying", "told me", "tells me", "wrote", "claims", "complains", "warns", "according to", "the error is", "error message", "i get", "i got",
 		"提示说", "报错", "他说", "她说", "它说", "写着", "写道", "文档说", "里说", "上说", "事说", "据说",
 	}
 
@@ -85,8 +87,13 @@ func (s sentence) rule(i int) (Item, bool) {
 // force judges clause i in its sentence.
 func (s sentence) force(i int) force {
 	key := s.clauses[i].key
-	if s.clauses[i].spent || s.under == banList || s.asks(i) {
+	switch {
+	case s.clauses[i].spent || s.asks(i):
 		return none
+	case s.under == banList:
+		return certain
+	case i > 0 && strings.HasPrefix(key, "without ") && !s.question && subjects.open(leadIns.skip(s.clauses[i-1].key)) && !modals.in(s.clauses[i-1].key):
+		return none // "it works without changing anything"
 	}
 	var scope string
 	if i > 0 && isScope(s.clauses[i-1].key) {
@@ -98,11 +105,33 @@ func (s sentence) force(i int) force {
 	} else {
 		f = englishForce(key, scope, s.contrasted(i))
 	}
+	if f == doubtful && s.specifies(i) {
+		f = none
+	}
 	if f == none && s.under == ruleList && i == 0 {
 		f = doubtful
 	}
 	return when(f != none && !s.reported(i), f)
 }
+
+// specifies reports whether clause i is likely a detail of one change: it is
+// buried in a long sentence, depends on the program's state, or follows words
+// about what the product shows.
+func (s sentence) specifies(i int) bool {
+	const longSentence = 28 // tokens
+	key, before := s.clauses[i].key, ""
+	if i > 0 {
+		before = s.clauses[i-1].key
+	}
+	buried := !hasHan(key) && Tokens(s.text) > longSentence && (i > 0 || Tokens(key) > longSentence)
+	both := before + " " + key
+	return s.under != ruleList && (buried || onScreen(before) || chineseScreen.in(before) || stateCues.in(both) && !addressCues.in(both))
+}
+
+var (
+	stateCues   = cues{"if", "when", "如果", "的时候"}
+	addressCues = cues{"you", "possible", "necessary", "needed", "你"}
+)
 
 // asks reports whether clause i is a question, and not a polite order.
 func (s sentence) asks(i int) bool {
@@ -123,7 +152,8 @@ func (s sentence) reported(i int) bool {
 			if j == i && englishForce(before, "", false) == none && chineseForce(before, "") == none && !bans.open(leadIns.skip(before)) && !chineseBans.in(before) {
 				return true
 			}
-			if j < i && (reporting.end(c.key) || !hasHan(c.key) && !links.open(s.clauses[i].key)) {
+			colon := strings.ContainsAny(head(s.text[c.end:], 3), ":：")
+			if j < i && (colon || !strings.Contains(c.key, "报错") && !links.open(s.clauses[i].key)) {
 				return true
 			}
 		}
@@ -141,10 +171,11 @@ func (s sentence) contrasted(i int) bool {
 // not clearly start afresh is kept.
 func (s sentence) continues(i int) bool {
 	key := s.clauses[i].key
-	if qualifiers.open(key) || strings.HasPrefix(key, "never ") && !isVerb(key[len("never "):]) {
+	if qualifiers.open(key) || reasons.open(key) || strings.HasPrefix(key, "never ") && !isVerb(key[len("never "):]) {
 		return true
 	}
-	if hasHan(key) || s.force(i) != none || s.asks(i) {
+	closed := balance(s.span(i-1, i-1)) != s.span(i-1, i-1)
+	if hasHan(key) || closed || sequels.open(key) || s.force(i) != none || s.asks(i) {
 		return false
 	}
 	if before := s.clauses[i-1].key; !strings.Contains(key, " ") || bans.open(before) && len(before) < len("do not refactor ") {
@@ -162,6 +193,7 @@ func isScope(key string) bool {
 
 var (
 	asides      = cues{"for example", "for instance", "in fact", "in short", "in addition", "on second thought", "after that", "当前", "当然"}
+	sequels     = cues{"then", "and then", "after that"}
 	bareObjects = cues{
 		"do that", "do it", "do this", "do that again", "do this again", "do it again", "do it here", "touch it", "touch that", "touch them", "touch those", "change it", "change that",
 		"change them", "use it", "use that", "use them", "keep it", "keep that", "keep them", "to that", "to it", "with that", "with it", "这样", "这样做", "这么做", "那样", "动它", "改它",

@@ -12,19 +12,19 @@ var (
 		"实现", "开发", "搭建", "创建", "编写", "重写", "重构", "迁移", "设计", "集成", "接入", "排查", "调研", "写一个", "写个", "做一个", "做个", "写一份",
 	}
 	taskVerbs = cues{
-		"add", "fix", "update", "upgrade", "review", "optimize", "optimise", "improve", "convert", "replace", "remove", "document", "deploy", "analyze", "analyse", "make", "generate",
-		"speed up", "clean up", "look into", "figure out", "find", "translate", "extract", "split", "support", "finish", "resolve", "prepare", "plan", "configure", "do",
+		"add", "fix", "update", "upgrade", "review", "optimize", "optimise", "improve", "convert", "replace", "remove", "document", "deploy", "analyze", "analyse", "generate",
+		"speed up", "clean up", "look into", "figure out", "find", "translate", "extract", "split", "support", "finish", "resolve", "prepare", "plan", "configure",
 		"添加", "增加", "新增", "修复", "解决", "更新", "升级", "审查", "优化", "改进", "替换", "部署", "分析", "生成", "完善", "整理", "支持", "处理", "修改", "加", "写", "做", "修",
 	}
 	// The user says outright that the work is new.
 	switchCues = cues{
-		"new task", "next task", "another task", "different task", "new feature", "next feature", "next up", "moving on to", "move on to", "moving on", "switch to", "switching to",
-		"switching gears", "switch gears", "something else", "something different", "new topic", "unrelated", "新任务", "下一个任务", "下个任务", "另一个任务", "换个任务", "换一个任务", "新需求", "新的需求", "换个话题",
+		"new task", "next task", "another task", "different task", "new feature", "next feature", "next up", "moving on to", "move on to", "moving on",
+		"switching gears", "switch gears", "new topic", "unrelated", "新任务", "下一个任务", "下个任务", "另一个任务", "换个任务", "换一个任务", "新需求", "新的需求", "换个话题",
 	}
 	nextCues = cues{"now", "next", "lets", "time to", "现在", "接下来", "下一步", "下面", "开始"}
 	// The request leans on the work in hand, or is too small to be a task.
 	followUps = cues{
-		"also", "too", "as well", "again", "still", "it", "that", "this", "them", "those", "these", "there", "here", "same", "instead", "back", "above", "sure", "your",
+		"also", "too", "as well", "again", "still", "it", "this", "them", "those", "these", "there", "here", "failing", "remaining", "the rest", "add the", "same", "instead", "back", "above", "sure", "your",
 		"也", "还是", "再", "顺便", "这个", "这里", "那个", "那里", "它", "刚才", "上面", "同样",
 	}
 	tweaks = cues{
@@ -39,7 +39,7 @@ var (
 		"你好", "您好", "在吗", "谢谢", "多谢", "好的", "好", "嗯", "继续", "可以", "行", "对", "是的", "不错", "很好", "收到", "明白", "没问题", "辛苦",
 	}
 	// What a task's line can do without.
-	taskOpenings = cues{"ok", "okay", "alright", "great", "thanks", "and", "but", "so", "now", "then", "next up", "next task", "new task", "next", "好的", "那么", "现在", "接下来", "新任务"}
+	taskOpenings = cues{"ok", "okay", "alright", "great", "thanks", "just", "and", "but", "so", "now", "then", "next up", "next task", "new task", "next", "好的", "那么", "现在", "接下来", "新任务"}
 	// The arguments of these commands are about the conversation and not the work.
 	metaCommands = cues{"anchor", "compact", "clear", "model", "resume", "rename", "status", "config", "btw"}
 )
@@ -72,7 +72,9 @@ func (a *Anchor) follow(said []sentence, command string) {
 		if text := r.text; r.weight > 0 && len(r.topic) == 0 && context != "" {
 			r.text, r.topic = clip(context, lineRunes*2/3)+" — "+text, terms(normal(context)) // "Login fails. Fix it."
 		}
-		context = r.text
+		if context = r.text; clip(r.text, lineRunes) == a.Task {
+			return // the same request, sent again
+		}
 		if a.takes(r, switched) && (best.text == "" || min(r.weight, taskVerb) > min(best.weight, taskVerb)) {
 			best = r
 		}
@@ -87,20 +89,31 @@ func (a *Anchor) takes(r request, switched bool) bool {
 	size := sizeOf(r.topic)
 	switch {
 	case a.Task == "":
-		return size >= 3 || r.weight > 0 && size >= 1
+		return size >= 3 || r.weight > 0 && (size >= 1 || strings.Count(r.key, " ") >= 2)
 	case switched:
 		return size >= 2 || r.weight > 0 && size >= 1
-	case r.weight < taskVerb || followUps.in(r.key) || tweaks.in(r.key):
+	case r.weight < taskVerb || followUps.in(r.key) || strings.HasSuffix(r.key, " that") || tweaks.in(r.key):
 		return false
 	}
-	fresh := sizeOf(missing(r.topic, terms(normal(a.Task))))
-	if r.next || r.weight == projectVerb {
-		return fresh >= 1 && size >= 2 && 2*fresh >= size || r.next && r.weight == projectVerb && fresh >= 1
-	}
-	return fresh >= 3 && 4*fresh >= 3*size || fresh >= 2 && fresh == size && a.TaskAnswered && strings.HasPrefix(r.key, "fix ")
+	return r.departsFrom(a.Task, a.TaskAnswered)
 }
 
-// sizeOf counts terms as words, of which Chinese has one to two characters.
+// departsFrom reports whether enough of r's topic is missing from task. The
+// more plainly r announces a piece of work, the less is enough.
+func (r request) departsFrom(task string, answered bool) bool {
+	size, fresh := sizeOf(r.topic), sizeOf(missing(r.topic, terms(normal(task))))
+	switch {
+	case r.next && r.weight == projectVerb:
+		return fresh >= 1
+	case r.next || r.weight == projectVerb:
+		return size >= 2 && 2*fresh >= size
+	case answered && strings.HasPrefix(r.key, "fix "):
+		return fresh >= 2 && 4*fresh >= 3*size
+	}
+	return fresh >= 3 && 4*fresh >= 3*size
+}
+
+// sizeOf counts terms as words, taking two Chinese characters for one.
 func sizeOf(terms []string) int {
 	halves := 0
 	for _, t := range terms {
