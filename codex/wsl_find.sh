@@ -26,10 +26,10 @@ case $KEDGE_BIN in
 /*) [ -f "$KEDGE_BIN" ] && [ -x "$KEDGE_BIN" ] && found=$KEDGE_BIN ;;
 *) search "$PATH" || search "$unlisted" ;;
 esac
-# A Codex from npm needs the node that lies beside it.
+# A Codex from npm needs the node that lies beside it. A job checks that both are still there.
 case :$PATH: in *:"${found%/*}":*) ;; *) PATH=${found%/*}:$PATH ;; esac
 printf "\000kedge:found\000%s\000" "$found"
-env -0
+KEDGE_NODE=$(command -v node) env -0
 printf "kedge:end\000"
 exit 42'
 

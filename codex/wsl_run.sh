@@ -4,20 +4,18 @@
 # comes by itself if anything on the Windows side is killed.
 # "JOB started" on stdout comes before all of Codex's output, and "JOB exit CODE"
 # on stderr after it, since wsl.exe takes some exit codes for errors of its own.
-job=$1 size=$2 folder=$3
+job=$1 size=$2 folder=$3 node='' on_drive=''
 shift 4
 while [ "${1#/}" = "$1" ]; do
 	case $1 in
 	PATH=*) path=${1#*=} ;; # for Codex alone: it may lack this script's tools
+	KEDGE_NODE=*) node=${1#*=} ;;
 	*) export "${1?}" ;;
 	esac
 	shift
 done
 
-[ -x "$1" ] || exit 95
-if head -c 40 "$1" | grep -q '^#!.*env node'; then
-	(PATH=$path && command -v node) >/dev/null || exit 95
-fi
+[ -x "$1" ] && [ -x "${node:-$1}" ] || exit 95
 
 case $folder in
 /* | .) ;;
