@@ -38,7 +38,7 @@ type box struct {
 }
 
 func newBox(t *testing.T) *box {
-	home := filepath.Join(t.TempDir(), "A B (x)")
+	home := filepath.Join(t.TempDir(), "A B (x)", "工具")
 	b := &box{t: t, home: home, project: filepath.Join(home, "项目 1"), store: filepath.Join(home, `AppData\Local\kedge`), kedge: filepath.Join(built, "kedge.exe")}
 	check(t, os.MkdirAll(b.project, 0o700))
 	b.env = []string{"USERPROFILE=" + home, "APPDATA=" + home + `\AppData\Roaming`, "LOCALAPPDATA=" + home + `\AppData\Local`, `PATH=C:\windows\system32`}

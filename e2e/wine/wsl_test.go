@@ -25,7 +25,7 @@ func TestDelegateThroughWSL(t *testing.T) {
 	b.env = append(b.env, "FAKEWSL_DISTROS=", "FAKEWSL_OLD=1")
 	task := "fake: record seen\n" + strings.Repeat("%PATH% $(x) \"C:\\a\\\" 中文\r\n", 10_000) + "end"
 	contains(t, b.run(task, "delegate", "-"), "answer: end")
-	contains(t, b.read("seen"), "/A B (x)/项目 1\n")
+	contains(t, b.read("seen"), "/A B (x)/工具/项目 1\n")
 	if got := b.read("seen.stdin"); got != task {
 		t.Errorf("Codex got %d bytes of %d", len(got), len(task))
 	}
