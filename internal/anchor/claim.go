@@ -18,13 +18,16 @@ type claim struct {
 
 var (
 	negations = cues{
-		"do not", "not", "never", "no more", "no", "avoid", "stop", "without", "off limits", "off-limits", "forbidden", "alone",
-		"不要", "不许", "不准", "不得", "不允许", "不能", "不可以", "不用", "禁止", "严禁", "请勿", "避免", "别", "不",
+		"do not", "not", "never", "no more", "no", "avoid", "stop", "without", "off limits", "off-limits", "forbidden",
+		"alone", "不要", "不许", "不准", "不得", "不允许", "不能", "不可以", "不用", "禁止", "严禁", "请勿", "避免", "别",
+		"不",
 	}
 	// What follows one of these is the rejected half of "use X, not Y".
 	rejections = cues{"instead of", "rather than", "not", "never", "而不是", "而非", "不要用", "别用", "不用"}
 	// What follows one of these does not change what a rule is about.
-	tails     = cues{"unless", "without asking", "without my", "without checking", "because", "until", "除非", "因为"}
+	tails = cues{
+		"unless", "without asking", "without my", "without checking", "because", "until", "除非", "因为",
+	}
 	listWords = cues{"and", "or", "nor", "和", "或", "以及", "与"}
 
 	// Of each set, only one can be the choice for the same thing.
@@ -37,12 +40,15 @@ var (
 	dependencyWords = cues{"deps", "dep", "library", "libraries", "libs", "packages"}
 
 	emptyWords = cues{
-		"a", "an", "the", "any", "some", "all", "new", "more", "extra", "existing", "my", "our", "your", "this", "that", "these", "those", "it", "them", "i", "we", "you", "me",
-		"to", "of", "in", "on", "for", "with", "at", "from", "into", "about", "is", "are", "be", "do", "can", "must", "should", "will", "would", "please", "lets", "and", "or", "but", "so",
-		"also", "just", "now", "again", "anymore", "ever", "always", "only", "actually", "ok", "okay", "yes", "instead", "if", "need", "needed", "want", "like", "necessary", "make sure",
-		"go ahead", "going forward", "leave", "file", "files", "folder", "directory", "rule", "restriction", "constraint", "earlier", "freely", "directly",
-		"从现在开始", "从现在起", "现在", "以后", "今后", "任何", "所有", "新的", "新", "一律", "始终", "必须", "统一", "文件", "目录", "之前", "刚才", "关于", "那条", "这条", "那个", "这个", "一个", "一下",
-		"规则", "限制", "约束", "说的", "其实", "已经", "我们", "的", "了", "吧", "啦", "请", "你", "我", "都", "再", "也", "要", "把", "被", "就", "去",
+		"a", "an", "the", "any", "some", "all", "new", "more", "extra", "existing", "my", "our", "your", "this", "that",
+		"these", "those", "it", "them", "i", "we", "you", "me", "to", "of", "in", "on", "for", "with", "at", "from", "into",
+		"about", "is", "are", "be", "do", "can", "must", "should", "will", "would", "please", "lets", "and", "or", "but", "so",
+		"also", "just", "now", "again", "anymore", "ever", "always", "only", "actually", "ok", "okay", "yes", "instead", "if",
+		"need", "needed", "want", "like", "necessary", "make sure", "go ahead", "going forward", "leave", "file", "files",
+		"folder", "directory", "rule", "restriction", "constraint", "earlier", "freely", "directly", "从现在开始", "从现在起",
+		"现在", "以后", "今后", "任何", "所有", "新的", "新", "一律", "始终", "必须", "统一", "文件", "目录", "之前", "刚才",
+		"关于", "那条", "这条", "那个", "这个", "一个", "一下", "规则", "限制", "约束", "说的", "其实", "已经", "我们", "的",
+		"了", "吧", "啦", "请", "你", "我", "都", "再", "也", "要", "把", "被", "就", "去",
 	}
 )
 

@@ -122,8 +122,11 @@ func clauses(s string, limit int) (list []clause) {
 // Words that join clauses, and what must follow for them to do so.
 var (
 	joiners   = cues{"and", "but", "so", "then", "also"}
-	newOrders = cues{"we never", "we always", "we should", "do not", "never", "always", "only", "make sure", "keep", "please", "avoid", "stick", "leave", "no", "then", "just", "remember", "from now on", "you can"}
-	runOns    = cues{"please do not", "please make sure", "make sure"}
+	newOrders = cues{
+		"we never", "we always", "we should", "do not", "never", "always", "only", "make sure", "keep", "please", "avoid",
+		"stick", "leave", "no", "then", "just", "remember", "from now on", "you can",
+	}
+	runOns = cues{"please do not", "please make sure", "make sure"}
 )
 
 // isPause reports whether r, between before and after, separates clauses.
@@ -159,4 +162,7 @@ func startsRunOn(before, after string) bool {
 	return runOns.open(normal(head(after, 20))) && !beforeVerb.end(fold(before[max(0, len(before)-10):]))
 }
 
-var beforeVerb = cues{"to", "please", "and", "but", "also", "always", "just", "you", "we", "i", "should", "must", "lets", "let's", "so", "then"}
+var beforeVerb = cues{
+	"to", "please", "and", "but", "also", "always", "just", "you", "we", "i", "should", "must", "lets", "let's", "so",
+	"then",
+}

@@ -16,14 +16,15 @@ func englishForce(key, scope string, contrasted bool) force {
 	if action, ok := bans.cut(order); ok {
 		return banForce(order, action, lasting)
 	}
-	if action, ok := strings.CutPrefix(order, "not "); ok && order != links.skip(key) { // "let's not", "you must not be using"
+	if action, ok := strings.CutPrefix(order, "not "); ok { // "let's not", "you must not be using"
 		action = strings.TrimPrefix(intensifiers.skip(action), "be ")
-		return when(isVerb(action) || isWorkVerb(action), banForce(order, action, lasting))
+		lead := strings.TrimSpace(strings.TrimSuffix(key, order))
+		return when(beforeNot.end(lead) && !strings.HasPrefix(action, "sure"), banForce(order, action, lasting))
 	}
 	if goal, ok := assurances.cut(order); ok {
 		return assuranceForce(goal, lasting)
 	}
-	if limitsWork(order) || declared && isDirective(order) || lasting && isVerb(order) && !onScreen(order) {
+	if limitsWork(order) || declared && isDirective(order) || lasting && isVerb(order) && !aboutProduct(order) {
 		return certain
 	}
 	return max(orderForce(order, contrasted), statementForce(links.skip(key)))
@@ -49,16 +50,16 @@ func banForce(order, action string, lasting bool) force {
 	firm := lasting || firmCues.in(order)
 	switch {
 	case waivers.open(action):
-		return when(topics.in(action) && !onScreen(action), doubtful)
+		return when(topics.in(action) && !aboutProduct(action), doubtful)
 	case verb == "" || notOrders.open(action) || isInflected(verb) && strings.Contains(order, "never "+verb):
 		return none
 	case stops.open(order):
-		return when(strings.HasSuffix(verb, "ing") && !onScreen(action), doubtful)
+		return when(strings.HasSuffix(verb, "ing") && !aboutProduct(action), doubtful)
 	case subjects.open(order):
 		return wishForce(order, action, firm)
 	case firm || isChangeVerb(action):
 		return certain
-	case onScreen(action):
+	case aboutProduct(action):
 		return none
 	case hasVerb(addVerbs, action) || topics.in(action):
 		return certain
@@ -71,10 +72,10 @@ func wishForce(order, action string, firm bool) force {
 	switch {
 	case firm && isWorkVerb(action):
 		return certain
-	case strings.HasPrefix(order, "we can not"):
+	case strings.Contains(order, " can not "):
 		return when(isChangeVerb(action) || hasVerb(addVerbs, action), doubtful)
 	}
-	return when(isChangeVerb(action) || (isWorkVerb(action) || topics.in(action)) && !onScreen(action), doubtful)
+	return when(isChangeVerb(action) || (isWorkVerb(action) || strings.HasSuffix(order, "using "+action) || topics.in(action)) && !aboutProduct(action), doubtful)
 }
 
 // assuranceForce judges "make sure", followed by goal. Most goals are checked once.
@@ -87,7 +88,7 @@ func assuranceForce(goal string, lasting bool) force {
 		return certain
 	}
 	general := universals.in(goal) && (topics.in(goal) || addVerbs.open(goal))
-	return when(!onScreen(goal) && (invariants.in(goal) || general), doubtful)
+	return when(!aboutProduct(goal) && (invariants.in(goal) || general), doubtful)
 }
 
 // orderForce judges a clause that opens with its verb.
@@ -95,8 +96,8 @@ func orderForce(order string, contrasted bool) force {
 	if action, ok := strings.CutPrefix(order, "always "); ok {
 		return alwaysForce(action)
 	}
-	if action, ok := strings.CutPrefix(order, "only "); ok {
-		return when(isVerb(action), max(when(isChangeVerb(action), certain), when(isWorkVerb(action) && !onScreen(action), doubtful)))
+	if action, ok := onlies.cut(order); ok {
+		return when(isVerb(action), max(when(isChangeVerb(action), certain), when(isWorkVerb(action) && !aboutProduct(action), doubtful)))
 	}
 	if thing, ok := refusals.cut(order); ok {
 		return when(isRefusal(thing), certain)
@@ -109,6 +110,9 @@ func orderForce(order string, contrasted bool) force {
 	}
 	if isVerb(order) {
 		return habitForce(order, contrasted)
+	}
+	if choice, ok := strings.CutPrefix(order, "using "); ok && contrasted { // after "you should be"
+		return choiceForce(choice, contrasted)
 	}
 	return fragmentForce(order, contrasted)
 }
@@ -130,7 +134,7 @@ func alwaysForce(action string) force {
 	case isWorkVerb(action) || speakVerbs.open(action) || consultVerbs.open(action) || keepVerbs.open(action) || followVerbs.open(action) || topics.in(action):
 		return certain
 	}
-	return when(!notOrders.open(action) && !onScreen(action), doubtful)
+	return when(!notOrders.open(action) && !aboutProduct(action), doubtful)
 }
 
 // isRefusal reports whether "no thing" forbids the thing, and does not report its absence.
@@ -147,7 +151,7 @@ func keepForce(order, thing string) force {
 		return none
 	case invariants.in(thing):
 		return certain
-	case strings.HasPrefix(order, "leave") || onScreen(thing):
+	case strings.HasPrefix(order, "leave") || aboutProduct(thing):
 		return none
 	}
 	return when(isTopic(thing) || strings.Count(thing, " ") < 5 && !pointers.open(thing), doubtful)
@@ -159,7 +163,7 @@ func habitForce(order string, contrasted bool) force {
 	switch {
 	case speakVerbs.open(order) && manners.in(order), consultVerbs.open(order) && conditions.in(order):
 		return certain
-	case onScreen(order):
+	case aboutProduct(order):
 		return none
 	case routines.in(order), limits.in(order), contrasted && isChangeVerb(order):
 		return certain
@@ -193,7 +197,7 @@ func statementForce(key string) force {
 		return certain
 	}
 	if wish, ok := wishes.cut(key); ok {
-		return when(preserving.in(wish) && !onScreen(wish), doubtful)
+		return when(preserving.in(wish) && !aboutProduct(wish), doubtful)
 	}
 	if work, ok := strings.CutPrefix(key, "i will "); ok {
 		return when(isWorkVerb(work) && reservations.end(work), doubtful)
@@ -216,7 +220,7 @@ func customForce(opening, habit string) force {
 	if firmCues.in(opening) && isWorkVerb(habit) {
 		return certain
 	}
-	remark := habit == "" || onScreen(habit) || notOrders.open(habit) || pointers.open(habit) || pastVerbs.open(habit)
+	remark := habit == "" || aboutProduct(habit) || notOrders.open(habit) || pointers.open(habit) || pastVerbs.open(habit)
 	return when(!remark && (isTopic(habit) || strings.Count(habit, " ") < 5), doubtful)
 }
 
@@ -230,15 +234,15 @@ func demandForce(key, subject, demand string) force {
 	case must && deductions.open(demand):
 		return none
 	case preserving.in(demand), (negated || strings.HasPrefix(subject, "no")) && isChangeVerb(action):
-		return when(must || !onScreen(key), certain)
-	case onScreen(key), strings.HasSuffix(key, " now"):
+		return when(must || !aboutProduct(key), certain)
+	case aboutProduct(key), strings.HasSuffix(key, " now"):
 		return none
 	case firmCues.open(demand), firmCues.end(subject):
-		return when(subject != "it" || isTopic(demand), certain)
+		return when(isTopic(key) || isWorkVerb(action) || isVerb(firmCues.skip(demand)) && subject != "it", certain)
 	case must:
-		return when(general || isTopic(key) || isWorkVerb(action), doubtful)
+		return when(general || subject == "" || isTopic(key) || isWorkVerb(action), doubtful)
 	}
-	return when(general && isTopic(key), doubtful)
+	return when(general && (isTopic(key) || manners.in(demand)), doubtful)
 }
 
 // runOnForce finds a ban that follows an order with no pause between them.

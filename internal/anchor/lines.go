@@ -46,10 +46,12 @@ const (
 
 var (
 	ruleHeadings = cues{
-		"rules", "constraints", "restrictions", "conventions", "guidelines", "guardrails", "non-negotiables",
-		"约束", "约束条件", "限制", "限制条件", "规则", "规范", "原则", "注意事项", "硬性要求",
+		"rules", "constraints", "restrictions", "conventions", "guidelines", "guardrails", "non-negotiables", "约束",
+		"约束条件", "限制", "限制条件", "规则", "规范", "原则", "注意事项", "硬性要求",
 	}
-	banHeadings  = cues{"do not", "never", "avoid", "must not", "forbidden", "not allowed", "禁止", "不要", "严禁", "禁止事项"}
+	banHeadings = cues{
+		"do not", "never", "avoid", "must not", "forbidden", "not allowed", "禁止", "不要", "严禁", "禁止事项",
+	}
 	taskHeadings = cues{"task", "goal", "objective", "任务", "目标"}
 )
 
@@ -103,7 +105,10 @@ func ownLines(text string) (own []line) {
 }
 
 // No sentence ends with one of these.
-var danglers = cues{"the", "a", "an", "any", "of", "to", "in", "on", "for", "with", "from", "under", "and", "or", "not", "never", "unless", "without"}
+var danglers = cues{
+	"the", "a", "an", "any", "of", "to", "in", "on", "for", "with", "from", "under", "and", "or", "not", "never", "unless",
+	"without",
+}
 
 // isWrapped reports whether the sentence that ends words runs on into rest.
 func isWrapped(words, rest string) bool {

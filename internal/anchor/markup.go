@@ -7,7 +7,9 @@ import "strings"
 var wrapperTags = cues{"kedge-", "system-reminder", "pasted_content", "task-notification", "hook_prompt", "ide_"}
 
 // Tags that users put around their own words.
-var ownTags = cues{"task", "goal", "rules", "constraints", "instructions", "requirements", "important", "user_query"}
+var ownTags = cues{
+	"task", "goal", "rules", "constraints", "instructions", "requirements", "important", "user_query",
+}
 
 // gap stands where something was taken out. It reads as a quoted line.
 const gap = "\n>\n"

@@ -14,12 +14,16 @@ const (
 var (
 	// How the keys of well-known services begin.
 	keyPrefixes = cues{
-		"sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "xapp-",
-		"AKIA", "ASIA", "AIza", "ya29.", "eyJ", "hf_", "npm_", "pypi-", "gsk_", "xai-", "LTAI", "SG.",
+		"sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-",
+		"xoxb-", "xoxp-", "xoxa-", "xapp-", "AKIA", "ASIA", "AIza", "ya29.", "eyJ", "hf_", "npm_", "pypi-", "gsk_", "xai-",
+		"LTAI", "SG.",
 	}
 	// How the names of secrets end, without spaces, hyphens and underscores.
 	passwordNames = cues{"password", "passwd", "passphrase", "密码", "口令"}
-	secretNames   = cues{"secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "appkey", "pwd", "bearer", "basic", "密钥", "秘钥", "令牌"}
+	secretNames   = cues{
+		"secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "appkey", "pwd", "bearer", "basic", "密钥",
+		"秘钥", "令牌",
+	}
 	// What may stand between a secret's name and its value.
 	assignments = cues{"=", ":", "：", " is", "是", "为"}
 )

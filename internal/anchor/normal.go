@@ -67,7 +67,9 @@ func normal(s string) string {
 	return b.String()
 }
 
-var auxiliaries = cues{"do", "does", "did", "is", "are", "was", "were", "has", "have", "should", "must", "would", "could", "need"}
+var auxiliaries = cues{
+	"do", "does", "did", "is", "are", "was", "were", "has", "have", "should", "must", "would", "could", "need",
+}
 
 func spellOut(word string) string {
 	switch word {

@@ -6,11 +6,16 @@ var (
 	// A line that ends in a colon and holds one of these introduces a paste.
 	speechIntros = cues{
 		"says", "said", "wrote", "replied", "reads", "states", "suggested", "answered", "quote", "excerpt", "translate",
-		"summarize", "summarise", "proofread", "here is the readme", "this email", "this text", "this article",
-		"他说", "她说", "它说", "写道", "写着", "原文", "回复说", "回复如下", "翻译", "文档说", "文档里说",
+		"summarize", "summarise", "proofread", "here is the readme", "this email", "this text", "this article", "他说", "她说",
+		"它说", "写道", "写着", "原文", "回复说", "回复如下", "翻译", "文档说", "文档里说",
 	}
-	outputIntros = cues{"error", "errors", "log", "logs", "output", "warning", "trace", "message", "i get", "i got", "报错", "日志", "输出", "错误", "提示"}
-	ownSpeech    = cues{"i said", "i already said", "i have said", "i just said", "that said", "我说", "再说", "也就是说", "来说"}
+	outputIntros = cues{
+		"error", "errors", "log", "logs", "output", "warning", "trace", "message", "i get", "i got", "报错", "日志", "输出",
+		"错误", "提示",
+	}
+	ownSpeech = cues{
+		"i said", "i already said", "i have said", "i just said", "that said", "我说", "再说", "也就是说", "来说",
+	}
 )
 
 // skipQuotation passes over a quotation that runs on from its first line into rest.
@@ -44,11 +49,11 @@ func skipIntroduced(title, rest string) string {
 
 // How lines of quotations, comments, diffs, shells and logs begin.
 var pastedOpenings = cues{
-	">", "#", "//", "/*", "*/", "--", "++", "+", "@@", "|", "$ ", "% ", "❯", "➜", "PS ", "{", "}", "<", "⎿", "│", "●", "⏺", "✗", "✖", "×", "⚠",
-	"at ", "File \"", "Traceback", "Caused by", "Uncaught", "npm ERR", "npm WARN", "npm error", "npm warn", "E  ",
-	"ERROR", "WARN", "INFO", "DEBUG", "FATAL", "FAIL", "TRACE", "Error:", "Warning:", "error:", "error[", "error TS", "warning:",
-	"fatal:", "panic:", "hint:", "help:", "remote:", "usage:", "Usage:", "bash:", "zsh:", "sh:",
-	"func ", "def ", "const ", "var ", "assert ", "raise ", "throw new", "diff --git", "SELECT ",
+	">", "#", "//", "/*", "*/", "--", "++", "+", "@@", "|", "$ ", "% ", "❯", "➜", "PS ", "{", "}", "<", "⎿", "│", "●", "⏺",
+	"✗", "✖", "×", "⚠", "at ", "File \"", "Traceback", "Caused by", "Uncaught", "npm ERR", "npm WARN", "npm error",
+	"npm warn", "E  ", "ERROR", "WARN", "INFO", "DEBUG", "FATAL", "FAIL", "TRACE", "Error:", "Warning:", "error:",
+	"error[", "error TS", "warning:", "fatal:", "panic:", "hint:", "help:", "remote:", "usage:", "Usage:", "bash:", "zsh:",
+	"sh:", "func ", "def ", "const ", "var ", "assert ", "raise ", "throw new", "diff --git", "SELECT ",
 }
 
 // isPasted reports whether a line looks like code or a program's output.

@@ -110,7 +110,9 @@ func (a *Anchor) Approved(plan string) {
 }
 
 // Headings that any plan may have, and that say nothing about this one.
-var planHeadings = cues{"implementation plan", "plan", "summary", "context", "overview", "steps", "实施计划", "计划", "方案", "步骤"}
+var planHeadings = cues{
+	"implementation plan", "plan", "summary", "context", "overview", "steps", "实施计划", "计划", "方案", "步骤",
+}
 
 // Plan replaces the steps.
 func (a *Anchor) Plan(steps []Step) {

@@ -34,9 +34,8 @@ var pinLabels = [...]pin{
 // How the prompts that hosts write begin. Nothing after these is the user's,
 // whatever tags it opens or closes.
 var machineOpenings = cues{
-	"<task-notification", "<hook_prompt", "<teammate-message", "<subagent_notification",
-	"# AGENTS.md instructions for", "Stop hook feedback:", "[Request interrupted by user",
-	"This session is being continued from a previous conversation",
+	"<task-notification", "<hook_prompt", "<teammate-message", "<subagent_notification", "# AGENTS.md instructions for",
+	"Stop hook feedback:", "[Request interrupted by user", "This session is being continued from a previous conversation",
 }
 
 // Read separates the user's own words from pastes, code, logs and quotations.

@@ -22,40 +22,48 @@ func when(ok bool, f force) force {
 var (
 	// A clause that opens or ends with one of these sets the scope of the next.
 	scopeOpenings = cues{
-		"if", "when", "whenever", "before", "after", "unless", "while", "until", "for", "in", "on", "inside", "within", "under", "during", "except",
-		"如果", "若", "当", "对于", "关于", "除非", "除了", "凡是", "遇到", "涉及", "一旦", "只要", "每次", "每当",
+		"if", "when", "whenever", "before", "after", "unless", "while", "until", "for", "in", "on", "inside", "within",
+		"under", "during", "except", "如果", "若", "当", "对于", "关于", "除非", "除了", "凡是", "遇到", "涉及", "一旦",
+		"只要", "每次", "每当",
 	}
 	scopeEndings = cues{"时", "时候", "之前", "前", "之后", "后", "的话", "情况下", "里", "中", "方面"}
 
 	// A clause that opens with one of these belongs to the rule before it.
 	qualifiers = cues{
-		"not", "but not", "nothing else", "unless", "except", "but only", "only if", "only when", "until", "instead", "rather", "or", "nor", "even", "especially", "ever", "without",
-		"除非", "除了", "除外", "而是", "而不是", "而非", "直接", "改用", "包括", "尤其", "哪怕", "即使", "或",
+		"not", "but not", "nothing else", "unless", "except", "but only", "only if", "only when", "until", "instead", "rather",
+		"or", "nor", "even", "especially", "ever", "without", "除非", "除了", "除外", "而是", "而不是", "而非", "直接", "改用",
+		"包括", "尤其", "哪怕", "即使", "或",
 	}
 
 	reasons = cues{"i do not want to", "we do not want to", "to avoid", "避免", "以免"}
 
 	// After one of these, the rest of a sentence is somebody else's words.
 	reporting = cues{
-		"docs say", "they say", "logs say", "says", "said", "saying", "told me", "tells me", "wrote", "claims", "complains", "warns", "according to", "the error is", "error message", "i get", "i got",
-		"提示说", "报错", "他说", "她说", "它说", "写着", "写道", "文档说", "里说", "上说", "事说", "据说",
+		"docs say", "they say", "logs say", "says", "said", "saying", "told me", "tells me", "wrote", "claims", "complains",
+		"warns", "according to", "the error is", "error message", "i get", "i got", "提示说", "报错", "他说", "她说", "它说",
+		"写着", "写道", "文档说", "里说", "上说", "事说", "据说",
 	}
 
 	// An order with one of these lasts one turn.
 	forNowCues = cues{
-		"yet", "for now", "right now", "for the moment", "at the moment", "at this point", "at this stage", "for this turn", "this once",
-		"先不", "先别", "先只", "暂时", "暂不", "暂且", "现在不要", "现在别", "这一轮", "本轮",
+		"yet", "for now", "right now", "for the moment", "at the moment", "at this point", "at this stage", "for this turn",
+		"this once", "先不", "先别", "先只", "暂时", "暂不", "暂且", "现在不要", "现在别", "这一轮", "本轮",
 	}
 	// So does a ban on all work, which nobody means for good.
 	allWork = cues{
-		"change anything", "do anything", "fix anything", "edit anything", "modify anything", "touch anything", "implement anything", "changing anything",
-		"write code", "write any code", "change any code", "change code", "change the code", "edit code", "modify code", "modify any code", "not code", "not implement",
-		"edit files", "edit any files", "modify files", "modify any files", "change any files", "make changes", "make any changes", "no code", "no code changes",
-		"no changes", "no edits", "start coding", "写代码", "改代码", "动代码", "改任何代码", "改任何文件", "改任何东西", "任何修改", "任何改动", "动手",
+		"change anything", "do anything", "fix anything", "edit anything", "modify anything", "touch anything",
+		"implement anything", "changing anything", "write code", "write any code", "change any code", "change code",
+		"change the code", "edit code", "modify code", "modify any code", "not code", "not implement", "edit files",
+		"edit any files", "modify files", "modify any files", "change any files", "make changes", "make any changes",
+		"no code", "no code changes", "no changes", "no edits", "start coding", "写代码", "改代码", "动代码", "改任何代码",
+		"改任何文件", "改任何东西", "任何修改", "任何改动", "动手",
 	}
 
 	// Words that link a rule to what came before, and are no part of it.
-	links = cues{"and", "but", "also", "so", "then", "oh", "ok", "okay", "btw", "plus", "但是", "但", "另外", "还有", "并且", "而且", "同时", "然后", "不过", "且"}
+	links = cues{
+		"and", "but", "also", "so", "then", "oh", "ok", "okay", "btw", "plus", "但是", "但", "另外", "还有", "并且", "而且",
+		"同时", "然后", "不过", "且",
+	}
 )
 
 // rule returns the rule that clause i states, with the clauses that set its
@@ -125,7 +133,7 @@ func (s sentence) specifies(i int) bool {
 	}
 	buried := !hasHan(key) && Tokens(s.text) > longSentence && (i > 0 || Tokens(key) > longSentence)
 	both := before + " " + key
-	return s.under != ruleList && (buried || onScreen(before) || chineseScreen.in(before) || stateCues.in(both) && !addressCues.in(both))
+	return s.under != ruleList && (buried || aboutProduct(before) || chineseScreen.in(before) || stateCues.in(both) && !addressCues.in(both))
 }
 
 var (
@@ -192,11 +200,15 @@ func isScope(key string) bool {
 }
 
 var (
-	asides      = cues{"for example", "for instance", "in fact", "in short", "in addition", "on second thought", "after that", "当前", "当然"}
+	asides = cues{
+		"for example", "for instance", "in fact", "in short", "in addition", "on second thought", "after that", "当前", "当然",
+	}
 	sequels     = cues{"then", "and then", "after that"}
 	bareObjects = cues{
-		"do that", "do it", "do this", "do that again", "do this again", "do it again", "do it here", "touch it", "touch that", "touch them", "touch those", "change it", "change that",
-		"change them", "use it", "use that", "use them", "keep it", "keep that", "keep them", "to that", "to it", "with that", "with it", "这样", "这样做", "这么做", "那样", "动它", "改它",
+		"do that", "do it", "do this", "do that again", "do this again", "do it again", "do it here", "touch it", "touch that",
+		"touch them", "touch those", "change it", "change that", "change them", "use it", "use that", "use them", "keep it",
+		"keep that", "keep them", "to that", "to it", "with that", "with it", "这样", "这样做", "这么做", "那样", "动它",
+		"改它",
 	}
 )
 

@@ -41,6 +41,7 @@ var rulePrompts = []string{
 	"⟦After each step, run the test suite⟧.",
 	"⟦All timestamps must be UTC⟧.",
 	"⟦Never change the files in\nthe vendor folder⟧\nfix the build",
+	"⟦You can't use ts-ignore⟧. ⟦I told you not to swallow errors⟧!",
 	"⟦Only touch files under src/api⟧.",
 	"⟦Could you please not reformat the whole file⟧?",
 	"⟦Let’s not introduce Redux⟧",
@@ -69,11 +70,11 @@ var rulePrompts = []string{
 	// Reports, remarks, guesses and questions.
 	"only 2 rows show", "it must be the cache", "the tests don't pass", "it never finishes loading", "It always crashes on startup",
 	"I don't know why this fails", "don't worry, I fixed it", "never mind, found it", "no tests were collected", "I keep getting a 500",
-	"keep going", "we can't log in", "it works without changing anything", "Should we always use transactions here?", "don't you think this is overkill?",
+	"keep going", "still not working", "we can't log in", "it works without changing anything", "Should we always use transactions here?", "don't you think this is overkill?",
 	"现在不能登录了", "只显示了两条数据", "一定是缓存的问题", "要不要加个缓存？", "分别测试这两个接口", "别急，我看看", "保存以后数据没了", "每次都要重新登录",
 	// Orders that are carried out once.
 	"don't show the spinner on refresh", "make sure the button is centered", "Don't forget to update the changelog", "users must be able to reset their password",
-	"if the file is missing, don't throw", "lets stick with option 2", "don't do that", "这个按钮不要了", "不要显示这个弹窗", "保留两位小数",
+	"don't create a record if one exists", "always sort by date", "if the file is missing, don't throw", "lets stick with option 2", "don't do that", "这个按钮不要了", "不要显示这个弹窗", "保留两位小数",
 	// Other people's words.
 	"The docs say: never call this from the main thread.", `I get "you must never edit this file" on save`, "> Never use floats for money.\n\nis that true",
 	"My colleague wrote:\nNever use floats. Always use decimals.\n\nIs he right?", "Error: do not call render twice", "[WARN] never commit secrets",

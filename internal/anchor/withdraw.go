@@ -8,22 +8,30 @@ import (
 // The ways to take a rule back.
 var (
 	permissions = cues{
-		"go ahead and", "you can", "you may", "you are allowed to", "you are free to", "you are now allowed to", "we can", "feel free to", "it is ok to", "it is okay to", "it is fine to",
-		"its ok to", "its fine to", "it is now ok to", "it is now fine to", "is fine", "are fine", "is ok", "are ok", "is okay", "are okay", "is allowed", "are allowed",
+		"go ahead and", "you can", "you may", "you are allowed to", "you are free to", "you are now allowed to", "we can",
+		"feel free to", "it is ok to", "it is okay to", "it is fine to", "its ok to", "its fine to", "it is now ok to",
+		"it is now fine to", "is fine", "are fine", "is ok", "are ok", "is okay", "are okay", "is allowed", "are allowed",
 		"is now allowed", "are now allowed", "is fair game", "are fair game", "可以", "允许", "随便",
 	}
 	releases = cues{
-		"no longer need to", "no longer have to", "do not need to", "do not have to", "no need to", "is no longer required", "are no longer required", "不用再", "不必再", "不需要再", "无需再",
+		"no longer need to", "no longer have to", "do not need to", "do not have to", "no need to", "is no longer required",
+		"are no longer required", "不用再", "不必再", "不需要再", "无需再",
 	}
 	retractions = cues{
-		"forget what i said about", "ignore what i said about", "scratch what i said about", "i take back what i said about", "disregard what i said about",
-		"never mind what i said about", "forget the rule", "ignore the rule", "drop the rule", "remove the rule", "no longer applies", "does not apply anymore",
-		"作废", "不算数", "不再适用",
+		"forget what i said about", "ignore what i said about", "scratch what i said about", "i take back what i said about",
+		"disregard what i said about", "never mind what i said about", "forget the rule", "ignore the rule", "drop the rule",
+		"remove the rule", "no longer applies", "does not apply anymore", "作废", "不算数", "不再适用",
 	}
-	retractVerbs = cues{"forget", "ignore", "drop", "scrap", "scratch", "disregard", "lift", "never mind", "取消", "撤销", "撤回", "忘掉", "忽略"}
-	ruleNouns    = cues{"rule", "restriction", "constraint", "规则", "限制", "约束"}
+	retractVerbs = cues{
+		"forget", "ignore", "drop", "scrap", "scratch", "disregard", "lift", "never mind", "取消", "撤销", "撤回", "忘掉",
+		"忽略",
+	}
+	ruleNouns = cues{"rule", "restriction", "constraint", "规则", "限制", "约束"}
 	// With one of these, a permission is an exception and the rule stands.
-	exceptions = cues{"once", "this time", "this one", "only", "except", "later", "after", "when", "tomorrow", "not", "never", "这次", "这一次", "只", "除了", "以后再", "之后", "不"}
+	exceptions = cues{
+		"once", "this time", "this one", "only", "except", "later", "after", "when", "tomorrow", "not", "never", "这次",
+		"这一次", "只", "除了", "以后再", "之后", "不",
+	}
 )
 
 // withdrawal returns a test for the rules that clause i takes back, or nil.
