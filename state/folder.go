@@ -90,7 +90,9 @@ func (s *Store) Prune(now time.Time) {
 // files named after it, and its old damaged files.
 func (s *Store) prune(folder string, cutoff time.Time) {
 	deadline := time.Now().Add(300 * time.Millisecond)
-	files, _ := s.list(folder, func(name string) bool { return isDatabase(name) || strings.Contains(name, damagedMark) })
+	files, _ := s.list(folder, func(name string) bool {
+		return isDatabase(name) || strings.Contains(name, damagedMark) || strings.HasSuffix(name, originalsSuffix)
+	})
 	for _, f := range slices.Backward(files) {
 		if !f.written.Before(cutoff) || time.Now().After(deadline) {
 			return

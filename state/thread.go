@@ -2,15 +2,12 @@ package state
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 )
 
-const threadsFolder, threadBucket, threadKey, originalsBucket = "threads", "thread", "state", "originals"
+const threadsFolder, threadBucket, threadKey = "threads", "thread", "state"
 
 // keepThread is how long a thread is kept after its last request. It is short,
 // since the originals may hold secrets.
@@ -24,16 +21,17 @@ type Thread struct {
 	Updated time.Time       `json:"updated"`
 	Memory  json.RawMessage `json:"memory,omitempty"` // the proxy's own
 
-	originals [][2]string
+	originals []original
 }
 
 // Keep saves the text that a stub replaces, with the update that it is part of.
-func (t *Thread) Keep(id, text string) { t.originals = append(t.originals, [2]string{id, text}) }
+func (t *Thread) Keep(id, text string) { t.originals = append(t.originals, original{id, text}) }
 
 // UpdateThread records a request as one atomic step. change may run twice.
 func (s *Store) UpdateThread(id string, change func(*Thread) error) error {
-	path := s.file(threadsFolder, id)
-	s.pruneFile(path, time.Now().Add(-keepThread))
+	path, cutoff := s.file(threadsFolder, id), time.Now().Add(-keepThread)
+	s.pruneFile(path, cutoff)
+	s.pruneFile(path+originalsSuffix, cutoff)
 	return s.update(path, func(tx *bolt.Tx) error {
 		t := &Thread{ID: id}
 		if _, err := get(tx, threadBucket, threadKey, t); err != nil {
@@ -42,10 +40,8 @@ func (s *Store) UpdateThread(id string, change func(*Thread) error) error {
 		if err := change(t); err != nil {
 			return err
 		}
-		for _, original := range t.originals {
-			if err := put(tx, originalsBucket, original[0], original[1]); err != nil {
-				return err
-			}
+		if err := saveOriginals(tx, t.originals); err != nil {
+			return err
 		}
 		t.Updated = time.Now()
 		return put(tx, threadBucket, threadKey, t)
@@ -63,26 +59,6 @@ func (s *Store) Threads() ([]Thread, error) {
 		})
 		return t, time.Since(t.Updated) < keepThread, err
 	})
-}
-
-// Original returns the text that a stub replaced, from the thread or
-// conversation with the given id. An empty one stands for the user, who may read all.
-func (s *Store) Original(conversation, id string) (text string, err error) {
-	threads, err := s.Threads()
-	for _, t := range threads {
-		if conversation != "" && conversation != t.ID && conversation != t.Session {
-			continue
-		}
-		err = errors.Join(err, s.view(s.file(threadsFolder, t.ID), func(tx *bolt.Tx) error {
-			_, err := get(tx, originalsBucket, strings.ToLower(strings.TrimSpace(id)), &text)
-			return err
-		}))
-		if text != "" {
-			return text, nil
-		}
-	}
-	return "", errors.Join(fmt.Errorf("there is no original %q here. An id follows the word \"recall\" in a stub, "+
-		"and its text is kept for that conversation until a day after the last request", id), err)
 }
 
 // PruneThreads removes the threads that have been silent for a day.

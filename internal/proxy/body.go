@@ -18,7 +18,7 @@ const (
 	maxBody = 128 << 20
 	// bodyBudget is how many bytes of bodies are worked on at once. Others wait
 	// their turn, and a larger one goes alone.
-	bodyBudget = 24 << 20
+	bodyBudget = 16 << 20
 )
 
 var errTooLarge = errors.New("the request is over the limit of 128 MiB; compact the conversation or start a new one")

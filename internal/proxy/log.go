@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"log"
 	"log/slog"
 	"net/http"
 	"os"
@@ -34,6 +35,9 @@ func (r rotating) Write(p []byte) (int, error) {
 	return f.Write(p)
 }
 
+// complaints is the log for package http, which would write to stderr.
+func (s *Server) complaints() *log.Logger { return slog.NewLogLogger(s.log.Handler(), slog.LevelWarn) }
+
 // An exchange is one request and its answer, as the log tells it. It holds no
 // part of the body unless the user asks for that.
 type exchange struct {
@@ -60,7 +64,7 @@ func (e *exchange) describe(r *slim.Request) {
 }
 
 // write leaves out the headers and the query, where credentials travel.
-func (e *exchange) write(log *slog.Logger, r *http.Request) {
+func (e *exchange) write(to *slog.Logger, r *http.Request) {
 	ms := func(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 	fields := []any{"method", r.Method, "path", r.URL.Path, "status", e.status}
 	if e.items != nil {
@@ -77,5 +81,5 @@ func (e *exchange) write(log *slog.Logger, r *http.Request) {
 	if e.bodies != nil {
 		fields = append(fields, "received", e.bodies[0], "sent", e.bodies[1])
 	}
-	log.Info("request", fields...)
+	to.Info("request", fields...)
 }

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -18,6 +19,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -53,7 +55,7 @@ func New(store *state.Store, upstream *url.URL, settings func() config.Settings)
 
 // Serve answers requests until ctx ends, and then gives those under way a moment.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	server := &http.Server{Handler: s, ReadHeaderTimeout: time.Minute, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn)}
+	server := &http.Server{Handler: s, ReadHeaderTimeout: time.Minute, ErrorLog: s.complaints()}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	for tick := time.Tick(time.Minute); ; {
@@ -75,15 +77,15 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case foreign(r):
-		refuse(w, http.StatusForbidden, "it serves only this machine, and the Host or Origin header names another")
+		refuse(w, r, http.StatusForbidden, "it serves only this machine, and the Host or Origin header names another")
 	case r.URL.Path == "/health":
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"status":"ok","service":"kedge","pid":%d}`+"\n", os.Getpid())
 	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
 		// Over a WebSocket Codex sends no history. On this status it turns to HTTP at once.
-		refuse(w, http.StatusUpgradeRequired, "it takes no WebSocket; use HTTP")
+		refuse(w, r, http.StatusUpgradeRequired, "it takes no WebSocket; use HTTP")
 	case r.ContentLength > maxBody:
-		refuse(w, http.StatusRequestEntityTooLarge, errTooLarge.Error())
+		refuse(w, r, http.StatusRequestEntityTooLarge, errTooLarge.Error())
 	default:
 		s.forward(w, r)
 	}
@@ -104,36 +106,47 @@ func foreign(r *http.Request) bool {
 }
 
 // refuse answers in the shape of the API's errors, which clients show.
-func refuse(w http.ResponseWriter, status int, why string) {
+func refuse(w http.ResponseWriter, r *http.Request, status int, why string) {
 	type object = map[string]any
+	answer, _ := json.Marshal(object{"error": object{"type": "kedge_proxy_error", "message": "kedge proxy: " + why}})
+	control := http.NewResponseController(w)
+	_ = control.EnableFullDuplex()
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
+	w.Header().Set("Connection", "close")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(object{"error": object{"type": "kedge_proxy_error", "message": "kedge proxy: " + why}})
+	_, _ = w.Write(answer)
+	// A client that is cut off while it sends reports a broken pipe, not the reason.
+	_, _ = control.Flush(), control.SetReadDeadline(time.Now().Add(5*time.Second))
+	_, _ = io.Copy(io.Discard, r.Body)
 }
 
 func (s *Server) forward(w http.ResponseWriter, r *http.Request) {
 	e := &exchange{began: time.Now(), settings: s.settings()}
 	defer e.write(s.log, r) // also when a broken stream aborts the handler
-	fail := func(w http.ResponseWriter, _ *http.Request, err error) {
-		if e.status, e.err = http.StatusBadGateway, err; errors.Is(err, errTooLarge) {
-			e.status = http.StatusRequestEntityTooLarge
-		}
-		refuse(w, e.status, err.Error())
+	fail := func(status int, err error) {
+		e.status, e.err = status, err
+		refuse(w, r, status, err.Error())
 	}
 
 	var body *outgoing
 	if api, ok := apiOf(r); ok {
 		var err error
-		if body, err = s.prepare(w, r, api, e); err != nil {
-			fail(w, r, err)
+		if body, err = s.prepare(w, r, api, e); errors.Is(err, errTooLarge) {
+			fail(http.StatusRequestEntityTooLarge, err)
+			return
+		} else if err != nil {
+			fail(http.StatusBadRequest, fmt.Errorf("cannot read the request: %w", err))
 			return
 		}
 		defer body.Close()
 	}
 	e.added = time.Since(e.began)
 	(&httputil.ReverseProxy{
-		Transport: s.transport, FlushInterval: -1, ErrorHandler: fail,
-		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		Transport: s.transport, FlushInterval: -1, ErrorLog: s.complaints(),
+		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) {
+			fail(http.StatusBadGateway, fmt.Errorf("no answer from the upstream: %w", err))
+		},
 		Rewrite: func(p *httputil.ProxyRequest) {
 			p.Out.URL, p.Out.Host = target(s.upstream, r), ""
 			if body != nil {

@@ -7,6 +7,9 @@ const hitPrice, missPrice = 0.1, 1.25
 // lookahead is how many more requests a thread is counted on for: about one turn.
 const lookahead = 6
 
+// risk is the share of a thread's bill that a batch may put at stake.
+const risk = 0.05
+
 // stubTokens is the usual size of a stub, for deciding before any is written.
 const stubTokens = 40
 
@@ -14,9 +17,9 @@ const stubTokens = 40
 //
 // Nobody knows how long a thread will go on, so this is the choice between
 // renting and buying. Carrying old text costs rent with each request; a batch
-// costs once, for the kept text that is sent uncached. Buying when the rent adds
-// up to the price never costs much over twice the best choice in hindsight, and
-// a short thread is left alone.
+// costs once, for the kept text that is sent uncached. The batch comes when
+// the rent paid and in sight adds up to that price, which bounds the regret
+// either way and leaves a short thread alone.
 func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason string) {
 	batch, saving := h.pick(r.Stubs, func(i int) bool { return h.old(i, false) && !h.wanted(i) })
 	if excess := r.After - h.Cap; h.Cap > 0 && excess > 0 {
@@ -35,11 +38,20 @@ func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason strin
 		return batch, "the cache is cold"
 	}
 	resent := size(h.items[:h.sent], batch[0], r.Stubs) - saving
-	if hitPrice*float64(m.Waste+lookahead*saving) >= (missPrice-hitPrice)*float64(resent) {
+	if hitPrice*float64(m.Waste+lookahead*saving) >= (missPrice-hitPrice)*float64(resent) && m.affords(r.Before, r.After-saving) {
 		return batch, "it pays"
 	}
 	m.Waste += saving
 	return nil, ""
+}
+
+// affords reports whether the thread's bill would be back near that without
+// slimming within the lookahead, even if a batch lost the whole cache. It does
+// on newer models, which hit only where an earlier request ended.
+func (m *Memory) affords(before, after int) bool {
+	slimmed := float64(m.Total.CostAfter) + float64(after)*(missPrice+lookahead*hitPrice)
+	plain := float64(m.Total.CostBefore) + float64(before)*(hitPrice+lookahead*hitPrice)
+	return slimmed <= plain*(1+risk)
 }
 
 // pick returns the items without a stub that meet a test, and about what stubs would save.

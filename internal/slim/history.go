@@ -77,7 +77,14 @@ func (h *history) old(i int, forced bool) bool {
 	if i >= h.seen || it.end == 0 || len(it.Text) < minBytes {
 		return false
 	}
-	return it.Kind == Reply && i < h.recent || it.Kind == Output && i < h.newest && (forced || i < h.turn)
+	if it.Kind != Output {
+		return it.Kind == Reply && i < h.recent
+	}
+	// The user's words come as outputs too: answers to questions, and goals, which follow no call.
+	if it.answers == "" || containsAny(h.calls[i].tool, "user_input", "ask_user", "AskUser") {
+		return false
+	}
+	return i < h.newest && (forced || i < h.turn)
 }
 
 // wanted reports whether an old item is better kept: the last copy of what the

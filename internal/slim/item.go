@@ -178,6 +178,7 @@ func (it *Item) with(text string) string {
 }
 
 func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always encodes
+	// Bad UTF-8 is mended first, or the text would encode differently once it has been stored.
+	quoted, _ := json.Marshal(string([]rune(text)))
 	return string(quoted)
 }

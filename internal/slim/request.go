@@ -37,8 +37,7 @@ type field struct {
 
 // Parse takes a body apart, or reports that it does not understand it.
 func Parse(api API, body string) (*Request, bool) {
-	// gjson's own check recurses without a limit.
-	if !json.Valid([]byte(body)) {
+	if !valid(body) {
 		return nil, false
 	}
 	r, root := &Request{API: api}, gjson.Parse(body)
@@ -64,6 +63,15 @@ func Parse(api API, body string) (*Request, bool) {
 	return r, ok
 }
 
+// valid takes gjson's check where it is safe. That is thrice as quick, but
+// recurses without a limit.
+func valid(body string) bool {
+	if strings.Count(body, "[")+strings.Count(body, "{") < 100_000 {
+		return gjson.Valid(body)
+	}
+	return json.Valid([]byte(body))
+}
+
 // Get returns a top-level field.
 func (r *Request) Get(name string) gjson.Result {
 	for _, f := range r.fields {
@@ -84,7 +92,7 @@ func (r *Request) Default(raw, name string, aliases ...string) {
 
 // Sort puts the top-level fields in the given order, and the rest after them by name.
 func (r *Request) Sort(order []string) {
-	rank := func(f field) uint { return uint(slices.Index(order, f.name)) } //  -1 sorts last
+	rank := func(f field) uint { return uint(slices.Index(order, f.name)) } // -1 sorts last
 	slices.SortFunc(r.fields, func(a, b field) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.name, b.name))
 	})

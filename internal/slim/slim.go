@@ -68,15 +68,15 @@ func (m *Memory) Shorten(items []Item, now Moment, o Options) Result {
 	r := Result{Stubs: map[int]Stub{}}
 	for i := range items {
 		r.Before += items[i].Tokens
-		// Going back to an earlier turn can make an item recent again.
-		if stub, ok := m.Stubs[i]; ok && h.old(i, o.Cap > 0) && items[i].ID() == stub.ID {
+		if stub, ok := m.Stubs[i]; !ok || items[i].ID() != stub.ID {
+			continue
+		} else if h.old(i, o.Cap > 0) {
 			r.Stubs[i] = stub
+		} else {
+			delete(m.Stubs, i) // going back to an earlier turn has made it recent again
 		}
 	}
-	r.After = r.Before
-	for i, stub := range r.Stubs {
-		r.After -= items[i].Tokens - stub.tokens(&items[i])
-	}
+	r.After = size(items, 0, r.Stubs)
 
 	warm := m.Length > 0 && now.Model == m.Model && now.At.Sub(m.At) < o.CacheTTL
 	cached, stubbed := m.Length, len(r.Stubs)
@@ -91,9 +91,8 @@ func (m *Memory) Shorten(items []Item, now Moment, o Options) Result {
 	} else if r.Fresh, r.Batch = m.due(h, r, warm); r.Batch != "" {
 		for _, i := range r.Fresh {
 			r.Stubs[i] = h.stub(i)
-			r.After -= items[i].Tokens - r.Stubs[i].tokens(&items[i])
 		}
-		m.Stubs, m.Waste = r.Stubs, 0
+		m.Stubs, m.Waste, r.After = r.Stubs, 0, size(items, 0, r.Stubs)
 	}
 	m.Total.Add(price(items[:cached], r, len(r.Stubs) != stubbed))
 	m.At, m.Model, m.Length = now.At, now.Model, len(items)
@@ -106,8 +105,8 @@ func (s Stub) tokens(it *Item) int { return it.Tokens - tokens(it.Text) + tokens
 // restore gives up stubs, newest first, for each original that fits in room.
 func (r *Result) restore(items []Item, room int) {
 	for _, i := range slices.Backward(slices.Sorted(maps.Keys(r.Stubs))) {
-		if size := r.After + items[i].Tokens - r.Stubs[i].tokens(&items[i]); size <= room {
-			r.After = size
+		if with := r.After + items[i].Tokens - r.Stubs[i].tokens(&items[i]); with <= room {
+			r.After = with
 			delete(r.Stubs, i)
 		}
 	}

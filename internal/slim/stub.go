@@ -30,7 +30,8 @@ func (h *history) stub(i int) Stub {
 		facts = append(facts, "exit "+c.exit)
 	}
 	if len(c.files) > 0 {
-		facts = append(facts, "read "+clip(strings.Join(c.files, ", "), min(room/2, maxLine)))
+		files := clip(strings.Join(c.files, ", "), min(room/2, maxLine))
+		facts, room = append(facts, "read "+files), room-len(files)
 	}
 	if last, repeated := h.repeats[i]; repeated && !last {
 		facts = append(facts, "repeated later")
@@ -106,9 +107,12 @@ func conclude(output string, by call) conclusion {
 // errorLines picks the first line that names an error's type, the first sign of
 // trouble with the line after it, and the last two signs. Lines are numbered by offset.
 func errorLines(body string) []line {
-	signs := slices.DeleteFunc([]string{
-		"Error", "error:", "error[", "error TS", "ERROR", "ERR!", "Exception", "panic", "FAIL", "fatal", `", line `, "错误", "失败",
-	}, func(sign string) bool { return !strings.Contains(body, sign) })
+	// Most outputs hold none of these, which is quicker to learn from the whole.
+	signs := slices.DeleteFunc([]string{"rror", "ERR", "Exception", "panic", "FAIL", "fatal", "File \"", "错误", "失败"},
+		func(sign string) bool { return !strings.Contains(body, sign) })
+	if i := slices.Index(signs, "rror"); i >= 0 {
+		signs = slices.Replace(signs, i, i+1, "Error", "error:", "error[", "error TS")
+	}
 	if len(signs) == 0 {
 		return nil
 	}
@@ -128,7 +132,7 @@ func errorLines(body string) []line {
 			typed = []line{l}
 		}
 	}
-	return slices.Concat(typed, last[:1], first, last[1:])
+	return slices.Concat(typed, last, first)
 }
 
 // envelope is how far into an output the tool's own notes reach, in bytes.
