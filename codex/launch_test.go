@@ -12,7 +12,13 @@ import (
 	"time"
 
 	"kedge/internal/config"
+	"kedge/internal/proc"
 )
+
+func TestMain(m *testing.M) {
+	proc.Keep()
+	m.Run()
+}
 
 // onPath makes a shell script the first program of that name.
 func onPath(t *testing.T, name, script string) string {

@@ -189,7 +189,8 @@ func (r Runner) anchorFor(session string, to anchor.Audience) (string, error) {
 			return "", err
 		}
 	}
-	return s.Anchor.With(settings.Rules, settings.ProjectRules).Render(to, anchor.Budget{Tokens: settings.MaxTokens}), nil
+	// A job is told once and cannot ask for what was left out, so it has no budget.
+	return s.Anchor.With(settings.Rules, settings.ProjectRules).Render(to, anchor.Budget{}), nil
 }
 
 // A receipt is a worker's one line of output.

@@ -3,7 +3,6 @@ package codex
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"kedge/internal/proc"
 )
@@ -97,9 +97,8 @@ func wslText(data []byte) string {
 	if !bytes.Contains(data, []byte{0}) {
 		return string(data)
 	}
-	units := make([]uint16, len(data)/2)
-	_, _ = binary.Decode(data, binary.LittleEndian, units)
-	return string(utf16.Decode(units))
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
+	return string(text)
 }
 
 // A distro is a row of `wsl.exe -l -v`.

@@ -54,7 +54,7 @@ func (s *Store) TakeCall(id string) (call Call, err error) {
 			return err
 		}
 		if call.Session == "" { // a clash stays, for the other of the two calls
-			return errUnchanged
+			return ErrUnchanged
 		}
 		return tx.Bucket([]byte(callsBucket)).Delete([]byte(Hash(id)))
 	})

@@ -93,7 +93,7 @@ func (s *Store) SaveJob(j Job, events ...JobEvent) error {
 		if found, err := get(tx, jobBucket, jobKey, &old); err != nil {
 			return err
 		} else if found && old.Ended() {
-			return errUnchanged
+			return ErrUnchanged
 		}
 		if err := appendLog(tx, events); err != nil {
 			return err

@@ -55,9 +55,6 @@ func (s *Store) file(folder, id string) string {
 	return filepath.Join(s.Dir, folder, Hash(id)+".db")
 }
 
-// errUnchanged ends an update that has nothing to write.
-var errUnchanged = ErrUnchanged
-
 // ErrUnchanged ends an update that has nothing to write.
 var ErrUnchanged = errors.New("unchanged")
 
@@ -98,7 +95,7 @@ func (s *Store) update(path string, write func(*bolt.Tx) error) error {
 				err = transact(path, true, write)
 			}
 		}
-		if errors.Is(err, errUnchanged) {
+		if errors.Is(err, ErrUnchanged) {
 			return nil
 		}
 		return err

@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kedge/internal/config"
+	"kedge/internal/proc"
 	"kedge/state"
 )
 
@@ -58,6 +59,7 @@ func commands() []*cli.Command {
 // Main runs kedge and returns its exit code: 0 for success, 1 for failure and
 // 2 for wrong usage. A hook always exits 0.
 func Main(args []string) int {
+	proc.Keep()
 	if isHook(args[1:]) {
 		args = append([]string{args[0], "hook"}, slices.DeleteFunc(args[1:], func(arg string) bool { return arg == "hook" })...)
 		harmless(func() error { return run([]*cli.Command{hookCommand()}, args) })

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 )
 
@@ -24,13 +25,13 @@ type report struct {
 	Failure string
 }
 
-// Taking over here, not in main, lets any program that links this package be a
-// keeper, tests included. It also keeps the root's parent on the main thread,
-// whose end is what Linux takes for the parent's death.
-func init() {
+// Keep does a keeper's work and exits, if Start ran this process as one.
+// A program that uses Start calls it first thing.
+func Keep() {
 	if len(os.Args) < 3 || os.Args[0] != keeperName {
 		return
 	}
+	runtime.LockOSThread() // Linux takes the end of the starting thread for the parent's death
 	syscall.CloseOnExec(lifelineFD)
 	syscall.CloseOnExec(reportFD)
 	r := keep(os.Args[1], os.Args[2:])

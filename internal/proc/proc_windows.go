@@ -101,5 +101,8 @@ func endJob(job windows.Handle) {
 	}
 }
 
+// Keep has nothing to do on Windows, where a job object keeps each tree.
+func Keep() {}
+
 // Sweep has nothing to do on Windows, which ends a tree together with its starter.
 func Sweep(string) {}
