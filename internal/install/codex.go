@@ -18,8 +18,9 @@ import (
 // codexTarget keeps hooks in hooks.json, and the MCP server and the hooks' trust in config.toml.
 type codexTarget struct{ dir string }
 
-func newCodex(home string) codexTarget {
-	return codexTarget{folderFrom("CODEX_HOME", filepath.Join(home, ".codex"))}
+func newCodex() codexTarget {
+	dir, _ := filepath.Abs(config.CodexHome())
+	return codexTarget{dir}
 }
 
 func (codexTarget) host() host.Host { return host.Codex }
@@ -119,11 +120,11 @@ func ignoredByCodex(f hooksFile) error {
 			return at(place{key}, "the top-level key %q", key)
 		}
 	}
-	for _, w := range host.Codex.Wiring() {
-		for g, grp := range find[list](f.tree, "hooks", w.Event) {
+	for _, event := range keys(find[table](f.tree, "hooks")) {
+		for g, grp := range find[list](f.tree, "hooks", event) {
 			for h, run := range find[list](grp, "hooks") {
 				if find[string](run, "type") == "http" {
-					return at(entry{event: w.Event, group: g, handler: h}.place(), `a hook of type "http"`)
+					return at(entry{event: event, group: g, handler: h}.place(), `a hook of type "http"`)
 				}
 			}
 		}

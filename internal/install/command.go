@@ -58,7 +58,7 @@ func parseCommand(line string) (Command, bool) {
 			quote = 0
 		case quote == 0 && (r == '"' || r == '\''):
 			quote = r
-		case quote == 0 && strings.ContainsRune(";&|\n", r):
+		case quote == 0 && strings.ContainsRune(";&|<>=\t\n", r):
 			return Command{}, false
 		default:
 			program.WriteRune(r)

@@ -25,7 +25,7 @@ func sharedWiring() []host.Wire {
 
 func TestGeneratedFilesMatchTheWiring(t *testing.T) {
 	hooks := func(wiring []host.Wire, command string) hooksFile {
-		f := hooksFile{document: &document{Change: &Change{}, plan: &Plan{}, syntax: jsonSyntax{}}}
+		f := hooksFile{document: inMemory(jsonSyntax{}, "")}
 		f.subscribe(wiring, handler{Command: command})
 		return f
 	}

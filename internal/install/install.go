@@ -38,7 +38,7 @@ type target interface {
 
 func (m Machine) targets() []target {
 	return []target{
-		newCodex(m.Home),
+		newCodex(),
 		newClaude(m.Home),
 		newDSH(m.Home),
 	}
@@ -114,7 +114,7 @@ func (m Machine) Install(names []string, proxy *Proxy) (*Plan, error) {
 			}
 		}
 		if proxy != nil {
-			newCodex(m.Home).route(p, proxy)
+			newCodex().route(p, proxy)
 		}
 	})
 }

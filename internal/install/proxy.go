@@ -136,6 +136,6 @@ func restore(settings *document, w state.Wiring) {
 
 // Routed reports whether the provider that Codex uses points at the proxy on listen.
 func (m Machine) Routed(listen string) bool {
-	settings := newCodex(m.Home).config(&Plan{Machine: m})
+	settings := newCodex().config(&Plan{Machine: m})
 	return find[string](settings.tree, baseURL(provider(settings))...) == proxyURL(listen)
 }

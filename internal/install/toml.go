@@ -82,15 +82,25 @@ func (tomlSyntax) set(text string, at place, value any) (string, error) {
 	if i := slices.IndexFunc(all, func(s statement) bool { return slices.Equal(s.at, at) && !s.header() }); i >= 0 {
 		return text[:all[i].value] + printed + text[all[i].end:], nil
 	}
-	// The new key follows the last statement that can take a neighbour in its table.
-	for _, s := range slices.Backward(all) {
-		switch holds := !s.header() && at.within(s.at); {
-		case holds && text[s.value] != '{':
+	// Nothing can be added to an inline table from outside, so the innermost on the way takes the key.
+	for i, s := range slices.Backward(all) {
+		if s.header() || !at.within(s.at) {
+			continue
+		}
+		if text[s.value] != '{' {
 			return "", lineError{s.start, s.at.String() + " must be a table"}
-		case holds: // and is empty, or a member would have come first
-			return text[:s.value+1] + pair(len(s.at)) + text[s.value+1:], nil
-		case s.inline && at.within(s.at[:s.scope]):
-			return text[:s.end] + ", " + pair(s.scope) + text[s.end:], nil
+		}
+		end, comma := s.value+1, ""
+		for _, member := range all[i+1:] {
+			if member.end < s.end {
+				end, comma = max(end, member.end), ", "
+			}
+		}
+		return text[:end] + comma + pair(len(s.at)) + text[end:], nil
+	}
+	// Or it follows the last line of its table.
+	for _, s := range slices.Backward(all) {
+		switch {
 		case s.header() && slices.Equal(s.at, parent):
 			return addLine(text, s.end, pair(len(parent))), nil
 		case !s.header() && !s.inline && s.at.within(parent) && s.scope <= len(parent):

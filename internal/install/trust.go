@@ -38,7 +38,7 @@ func (m Machine) CodexHooks(ctx context.Context, dir string) ([]CodexHook, error
 	if errors.Is(cmd.Err, exec.ErrNotFound) {
 		return nil, errors.New("codex is not on PATH")
 	}
-	t := newCodex(m.Home)
+	t := newCodex()
 	if t.inspect(&Plan{Machine: m}).Plugin == "" {
 		cmd.Args = append(cmd.Args, "-c", "features.plugins=false") // or it starts to download its catalogue
 	}
@@ -86,7 +86,7 @@ func trustRecords() place { return place{"hooks", "state"} }
 // The app-server could write them too, but it would change every CRLF in the file.
 func (m Machine) Trust(ctx context.Context, hooks []CodexHook) error {
 	p, err := m.plan(func(p *Plan) {
-		settings := newCodex(m.Home).config(p)
+		settings := newCodex().config(p)
 		for _, h := range Untrusted(hooks) {
 			entry, content, ofPlugin := strings.Cut(h.hash, "/")
 			settings.set(trustRecords().below(h.key, "trusted_hash"), entry)

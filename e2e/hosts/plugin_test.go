@@ -1,0 +1,56 @@
+//go:build hosts && linux
+
+package hosts
+
+import (
+	"os"
+	"testing"
+)
+
+// marketplace copies the plugin and its marketplace, and nothing else of the source.
+func marketplace(b *box) string {
+	dir := b.Path("~/marketplace")
+	for _, part := range []string{"/.claude-plugin", "/plugin"} {
+		check(b.t, os.CopyFS(dir+part, os.DirFS("../.."+part)))
+	}
+	return dir
+}
+
+func TestPluginIsValid(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	dir := marketplace(b)
+	for _, path := range []string{dir, dir + "/plugin"} {
+		want(t, b.Run("claude", "plugin", "validate", "--strict", path), "Validation passed")
+	}
+}
+
+func TestPluginWorksInBothHosts(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	dir := marketplace(b)
+	b.Run("claude", "plugin", "marketplace", "add", dir)
+	b.Run("claude", "plugin", "install", "kedge@kedge")
+	b.Run("codex", "plugin", "marketplace", "add", dir)
+	b.Run("codex", "plugin", "add", "kedge@kedge")
+	want(t, b.doctor("kedge", false), "10 of kedge's hooks are untrusted")
+
+	want(t, b.Run("kedge", "install", "codex", "claude", "--yes", "--trust"), "Claude Code has the plugin", "Codex now trusts")
+	wantCount(t, b.Read("~/.codex/hooks.json")+b.Read("~/.claude/settings.json"), "UserPromptSubmit", 0)
+	works(b, "mcp__plugin_kedge_kedge")
+	want(t, b.doctor("kedge", true), "codex     the hooks last ran", "claude    the hooks last ran")
+
+	// Without the binary it says what to do.
+	check(t, os.Rename(b.Bin+"/kedge", b.Path("~/kedge")))
+	want(t, b.Run("claude", "--print", "hello", "--verbose", "--output-format", "stream-json"), "kedge program is not on PATH")
+	chat := b.Codex.Chat()
+	chat.call("turn/start", object{"threadId": chat.Thread, "input": []object{{"type": "text", "text": "hello"}}})
+	want(t, chat.await(`params.run.entries.#(kind=="warning").kind`, "warning").Raw, "kedge program is not on PATH")
+	chat.Close()
+	want(t, b.doctor(b.Path("~/kedge"), false), "the plugin runs kedge by name")
+	check(t, os.Rename(b.Path("~/kedge"), b.Bin+"/kedge"))
+
+	b.Run("claude", "plugin", "uninstall", "kedge@kedge")
+	b.Run("codex", "plugin", "remove", "kedge@kedge")
+	isGone(b)
+}
