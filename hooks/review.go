@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kedge/codex"
+	"kedge/internal/anchor"
 	"kedge/internal/host"
 	"kedge/state"
 )
@@ -57,7 +58,7 @@ func (h Handler) Review(reply Reply) (Reply, error) {
 	if err := reply.review.runner.MarkRead(j); err != nil || j.Verdict != codex.Fail {
 		return reply, err
 	}
-	text := "<kedge-review>\nCodex reviewed this, as the user's settings ask:\n" + codex.Page(j, 0, host.ContextLimit-200) + "\n</kedge-review>"
+	text := "<kedge-review>\nCodex reviewed this, as the user's settings ask:\n" + anchor.Defuse(codex.Page(j, 0, host.ContextLimit-200)) + "\n</kedge-review>"
 	err = h.Store.UpdateSession(j.Session, func(c *state.Session) error {
 		c.Gate.Blocks++
 		c.Log(state.Injection{At: time.Now(), Event: reply.Event, Kind: "review", Reason: "the verdict was FAIL", Text: text})

@@ -12,6 +12,7 @@ type sentence struct {
 	clauses  []clause
 	question bool
 	under    listKind
+	own      int // the clauses from this one on report somebody else's words
 }
 
 // A clause is the unit that the grammar judges.
@@ -60,6 +61,7 @@ func sentences(lines []line) (all []sentence) {
 		} else {
 			s.clauses = clauses(veil(s.text), min(room, maxClauses/4))
 		}
+		s.own = s.ownClauses()
 		room -= len(s.clauses)
 	}
 	return slices.DeleteFunc(all, func(s sentence) bool { return len(s.clauses) == 0 })
@@ -111,7 +113,9 @@ func clauses(s string, limit int) (list []clause) {
 		case aside && (r == '）' || r == ')' && s[i-1] != '('):
 			cut(next, next)
 			aside = false
-		case isPause(r, s[:i], s[next:]):
+		case r == '下' && strings.HasSuffix(s[:i], "前提"):
+			cut(next, next)
+		case isPause(r, s[start:i], s[next:]):
 			cut(i, next)
 		}
 	}
@@ -126,7 +130,8 @@ var (
 		"we never", "we always", "we should", "do not", "never", "always", "only", "make sure", "keep", "please", "avoid",
 		"stick", "leave", "no", "then", "just", "remember", "from now on", "you can",
 	}
-	runOns = cues{"please do not", "please make sure", "make sure"}
+	runOnStarts = cues{"please ", "make sure", "do not ", "don"}
+	runOns      = cues{"please do not", "please make sure", "make sure"}
 )
 
 // isPause reports whether r, between before and after, separates clauses.
@@ -154,12 +159,19 @@ func isPause(r rune, before, after string) bool {
 	return false
 }
 
-// startsRunOn reports whether an order starts without any punctuation before it.
+// startsRunOn reports whether an order follows the clause before without any
+// punctuation: "fix the title dont change the rest".
 func startsRunOn(before, after string) bool {
-	if !strings.HasPrefix(after, "please ") && !strings.HasPrefix(after, "make sure") {
+	if !runOnStarts.prefix(after) || beforeVerb.end(before) {
 		return false
 	}
-	return runOns.open(normal(head(after, 20))) && !beforeVerb.end(fold(before[max(0, len(before)-10):]))
+	order := normal(head(after, 40))
+	if runOns.open(order) {
+		return true
+	}
+	action, ok := bans.cut(order)
+	before = normal(head(before, 200))
+	return ok && isChangeVerb(action) && strings.Contains(action, " ") && isVerb(leadIns.skip(before)) && !subordinators.in(before) && !subjects.end(before)
 }
 
 var beforeVerb = cues{

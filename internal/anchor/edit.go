@@ -154,6 +154,9 @@ func (a Anchor) find(ref string) (Item, error) {
 			return Item{}, fmt.Errorf("%q matches %s: drop one by its id", Gist(ref, 40), strings.Join(names, ", "))
 		}
 	}
+	if isID(key) && (key[0] == 'c' || key[0] == 'p') {
+		return Item{}, fmt.Errorf("%s is not stored in the anchor: rules from anchor.rules are removed in the settings or in .kedge.toml", key)
+	}
 	return Item{}, fmt.Errorf(`nothing in the anchor matches %q: "kedge anchor" lists the ids`, Gist(ref, 40))
 }
 

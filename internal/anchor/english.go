@@ -203,10 +203,7 @@ func statementForce(key string) force {
 		return when(isWorkVerb(work) && reservations.end(work), doubtful)
 	}
 	subject, demand, ok := modals.split(key)
-	if !ok {
-		return runOnForce(key)
-	}
-	if errorWords.in(subject) || subordinators.in(subject) || abilities.open(demand) {
+	if !ok || errorWords.in(subject) || subordinators.in(subject) || abilities.open(demand) {
 		return none
 	}
 	if strings.Contains(key, "can not "+demand) { // mostly a fault
@@ -243,13 +240,6 @@ func demandForce(key, subject, demand string) force {
 		return when(general || subject == "" || isTopic(key) || isWorkVerb(action), doubtful)
 	}
 	return when(general && (isTopic(key) || manners.in(demand)), doubtful)
-}
-
-// runOnForce finds a ban that follows an order with no pause between them.
-func runOnForce(key string) force {
-	before, action, ok := bans.split(key)
-	return when(ok && isVerb(leadIns.skip(before)) && !subordinators.in(before) && !subjects.end(before) &&
-		isChangeVerb(action) && strings.Contains(action, " ") && !strings.HasSuffix(firstWord(action), "ing"), doubtful)
 }
 
 // limitsWork reports whether s is like "without changing the API".

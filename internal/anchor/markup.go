@@ -127,13 +127,14 @@ func (s *stripper) past(from int, mark string) int {
 	return from + i + len(mark)
 }
 
-// defuse keeps an item's text from opening or closing a wrapper.
-func defuse(s string) string {
+// Defuse keeps text from opening or closing the tags that kedge and the hosts
+// wrap it in. Its length does not change.
+func Defuse(s string) string {
 	parts := strings.Split(s, "<")
 	for i := 1; i < len(parts); i++ {
 		bracket := "<"
 		if wrapperTags.prefix(fold(head(strings.TrimLeft(parts[i], "/ "), 64))) {
-			bracket = "‹"
+			bracket = "["
 		}
 		parts[i] = bracket + parts[i]
 	}

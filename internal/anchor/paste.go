@@ -18,6 +18,37 @@ var (
 	}
 )
 
+// After one of these, the rest of a sentence may be somebody else's words.
+var (
+	reportingVerbs = cues{
+		"says", "said", "saying", "docs say", "they say", "logs say", "told me", "tells me", "wrote", "claims", "complains", "warns",
+		"according to", "提示说", "他说", "她说", "它说", "写着", "写道", "文档说", "里说", "上说", "同事说", "据说",
+	}
+	reportingNouns = cues{"error", "error is", "error message", "warning", "i get", "i got", "报错", "提示"}
+)
+
+// ownClauses counts the clauses before the sentence turns to reported speech.
+func (s sentence) ownClauses() int {
+	for i, c := range s.clauses {
+		colon := strings.ContainsAny(head(s.text[c.end:], 3), ":：")
+		if colon && reportingNouns.end(c.key) {
+			return i + 1
+		}
+		if !reportingVerbs.in(c.key) || ownSpeech.in(c.key) {
+			continue
+		}
+		// "Never change what the log says" is the user's own.
+		before, after, _ := reportingVerbs.split(c.key)
+		if bans.open(leadIns.skip(before)) || chineseBans.in(before) || firmCues.open(leadIns.skip(before)) {
+			continue
+		}
+		if colon || after == "" || negations.in(after) || modals.in(after) || firmCues.in(after) || permissions.in(after) || chineseMust.in(after) {
+			return i
+		}
+	}
+	return len(s.clauses)
+}
+
 // skipQuotation passes over a quotation that runs on from its first line into rest.
 func skipQuotation(first, rest string) (string, bool) {
 	for _, q := range quotes[:3] {

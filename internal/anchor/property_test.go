@@ -111,7 +111,7 @@ func BenchmarkPrompt(b *testing.B) {
 		{"word", "x"}, {"line", "some words "}, {"lines", "a\n"}, {"prose", "The build was slow, so we looked at the cache again. "},
 		{"rules", "Never edit the lock file, and always run the tests.\n"}, {"chinese", "今天构建很慢，我们不要再改缓存了。"},
 		{"log", "2025-03-01 10:00:02 INFO request done in 12 ms\n"}, {"pins", "rule: use tabs\n"}, {"yaml", "key: value\n"},
-		{"tags", "<a>\n"}, {"html", "<p>x</p>\n"}, {"fences", "```\n"}, {"quotes", "“"}, {"commas", "no x, "},
+		{"tags", "<a>\n"}, {"html", "<p>x</p>\n"}, {"fences", "```\n"}, {"quotes", "“"}, {"commas", "no mocks, "}, {"leave", "you can add tests, never use x, "},
 	} {
 		run("1MB/"+shape[0], strings.Repeat(shape[1], 1<<20/len(shape[1])))
 	}

@@ -126,7 +126,7 @@ func (a Anchor) print(to Audience, entries []entry) string {
 // entries lists what an audience may be told, in the order of printing.
 func (a Anchor) entries(to Audience) (list []entry) {
 	add := func(heading phrase, priority int, text string) {
-		list = append(list, entry{heading: heading, priority: priority, line: "- " + defuse(text)})
+		list = append(list, entry{heading: heading, priority: priority, line: "- " + Defuse(text)})
 	}
 	said := map[string]bool{} // the settings may repeat a rule
 	for _, it := range a.Rules {

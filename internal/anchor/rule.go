@@ -37,13 +37,6 @@ var (
 
 	reasons = cues{"i do not want to", "we do not want to", "to avoid", "避免", "以免"}
 
-	// After one of these, the rest of a sentence is somebody else's words.
-	reporting = cues{
-		"docs say", "they say", "logs say", "says", "said", "saying", "told me", "tells me", "wrote", "claims", "complains",
-		"warns", "according to", "the error is", "error message", "i get", "i got", "提示说", "报错", "他说", "她说", "它说",
-		"写着", "写道", "文档说", "里说", "上说", "事说", "据说",
-	}
-
 	// An order with one of these lasts one turn.
 	forNowCues = cues{
 		"yet", "for now", "right now", "for the moment", "at the moment", "at this point", "at this stage", "for this turn",
@@ -96,7 +89,7 @@ func (s sentence) rule(i int) (Item, bool) {
 func (s sentence) force(i int) force {
 	key := s.clauses[i].key
 	switch {
-	case s.clauses[i].spent || s.asks(i):
+	case s.clauses[i].spent || i >= s.own || s.asks(i):
 		return none
 	case s.under == banList:
 		return certain
@@ -119,7 +112,7 @@ func (s sentence) force(i int) force {
 	if f == none && s.under == ruleList && i == 0 {
 		f = doubtful
 	}
-	return when(f != none && !s.reported(i), f)
+	return f
 }
 
 // specifies reports whether clause i is likely a detail of one change: it is
@@ -151,22 +144,6 @@ func (s sentence) asks(i int) bool {
 		return false
 	}
 	return questionOpenings.open(key) || s.question && (i == len(s.clauses)-1 || s.clauses[i+1].key == "right")
-}
-
-func (s sentence) reported(i int) bool {
-	for j, c := range s.clauses[:i+1] {
-		if before, _, ok := reporting.split(c.key); ok && !ownSpeech.in(c.key) {
-			// A rule may itself speak of errors and messages.
-			if j == i && englishForce(before, "", false) == none && chineseForce(before, "") == none && !bans.open(leadIns.skip(before)) && !chineseBans.in(before) {
-				return true
-			}
-			colon := strings.ContainsAny(head(s.text[c.end:], 3), ":：")
-			if j < i && (colon || !strings.Contains(c.key, "报错") && !links.open(s.clauses[i].key)) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // contrasted reports whether the next clause is the "not Y" of "use X, not Y".

@@ -42,6 +42,9 @@ var rulePrompts = []string{
 	"⟦All timestamps must be UTC⟧.",
 	"⟦Never change the files in\nthe vendor folder⟧\nfix the build",
 	"⟦You can't use ts-ignore⟧. ⟦I told you not to swallow errors⟧!",
+	"update the readme ⟦dont change the licence section⟧",
+	"Reword the error message, ⟦don't touch the tests⟧",
+	"⟦在不改变现有接口的前提下⟧重构这个模块",
 	"⟦Only touch files under src/api⟧.",
 	"⟦Could you please not reformat the whole file⟧?",
 	"⟦Let’s not introduce Redux⟧",
@@ -70,7 +73,7 @@ var rulePrompts = []string{
 	// Reports, remarks, guesses and questions.
 	"only 2 rows show", "it must be the cache", "the tests don't pass", "it never finishes loading", "It always crashes on startup",
 	"I don't know why this fails", "don't worry, I fixed it", "never mind, found it", "no tests were collected", "I keep getting a 500",
-	"keep going", "still not working", "we can't log in", "it works without changing anything", "Should we always use transactions here?", "don't you think this is overkill?",
+	"keep going", "check why the colours don't change on hover", "still not working", "we can't log in", "it works without changing anything", "Should we always use transactions here?", "don't you think this is overkill?",
 	"现在不能登录了", "只显示了两条数据", "一定是缓存的问题", "要不要加个缓存？", "分别测试这两个接口", "别急，我看看", "保存以后数据没了", "每次都要重新登录",
 	// Orders that are carried out once.
 	"don't show the spinner on refresh", "make sure the button is centered", "Don't forget to update the changelog", "users must be able to reset their password",

@@ -38,7 +38,7 @@ var (
 // If sole is set, the test counts only when one rule passes it.
 func (s sentence) withdrawal(i int) (test func(rule []claim) bool, sole bool) {
 	key := s.clauses[i].key
-	if !permissions.in(key) && !releases.in(key) && !retractions.in(key) && !ruleNouns.in(key) || s.asks(i) || s.reported(i) || s.hedged(i) {
+	if !permissions.in(key) && !releases.in(key) && !retractions.in(key) && !ruleNouns.in(key) || s.asks(i) || i >= s.own || s.hedged(i) {
 		return nil, false
 	}
 	text := normal(s.span(i, i))
