@@ -3,9 +3,11 @@
 package hosts
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"kedge/e2e/internal/model"
@@ -118,4 +120,24 @@ func TestPlanModeCannotDelegateAWrite(t *testing.T) {
 	if n := len(b.Codex.Model.Requests()); n != 2 {
 		t.Errorf("%d requests, want only the two of the planning Codex", n)
 	}
+}
+
+// This ends the server as Codex does, which gives up waiting only after two seconds.
+func TestServersGroupEmptiesBeforeItIsReaped(t *testing.T) {
+	t.Parallel()
+	server := newBox(t).Command("kedge", "mcp")
+	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	stdin, err := server.StdinPipe()
+	check(t, err)
+	stdout, err := server.StdoutPipe()
+	check(t, err)
+	check(t, server.Start())
+	fmt.Fprintln(stdin, `{"jsonrpc":"2.0","id":1,"method":"ping"}`)
+	_, err = bufio.NewReader(stdout).ReadString('\n')
+	check(t, err)
+
+	group := -server.Process.Pid
+	check(t, syscall.Kill(group, syscall.SIGTERM))
+	eventually(t, "the group to empty", func() bool { return syscall.Kill(group, 0) != nil })
+	check(t, server.Wait())
 }

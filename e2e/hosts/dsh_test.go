@@ -42,18 +42,36 @@ func TestDSHGetsTheAnchorAfterCompaction(t *testing.T) {
 	want(t, newestAnchor(after), pinnedRule, "export.go")
 }
 
-func TestDSHForkKeepsTheAnchor(t *testing.T) {
-	_, d := bundledDSH(t)
-	d.Run(opening, d.plugin(`
-		ctx.on('agent/turn-stopping', async ({agent: parent}) => {
-			if (parent.id === 'fork') return
-			const meta = {cwd: process.cwd(), parentSession: parent.id}
-			const {agent} = await ctx.get('agents').create({sessionId: 'fork', meta, agentOptions: parent.options})
-			agent.followup({id: 'm1', role: 'user', source: {kind: 'user'}, content: [{type: 'text', text: 'ok, in the fork'}]})
-			await agent.whenIdle()
-		})`)...)
-	want(t, d.Model.Last().History(), "in the fork")
-	want(t, newestAnchor(d.Model.Last()), pinnedRule)
+// One web server holds many conversations, and each may have a folder of its own.
+func TestDSHWebKeepsConversationsApartAndForksTogether(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	d := b.AddDSH()
+	installInDSH(b)
+	call := d.Web()
+	say := func(session, prompt string, replies ...model.Reply) {
+		t.Helper()
+		d.Model.Script(replies...)
+		steps := len(d.Model.Requests(model.Request.Main)) + len(replies) + 1
+		call("session.prompt", object{"sessionId": session, "mode": "queue", "content": []object{{"type": "text", "text": prompt}}})
+		eventually(t, "the turn to end", func() bool {
+			return len(d.Model.Requests(model.Request.Main)) == steps && !call("session.list", object{}).Get("items.#(running==true)").Exists()
+		})
+	}
+	b.Write("~/other/README", "")
+	first := call("session.create", object{"cwd": b.Project}).Get("sessionId").Str
+	second := call("session.create", object{"cwd": b.Path("~/other")}).Get("sessionId").Str
+	say(first, opening)
+
+	b.Codex.Model.Script(addsFile)
+	say(second, "Add an index\nrule: dates are in UTC", calls("wsl_codex", model.Args{"task": task, "write": true}))
+	want(t, b.Read("~/other/"+addedFile), "CREATE INDEX")
+	want(t, b.Codex.Model.Last().History(), "dates are in UTC")
+	wantCount(t, b.Codex.Model.Last().History(), pinnedRule, 0)
+
+	fork := call("session.fork", object{"sessionId": first}).Get("sessionId").Str
+	say(fork, "go on", calls("anchor", model.Args{}))
+	want(t, d.Model.Last().News(), pinnedRule)
 }
 
 func TestDSHSubagentGetsTheRulesAndSetsNone(t *testing.T) {

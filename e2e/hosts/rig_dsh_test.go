@@ -3,8 +3,16 @@
 package hosts
 
 import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
 	"os/exec"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"kedge/e2e/internal/model"
 )
@@ -47,4 +55,33 @@ func (d dsh) plugin(script string) []string {
 	d.box.Write("~/user.mjs", "export async function apply(ctx) {\n"+script+"\n}")
 	d.box.Write("~/user.yml", "- insert: [{id: user, name: '"+d.box.Path("~/user.mjs")+"'}]")
 	return []string{"--patch", d.box.Path("~/user.yml")}
+}
+
+// Web starts dsh's web profile, and returns a way to call it as its page does.
+func (d dsh) Web() (call func(method string, payload object) gjson.Result) {
+	t := d.box.t
+	t.Helper()
+	cmd := d.box.Command("dsh", "--profile", "web", "--no-open", "--port", "0")
+	stdout, err := cmd.StdoutPipe()
+	check(t, err)
+	check(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() }) // the end of the test has stopped it
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	check(t, err)
+	url := strings.TrimSpace(strings.TrimPrefix(line, "dsh web:"))
+
+	return func(method string, payload object) gjson.Result {
+		t.Helper()
+		request, err := json.Marshal(object{"type": "client-request", "rpcId": method, "method": method, "payload": payload})
+		check(t, err)
+		response, err := http.Post(url+"/api/"+method, "application/json", bytes.NewReader(request))
+		check(t, err)
+		defer response.Body.Close()
+		reply, err := io.ReadAll(response.Body)
+		check(t, err)
+		if !gjson.GetBytes(reply, "result.ok").Bool() {
+			t.Fatalf("%s: %s", method, reply)
+		}
+		return gjson.GetBytes(reply, "result.value")
+	}
 }
