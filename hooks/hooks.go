@@ -87,7 +87,7 @@ func (h Handler) Handle(e Event) (Reply, error) {
 // prepare runs Prepare on the events that Codex follows with a request.
 func (h Handler) prepare(e Event) error {
 	switch e.Name {
-	case host.SessionStart, host.UserPromptSubmit, host.PreToolUse:
+	case host.SessionStart, host.UserPromptSubmit, host.PreToolUse, host.PreCompact:
 		if h.Prepare != nil && h.Host.Name == host.Codex.Name {
 			return h.Prepare()
 		}

@@ -55,16 +55,17 @@ func replayRollout(c *cli.Context) error {
 func chart(steps []proxy.Step) string {
 	const rows, cells = 16, 40
 	largest := slices.MaxFunc(steps, func(a, b proxy.Step) int { return a.Before - b.Before }).Before
-	text := bold.paint("REQUEST  TOKENS    SENT") + "  █ sent  ░ saved\n"
+	var text strings.Builder
+	fmt.Fprintln(&text, bold.paint("REQUEST  TOKENS    SENT"), " █ sent  ░ saved")
 	n := min(rows, len(steps))
 	for row := 1; row <= n; row++ {
 		i := row*len(steps)/n - 1
 		s := steps[i]
 		sent, whole := s.After*cells/largest, s.Before*cells/largest
-		text += fmt.Sprintf("%7d %7s %7s  %s%s\n", i+1, short(s.Before), short(s.After),
+		fmt.Fprintf(&text, "%7d %7s %7s  %s%s\n", i+1, short(s.Before), short(s.After),
 			strings.Repeat("█", sent), green.paint(strings.Repeat("░", max(whole-sent, 0))))
 	}
-	return text
+	return text.String()
 }
 
 func savingsText(s slim.Savings) string {

@@ -7,8 +7,9 @@ const hitPrice, missPrice = 0.1, 1.25
 // lookahead is how many more requests a thread is counted on for: about one turn.
 const lookahead = 6
 
-// risk is the share of a thread's bill that a batch may put at stake.
-const risk = 0.05
+// A thread that ends within riskRequests of a batch may have lost by it. One
+// that lasts that long has lost at most the share risk of its bill.
+const risk, riskRequests = 0.08, 2
 
 // stubTokens is the usual size of a stub, for deciding before any is written.
 const stubTokens = 40
@@ -45,12 +46,11 @@ func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason strin
 	return nil, ""
 }
 
-// affords reports whether the thread's bill would be back near that without
-// slimming within the lookahead, even if a batch lost the whole cache. It does
-// on newer models, which hit only where an earlier request ended.
+// affords reports whether a batch stays within the risk even if it loses the
+// whole cache. It does on newer models, which hit only where an earlier request ended.
 func (m *Memory) affords(before, after int) bool {
-	slimmed := float64(m.Total.CostAfter) + float64(after)*(missPrice+lookahead*hitPrice)
-	plain := float64(m.Total.CostBefore) + float64(before)*(hitPrice+lookahead*hitPrice)
+	slimmed := float64(m.Total.CostAfter) + float64(after)*(missPrice+riskRequests*hitPrice)
+	plain := float64(m.Total.CostBefore) + float64(before)*(hitPrice+riskRequests*hitPrice)
 	return slimmed <= plain*(1+risk)
 }
 

@@ -41,7 +41,7 @@ func (t *thread) add(item object) (index int) {
 	return len(t.items) - 1
 }
 
-func (t *thread) say(role, text string) int { return t.add(object{"role": role, "content": text}) }
+func (t *thread) say(role, text string) { t.add(object{"role": role, "content": text}) }
 
 func (t *thread) run(command, output string) int {
 	id := fmt.Sprint("call_", len(t.items))

@@ -1,0 +1,133 @@
+//go:build hosts && linux
+
+package hosts
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/tidwall/gjson"
+
+	"kedge/e2e/internal/model"
+	"kedge/internal/proxy"
+	"kedge/state"
+)
+
+const stubMark = "[kedge cut this output"
+
+func (b *box) store() *state.Store { return state.Open(b.Path("~/.local/state/kedge")) }
+
+// installProxy wires the box's Codex as a user does, and returns the proxy's
+// address. It takes a port of its own, since tests share one network.
+func (b *box) installProxy(port int) string {
+	b.Write("~/.config/kedge/config.toml", fmt.Sprintf("proxy.listen = '127.0.0.1:%d'", port))
+	b.Run("kedge", "install", "codex", "--proxy", "--trust", "--yes")
+	wiring, err := b.store().Wiring()
+	check(b.t, err)
+	return wiring.Listen
+}
+
+func (b *box) killProxy(listen string) {
+	answer, err := http.Get("http://" + listen + "/health")
+	check(b.t, err)
+	health, _ := io.ReadAll(answer.Body)
+	answer.Body.Close()
+	check(b.t, syscall.Kill(int(gjson.GetBytes(health, "pid").Int()), syscall.SIGKILL))
+	for holder := proxy.Kedge; holder != proxy.Nobody && err == nil; time.Sleep(10 * time.Millisecond) {
+		holder, err = proxy.Probe(b.store(), listen)
+	}
+}
+
+// buildTurn is a turn that runs one command with 3,000 tokens of output.
+func buildTurn(c codex, chat *codexChat, turn int) {
+	c.Model.Script(codexRuns(fmt.Sprintf("echo first-of-$((%d)).; seq %d 2300; echo built", turn, turn)), model.Say("Done."))
+	chat.Say("go on")
+}
+
+func TestProxyCarriesALongConversation(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	listen, server := b.installProxy(8810), b.Codex.Model
+	chat := b.Codex.Chat()
+	chat.Say(opening)
+	for turn := 1; turn <= 22; turn++ {
+		buildTurn(b.Codex, chat, turn)
+	}
+	slimmed := server.Last()
+	stub := regexp.MustCompile(`exit 0; recall (\w+)]\nbuilt`).FindStringSubmatch(slimmed.History())
+	if stub == nil {
+		t.Fatalf("there is no stub:\n%s", tail(b.Read("~/.local/state/kedge/proxy/proxy.log")))
+	}
+	wantCount(t, slimmed.History(), "first-of-1.", 0)
+	wantCount(t, slimmed.History(), anchorTag, 3) // the hooks' first one and two repeats, and none from the proxy
+
+	// The next prompt's hook brings back a proxy that has died, and the stubs with it.
+	b.killProxy(listen)
+	server.Script(codexCalls("recall", model.Args{"id": stub[1]}))
+	chat.Say("What did the first build print?")
+	want(t, server.Last().News(), "first-of-1.")
+	want(t, server.Last().History(), stub[0])
+
+	// The model reports a small history. Codex is told of the whole, and so compacts.
+	const limit = 244_800 // 90% of the model's window
+	server.Script(model.Reply{Text: "Done.", Tokens: limit - 5000})
+	chat.Say("Anything else?")
+	b.killProxy(listen)
+	chat.Say("Then go on")
+	for turn := 23; turn <= 25; turn++ {
+		buildTurn(b.Codex, chat, turn)
+	}
+	compactions := server.Requests(func(r model.Request) bool {
+		return gjson.Get(r.Header.Get("X-Codex-Turn-Metadata"), "request_kind").Str == "compaction"
+	})
+	if len(compactions) != 1 {
+		t.Fatalf("%d compactions", len(compactions))
+	}
+	wantCount(t, compactions[0].History(), stubMark, 0)
+	want(t, compactions[0].History(), "first-of-2.", "first-of-22.")
+	want(t, newestAnchor(server.Last()), pinnedRule)
+	want(t, b.Run("kedge", "status"), "Proxy, 1 thread", "% less")
+
+	// The thread goes on once the proxy is removed.
+	chat.Close()
+	b.Run("kedge", "uninstall", "codex", "--yes")
+	b.Codex.Exec("resume", chat.Thread, "Go on alone")
+	want(t, server.Last().History(), "first-of-23.", "Go on alone")
+}
+
+// With a ChatGPT login Codex tries a WebSocket first, and compresses its requests.
+func TestProxyServesAChatGPTLogin(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := zstd.NewReader(r.Body, zstd.WithDecoderConcurrency(1))
+		r.Body = body.IOReadCloser()
+		b.Codex.Model.ServeHTTP(w, r)
+	}))
+	defer upstream.Close()
+	claims := `{"exp":4102444800,"https://api.openai.com/auth":{"chatgpt_plan_type":"plus","chatgpt_account_id":"dummy"}}`
+	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(claims)) + ".dummy"
+	b.WriteJSON("~/.codex/auth.json", object{
+		"auth_mode": "chatgpt", "last_refresh": "2100-01-01T00:00:00Z",
+		"tokens": object{"id_token": token, "access_token": token, "refresh_token": "dummy", "account_id": "dummy"},
+	})
+	b.Write("~/.codex/config.toml", strings.ReplaceAll("openai_base_url = 'URL/v1'\nchatgpt_base_url = 'URL'\n[analytics]\nenabled = false\n", "URL", upstream.URL))
+	b.killProxy(b.installProxy(8820)) // as after a reboot
+
+	chat := b.Codex.Chat()
+	for turn := 1; turn <= 22; turn++ {
+		buildTurn(b.Codex, chat, turn)
+	}
+	last := b.Codex.Model.Last()
+	want(t, fmt.Sprint(last.Header), "Content-Encoding:[zstd]", "Chatgpt-Account-Id:[dummy]", token)
+	want(t, last.History(), stubMark)
+}
