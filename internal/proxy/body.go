@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"compress/gzip"
 	"errors"
 	"io"
 	"net/http"
@@ -8,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"kedge/internal/slim"

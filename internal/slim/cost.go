@@ -7,9 +7,8 @@ const hitPrice, missPrice = 0.1, 1.25
 // lookahead is how many more requests a thread is counted on for: about one turn.
 const lookahead = 6
 
-// A thread that ends within riskRequests of a batch may have lost by it. One
-// that lasts that long has lost at most the share risk of its bill.
-const risk, riskRequests = 0.08, 2
+// risk is the share of its bill that a thread may still have lost by a batch after the lookahead.
+const risk = 0.08
 
 // stubTokens is the usual size of a stub, for deciding before any is written.
 const stubTokens = 40
@@ -38,8 +37,10 @@ func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason strin
 	if !warm {
 		return batch, "the cache is cold"
 	}
-	resent := size(h.items[:h.sent], batch[0], r.Stubs) - saving
-	if hitPrice*float64(m.Waste+lookahead*saving) >= (missPrice-hitPrice)*float64(resent) && m.affords(r.Before, r.After-saving) {
+	cached := h.items[:h.sent]
+	resent := size(cached, batch[0], r.Stubs) - saving
+	pays := hitPrice*float64(m.Waste+lookahead*saving) >= (missPrice-hitPrice)*float64(resent)
+	if pays && m.affords(cached, r.Before, r.After-saving) {
 		return batch, "it pays"
 	}
 	m.Waste += saving
@@ -47,11 +48,12 @@ func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason strin
 }
 
 // affords reports whether a batch stays within the risk even if it loses the
-// whole cache. It does on newer models, which hit only where an earlier request ended.
-func (m *Memory) affords(before, after int) bool {
-	slimmed := float64(m.Total.CostAfter) + float64(after)*(missPrice+riskRequests*hitPrice)
-	plain := float64(m.Total.CostBefore) + float64(before)*(hitPrice+riskRequests*hitPrice)
-	return slimmed <= plain*(1+risk)
+// cache of all but the opening instructions. It does on newer models, which
+// hit only there and where an earlier request ended.
+func (m *Memory) affords(cached []Item, before, after int) bool {
+	slimmed := m.Total.CostAfter + cost(after, cached[0].Tokens) + lookahead*cost(after, after)
+	plain := m.Total.CostBefore + cost(before, size(cached, 0, nil)) + lookahead*cost(before, before)
+	return float64(slimmed) <= float64(plain)*(1+risk)
 }
 
 // pick returns the items without a stub that meet a test, and about what stubs would save.
@@ -97,13 +99,16 @@ func (s *Savings) Add(other Savings) {
 	s.CostAfter += other.CostAfter
 }
 
+func cost(tokens, cached int) int {
+	return int(missPrice*float64(tokens-cached) + hitPrice*float64(cached))
+}
+
 // price estimates one request, of which the server has cached some first items.
-// It errs against slimming: a request whose stubs changed misses the cache whole.
+// It errs against slimming: if the stubs changed, only the very first is a hit.
 func price(cached []Item, r Result, changed bool) Savings {
-	cost := func(total, hits int) int { return int(missPrice*float64(total-hits) + hitPrice*float64(hits)) }
 	s := Savings{Requests: 1, TokensBefore: r.Before, TokensAfter: r.After, CostBefore: cost(r.Before, size(cached, 0, nil))}
 	if changed {
-		cached = nil
+		cached = cached[:min(len(cached), 1)]
 	}
 	s.CostAfter = cost(r.After, size(cached, 0, r.Stubs))
 	if r.Batch != "" {
