@@ -120,7 +120,8 @@ func companions() (files []file, err error) {
 		files = append(files, file{name, 0o644, data})
 		return err
 	}
-	for _, root := range []string{"README.md", "CHANGELOG.md", "docs", "hooks.json.example", ".claude-plugin", "plugin"} {
+	pages, err := fs.Glob(source, "*.md")
+	for _, root := range append(pages, "docs", "hooks.json.example", ".claude-plugin", "plugin") {
 		err = errors.Join(err, fs.WalkDir(source, root, collect))
 	}
 	return files, err
