@@ -82,7 +82,8 @@ func TestDoctorFindsAStrangerOnTheProxysPort(t *testing.T) {
 	report, _, _ := b.try("", "doctor", "--json")
 	contains(t, gjson.Get(report, `checks.#(name=="proxy")`).Raw, `"fail"`, "another program has taken "+address)
 	b.run("", "install", "codex", "--yes", "--proxy")
-	contains(t, b.run("", "doctor"), "serves Codex on")
+	report, _, _ = b.try("", "doctor")
+	contains(t, report, "serves Codex on")
 	b.run("", "uninstall", "--yes")
 	if config := b.readHome(".codex/config.toml"); config != "" {
 		t.Errorf("config.toml still has %q", config)

@@ -53,6 +53,8 @@ func works(b *box, claudeServer string) {
 	codex.Say("now")
 	want(b.t, b.Codex.Model.Last().News(), answer)
 	codex.Close()
+	requests := b.Codex.Model.Requests()
+	want(b.t, requests[len(requests)-2].News(), task, pinnedRule) // so the server shares the hooks' store
 
 	claude := b.Claude.Chat("--allowedTools", claudeServer)
 	claude.Say("Have Codex add an index\nrule: " + pinnedRule)
@@ -69,8 +71,8 @@ func works(b *box, claudeServer string) {
 // isGone checks that nothing of kedge reaches a model or touches the store.
 func isGone(b *box) {
 	b.t.Helper()
-	store := b.Path("~/.local/state/kedge")
-	check(b.t, os.RemoveAll(store))
+	store := b.Path("~/unused")
+	b.Env = append(b.Env, "KEDGE_HOME="+store)
 	b.Codex.Exec("Have Codex add an index")
 	b.Claude.Print("Have Codex add an index")
 	for _, last := range []model.Request{b.Codex.Model.Last(), b.Claude.Model.Last()} {
@@ -148,6 +150,17 @@ func TestTrustIsOnlyKedgesAndOthersKeepTheirs(t *testing.T) {
 	want(t, b.Codex.Model.Last().History(), "EARLIER", "LATER")
 	wantCount(t, b.Codex.Model.Last().History(), reminderTag, 0)
 	wantCount(t, b.Read(hooksFile)+b.Read("~/.codex/config.toml"), "bin/kedge", 0)
+}
+
+func TestInstallTellsWhenCodexDropsTheHooksFile(t *testing.T) {
+	b, kedge := awkwardBox(t)
+	b.Write("~/.codex/hooks.json", `{"hooks": {"Stop": [{"hooks": [{"type": "Command", "command": "true"}]}]}}`)
+	out, err := b.Command(kedge, "install", "codex", "--yes").CombinedOutput()
+	if err == nil {
+		t.Error("install reported success")
+	}
+	want(t, string(out), "none of kedge's hooks is loaded", "Command")
+	want(t, b.doctor(kedge, false), "none of kedge's hooks is loaded")
 }
 
 func TestInstallWithProxy(t *testing.T) {

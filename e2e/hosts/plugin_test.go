@@ -29,6 +29,7 @@ func TestPluginWorksInBothHosts(t *testing.T) {
 	t.Parallel()
 	b := newBox(t)
 	dir := marketplace(b)
+	b.Env = append(b.Env, "KEDGE_HOME="+b.Path("~/store"))
 	b.Run("claude", "plugin", "marketplace", "add", dir)
 	b.Run("claude", "plugin", "install", "kedge@kedge")
 	b.Run("codex", "plugin", "marketplace", "add", dir)

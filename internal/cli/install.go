@@ -67,6 +67,13 @@ func runInstall(c *cli.Context) error {
 	if err := carryOut(c, plan, answers); err != nil || c.Bool("dry-run") {
 		return err
 	}
+	for _, s := range m.Inspect() {
+		for _, problem := range s.Problems {
+			if plan.Covers(s.Host) {
+				warn("%v", problem)
+			}
+		}
+	}
 	if plan.Covers(host.Codex) {
 		if err := offerTrust(c, m, answers); err != nil {
 			return err
@@ -166,11 +173,10 @@ func offerTrust(c *cli.Context, m install.Machine, answers *bufio.Scanner) error
 	ctx, stop := interruptible(c)
 	hooks, err := m.CodexHooks(ctx, m.Home)
 	stop()
-	if err == nil && len(hooks) == 0 {
-		err = errors.New("it lists no hook of kedge's; `kedge doctor` may say why")
-	}
 	untrusted := len(install.Untrusted(hooks))
 	switch {
+	case errors.Is(err, install.ErrNotLoaded):
+		return fmt.Errorf("kedge is wired, but %w", err)
 	case err != nil && c.Bool("trust"):
 		return fmt.Errorf("kedge is wired, but Codex could not be told to trust it (%w); start Codex and approve kedge's hooks in /hooks", err)
 	case err == nil && untrusted == 0:

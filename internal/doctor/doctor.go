@@ -138,10 +138,11 @@ func (e *exam) faults() {
 		e.ok("failures", "no hook has failed in the last 3 days")
 		return
 	}
-	detail := fmt.Sprintf("%d in the last 3 days; the latest:", len(recent))
+	var latest []string
 	for _, f := range recent[max(0, len(recent)-shown):] {
 		cause, _, _ := strings.Cut(f.Cause, "\n")
-		detail += fmt.Sprintf("\n%s, %s: %s", e.Ago(f.At), f.Where, cause)
+		latest = append(latest, fmt.Sprintf("%s, %s: %s", e.Ago(f.At), f.Where, cause))
 	}
-	e.add(Warn, "failures", "remove the cause, then delete faults.log in "+e.Store.Dir+", which has them all", "%s", detail)
+	e.add(Warn, "failures", "remove the cause, then delete faults.log in "+e.Store.Dir+", which has them all",
+		"%d in the last 3 days; the latest:\n%s", len(recent), strings.Join(latest, "\n"))
 }

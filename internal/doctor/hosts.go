@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -78,10 +79,22 @@ func (e *exam) commands(ctx context.Context, s install.Status) {
 func (e *exam) trust(ctx context.Context, explained bool) {
 	name := host.Codex.Name
 	hooks, err := e.machine.CodexHooks(ctx, e.Dir)
-	if err != nil {
-		e.add(Warn, name, "start Codex and look at /hooks", "cannot tell whether the hooks are trusted: %v", err)
-		return
+	switch {
+	case err == nil:
+		e.loaded(hooks, explained)
+	case errors.Is(err, install.ErrNotLoaded):
+		if !explained {
+			e.add(Fail, name, "correct what Codex warns of, and run `kedge install codex`", "%v", err)
+		}
+	case e.machine.NeverTrusted():
+		e.add(Fail, name, install.HowToTrust, "kedge's hooks are untrusted, and Codex skips them without a word")
+	default:
+		e.add(Warn, name, "start Codex and look at /hooks", "cannot tell whether the hooks are still trusted: %v", err)
 	}
+}
+
+func (e *exam) loaded(hooks []install.CodexHook, explained bool) {
+	name := host.Codex.Name
 	var untrusted, off, sources []string
 	for _, h := range hooks {
 		if !h.Trusted {
@@ -93,13 +106,10 @@ func (e *exam) trust(ctx context.Context, explained bool) {
 			sources = append(sources, h.Source)
 		}
 	}
-	switch {
-	case len(untrusted) > 0:
+	if len(untrusted) > 0 {
 		e.add(Fail, name, install.HowToTrust, "%d of kedge's hooks are untrusted, and Codex skips them without a word", len(untrusted))
-	case len(hooks) > 0:
+	} else {
 		e.ok(name, "all %d hooks are trusted", len(hooks))
-	case !explained:
-		e.add(Fail, name, "start Codex and look at the warnings in /hooks", "Codex loads none of kedge's hooks")
 	}
 	if len(off) > 0 {
 		e.add(Fail, name, "switch them on in Codex's /hooks", "these hooks are switched off: %s", strings.Join(off, ", "))

@@ -56,6 +56,9 @@ func (t claudeTarget) inspect(p *Plan) Status {
 	s.RemovePlugin = "claude plugin uninstall " + s.Plugin
 	settings.report(&s)
 	s.checkParts()
+	if s.Server != nil && len(s.Hooks) == 0 && s.Plugin == "" {
+		s.problem(s.reinstall(), "%s has no kedge hooks", settings.Path)
+	}
 	if settings.encoding == nil {
 		s.problem("save it as UTF-8", "Claude Code cannot read the encoding of %s", settings.Path)
 	}

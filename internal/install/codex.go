@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 
 	"kedge/codex"
@@ -109,24 +110,11 @@ func (t codexTarget) unwire(p *Plan) {
 	p.putParts(t.dir, "skills")
 }
 
-// ignoredByCodex finds what makes Codex drop a whole hooks file, although it is valid JSON.
+// ignoredByCodex finds a key that makes Codex drop a whole hooks file, although it is valid JSON.
 func ignoredByCodex(f hooksFile) error {
-	at := func(where place, format string, a ...any) error {
-		v, _, _ := descend(f.text, where)
-		return lineError{v.Index, "Codex ignores the whole file because of " + fmt.Sprintf(format, a...)}
-	}
-	for _, key := range keys(f.tree) {
-		if key != "hooks" && key != "description" {
-			return at(place{key}, "the top-level key %q", key)
-		}
-	}
-	for _, event := range keys(find[table](f.tree, "hooks")) {
-		for g, grp := range find[list](f.tree, "hooks", event) {
-			for h, run := range find[list](grp, "hooks") {
-				if find[string](run, "type") == "http" {
-					return at(entry{event: event, group: g, handler: h}.place(), `a hook of type "http"`)
-				}
-			}
+	for _, m := range members(gjson.Parse(f.text)) {
+		if !f.refused && m.step != "hooks" && m.step != "description" {
+			return lineError{m.start, fmt.Sprintf("Codex ignores the whole file because of the top-level key %q", m.step)}
 		}
 	}
 	return nil

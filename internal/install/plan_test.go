@@ -202,7 +202,6 @@ func TestAFileThatCannotBeReadStopsEverything(t *testing.T) {
 		{claudeSettings, "{\n\"hooks\": {\"SessionStart\": [],\n\"Stop\": {}}}", "settings.json:3: hooks.Stop must be an array"},
 		{claudeState, `{"mcpServers": {"kedge": {"command": "helm"}}}`, "mcpServers.kedge is another program's"},
 		{codexHooks, "{\n\"$schema\": \"x\"}", `hooks.json:2: Codex ignores the whole file because of the top-level key "$schema"`},
-		{codexHooks, `{"hooks": {"Interrupt": [{"hooks": [{"type": "http"}]}]}}`, `a hook of type "http"`},
 		{codexConfig, "a = 1\nb = \"C:\\Users\"\n", "config.toml:2: "},
 		{codexConfig, "a = 1\na = 2\n", "config.toml:2: "},
 		{codexConfig, "\nmcp_servers = 1\n", "config.toml:2: mcp_servers must be a table"},

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,9 @@ type CodexHook struct {
 	// own is set if its command is, to the letter, one that kedge writes or ships.
 	own bool
 }
+
+// ErrNotLoaded means that Codex answered, and has no hook of kedge's.
+var ErrNotLoaded = errors.New("none of kedge's hooks is loaded by Codex")
 
 // CodexHooks asks the Codex of this side which hooks of kedge's it would load in dir.
 func (m Machine) CodexHooks(ctx context.Context, dir string) ([]CodexHook, error) {
@@ -72,6 +76,9 @@ func (m Machine) CodexHooks(ctx context.Context, dir string) ([]CodexHook, error
 			})
 		}
 	}
+	if len(hooks) == 0 {
+		return nil, fmt.Errorf("%w, which warns: %s", ErrNotLoaded, cmp.Or(result.Get("data.0.warnings.0").Str, "nothing"))
+	}
 	return hooks, nil
 }
 
@@ -107,18 +114,32 @@ func (m Machine) Trust(ctx context.Context, hooks []CodexHook) error {
 	return err
 }
 
-// dropTrust removes the records of entries that are gone. A record's key is the
-// hooks file, by whichever path Codex found it, and the entry's position.
+// NeverTrusted reports whether kedge has hooks in Codex's hooks.json and no trust
+// record for any. That much can be told without a Codex to ask.
+func (m Machine) NeverTrusted() bool {
+	t, p := newCodex(), &Plan{Machine: m}
+	entries := t.hooks(p).entries()
+	return len(entries) > 0 && len(t.recordsOf(p, entries)) == 0
+}
+
 func (t codexTarget) dropTrust(p *Plan, gone []entry) {
-	settings, file := t.config(p), t.hooks(p).real
-	for _, key := range keys(find[table](settings.tree, trustRecords()...)) {
-		for _, e := range gone {
+	for _, at := range t.recordsOf(p, gone) {
+		t.config(p).remove(at)
+	}
+}
+
+// recordsOf finds the trust records of entries. A record's key is the hooks
+// file, by whichever path Codex found it, and the entry's position.
+func (t codexTarget) recordsOf(p *Plan, entries []entry) (records []place) {
+	for _, key := range keys(find[table](t.config(p).tree, trustRecords()...)) {
+		for _, e := range entries {
 			path, ok := strings.CutSuffix(key, fmt.Sprintf(":%s:%d:%d", snakeCase(e.event), e.group, e.handler))
-			if ok && resolve(path) == file {
-				settings.remove(trustRecords().below(key))
+			if ok && resolve(path) == t.hooks(p).real {
+				records = append(records, trustRecords().below(key))
 			}
 		}
 	}
+	return records
 }
 
 func snakeCase(name string) string {
