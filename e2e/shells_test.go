@@ -1,6 +1,6 @@
 //go:build shells
 
-// These tests need pwsh, zsh and fish on PATH: go test -tags shells -run Shell ./e2e
+// These tests need pwsh, zsh and fish on PATH: go test -tags shells -run EachShell ./e2e
 
 package e2e
 
