@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"slices"
 	"strings"
@@ -115,8 +116,12 @@ func proxyOf(store *state.Store) *install.Proxy {
 	return &install.Proxy{
 		Listen: config.Load("").Proxy.Listen,
 		Usable: func(listen string) (bool, error) {
-			holder, err := proxy.Probe(store, listen)
-			return holder != proxy.Stranger, err
+			if holder, err := proxy.Probe(store, listen); err != nil || holder != proxy.Nobody {
+				return holder == proxy.Kedge, err
+			}
+			// A port with no listener can still be in use, or reserved by Windows.
+			trial, err := net.Listen("tcp", listen)
+			return err == nil && trial.Close() == nil, nil
 		},
 		Start: func() error { return proxy.Ensure(store) },
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // maxFileSize leaves room for Claude Code's .claude.json, which grows with use.
-const maxFileSize = 128 << 20
+const maxFileSize = 64 << 20
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -49,7 +49,7 @@ func readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return nil, Problem{path + " is not an ordinary file of at most 128 MiB", "move it away"}
+		return nil, Problem{path + " is not an ordinary file of at most 64 MiB", "move it away"}
 	}
 	return os.ReadFile(path)
 }
