@@ -9,94 +9,143 @@ func chineseForce(key, scope string) force {
 		return none
 	}
 	lasting := lastingCues.in(key) || lastingCues.in(scope) || chineseLasting.open(chineseLeadIns.skip(key)) || chineseLasting.are(scope)
-	if chineseComplaints.in(key) && !chineseBans.in(key) {
-		return none
+	if topic, action, ok := splitChineseBan(key); ok {
+		return max(chineseBanForce(topic, action, lasting), chineseLimitForce(key))
 	}
-	f := max(chineseBanForce(key, lasting), chineseLimitForce(key), chineseDemandForce(key))
-	switch {
-	case lasting && !chineseLater.in(key) && (f != none || chineseVerbs.in(key) && chineseHabits.in(key+scope)):
-		return certain
-	case chineseRoutines.in(scope+key) && chineseDuties.in(key) && chineseVerbs.in(key) && !chineseScreen.in(scope+key),
-		chineseConsults.in(key) && (scope != "" || chineseRoutines.in(key)):
+	f := max(chineseWeakBanForce(key), chineseLimitForce(key))
+	if chineseComplaints.in(key) {
+		return f
+	}
+	f = max(f, chineseDemandForce(key), chineseChoiceForce(key))
+	if lasting && !chineseLater.in(key) && (f != none || chineseVerbs.in(key) && chineseHabits.in(key+scope)) || isChineseRoutine(key, scope) {
 		return certain
 	}
 	return f
 }
 
-func chineseBanForce(key string, lasting bool) force {
-	topic, action, ok := chineseBans.split(key)
-	if !ok {
-		return chineseWeakBanForce(key)
+// isChineseQuestion reports whether key asks. The 能不能 in 功能不能 does not.
+func isChineseQuestion(key string) bool {
+	return chineseQuestions.in(strings.ReplaceAll(strings.ReplaceAll(key, "功能", ""), "性能", ""))
+}
+
+// isChineseRoutine reports whether key sets a duty for an occasion that comes round again.
+func isChineseRoutine(key, scope string) bool {
+	if chineseConsults.in(key) {
+		return scope != "" || chineseRoutines.in(key)
 	}
-	if strings.HasPrefix(key[len(topic):], "别") && (compoundsOfBie.end(topic) || strings.HasPrefix(action, "的") || strings.HasPrefix(action, "人") || strings.HasPrefix(action, "名")) {
-		return chineseWeakBanForce(key)
+	duty := chineseDuties.in(key) || chineseEachStep.in(scope+key) && !chineseFaults.in(key)
+	return duty && chineseRoutines.in(scope+key) && chineseVerbs.in(key) && !chineseScreen.in(scope+key)
+}
+
+// unaddressed reports whether the words before a cue name no topic, so that
+// the cue is aimed at the model.
+func unaddressed(topic string) bool { return chineseLeadIns.skip(topic) == "" || topic == "我" }
+
+// splitChineseBan returns what stands before and after a word that forbids.
+func splitChineseBan(key string) (topic, action string, ok bool) {
+	if topic, action, ok = chineseBans.split(key); !ok {
+		topic, action, ok = strings.Cut(key, "别")
+		ok = ok && !compoundsOfBie.end(topic) && !wordsFromBie.open(action)
 	}
-	action = chineseAdverbs.skip(action)
+	return topic, chineseAdverbs.skip(action), ok
+}
+
+func chineseBanForce(topic, action string, lasting bool) force {
 	switch {
 	case action == "" || strings.HasSuffix(topic, "被") || chineseNotOrders.open(action):
 		return none
-	case lasting || chineseChangeVerbs.open(action):
+	case lasting || chineseChangeVerbs.open(action) || chineseHarms.open(action) || chineseAddVerbs.open(action) && chineseTopics.in(action):
 		return certain
-	case chineseScreen.in(key):
+	case chineseScreen.in(topic + action):
 		return none
-	case chineseVerbs.open(action) || chineseAddVerbs.open(action) || chineseTopics.in(key):
+	case chineseVerbs.open(action) || chineseAddVerbs.open(action) || chineseTopics.in(topic+action):
 		return certain
 	}
-	return when(chineseLeadIns.skip(topic) == "" || chineseVerbs.in(action), doubtful)
+	return when(unaddressed(topic) || chineseVerbs.in(action), doubtful)
 }
 
-// chineseWeakBanForce judges negations that just as often report a fault or
-// ask for something to be removed.
+// chineseWeakBanForce judges negations that just as often report a fault, give
+// a purpose or ask for something to be removed.
 func chineseWeakBanForce(key string) force {
-	if strings.Contains(key, "就") && !strings.HasPrefix(key, "就") { // "if it cannot be changed, then"
+	if strings.Contains(key, "就") && !strings.HasPrefix(key, "就") || strings.HasSuffix(key, "了") { // a condition, or news
 		return none
 	}
 	if topic, action, ok := chineseCannot.split(key); ok {
-		return when(!chineseFaults.in(key) && !chineseScreen.in(topic) && isBannedWork(topic, chineseAdverbs.skip(action)), doubtful)
+		return when(!isChineseReport(topic) && !chineseScreen.in(topic) && isBannedWork(topic, action), doubtful)
 	}
 	if topic, action, ok := chineseNeedNot.split(key); ok {
-		action = chineseAdverbs.skip(action)
-		return when(!strings.HasSuffix(key, "了") && !chineseScreen.in(key) && !strings.HasSuffix(topic, "能") && (chineseChangeVerbs.open(action) || chineseTopics.in(action)), doubtful)
+		return when(isWaivedWork(key, action) && (unaddressed(topic) || chineseTopics.in(topic)), doubtful)
 	}
-	// A bare 不 gives an order at the start of a clause, after 先 or the like, or in 在不…的前提下.
+	// A bare 不 gives an order at the start of a clause, after 先 or the like,
+	// in 在不…的前提下, or of what is already there.
 	topic, action, ok := strings.Cut(key, "不")
-	ordered := chineseLeadIns.skip(topic) == "" || chineseSetAside.end(topic) || chineseProvisos.in(action)
-	return when(ok && ordered && !chineseFaults.in(key) && isBannedWork("", action), doubtful)
+	ordered := unaddressed(topic) || chineseSetAside.end(topic) || chineseProvisos.in(action) || chineseExisting.in(topic) && chineseChangeVerbs.are(action)
+	return when(ok && ordered && !isChineseReport(key) && isBannedWork("", action), doubtful)
+}
+
+// isWaivedWork reports whether key excuses the model from action, and does not
+// ask for a part of the product to go.
+func isWaivedWork(key, action string) bool {
+	action = chineseAdverbs.skip(action)
+	tool := strings.HasPrefix(key, "不用") && action != "" && isLetter(action[0]) // here 用 is the verb
+	return (tool || chineseChangeVerbs.open(action) || chineseChores.open(action) || chineseTopics.in(action)) && !chineseScreen.in(key)
+}
+
+// isChineseReport reports whether s tells how things are. 目前暂时 only sets a time.
+func isChineseReport(s string) bool {
+	return chineseComplaints.in(s) || chineseFaults.in(s) && !strings.Contains(s, "暂")
 }
 
 // isBannedWork reports whether action is something that a user would forbid,
 // and not something that the product fails to do.
 func isBannedWork(topic, action string) bool {
-	return chineseHarms.open(action) || chineseChangeVerbs.open(action) && !strings.HasPrefix(action, "编辑") ||
+	action = chineseAdverbs.skip(action)
+	return chineseHarms.open(action) && (!strings.HasPrefix(action, "删除") || chineseExisting.in(topic+action)) ||
+		chineseChangeVerbs.open(action) && !strings.HasPrefix(action, "编辑") ||
 		(chineseVerbs.open(action) || chineseAddVerbs.open(action)) && (chineseTopics.in(action) || chineseEmphasis.end(topic))
 }
 
 // chineseLimitForce judges 保持 and 只, which say what is to stay as it is.
 func chineseLimitForce(key string) force {
-	if chineseFaults.in(key) {
-		return none
-	}
 	if _, thing, ok := chineseKeep.split(key); ok && (chineseInvariants.in(thing) || chineseTopics.in(thing)) {
-		return when(!chineseScreen.in(key) || strings.Contains(thing, "不变"), certain)
+		return when(!isChineseReport(key) && (!chineseScreen.in(key) || strings.Contains(thing, "不变")), certain)
 	}
-	_, action, ok := chineseOnly.split(key)
-	return when(ok && !chineseScreen.in(action) && !chineseScopeVerbs.are(action) && (chineseChangeVerbs.open(action) || chineseScopeVerbs.open(action)), certain)
+	topic, action, ok := chineseOnly.split(key)
+	if place, inside := strings.CutPrefix(action, "在"); inside {
+		_, action, _ = chinesePlaces.split(place)
+		return when(unaddressed(topic) && (chineseChangeVerbs.open(action) || projectVerbs.open(action)), certain)
+	}
+	work := chineseChangeVerbs.open(action) || chineseScopeVerbs.open(action) && !chineseScopeVerbs.are(action)
+	return when(ok && work && !isChineseReport(topic) && !chineseFaults.in(action) && !chineseScreen.in(key), certain)
 }
 
-// chineseDemandForce judges 必须, 确保, and the choice of a language or a tool.
+// chineseDemandForce judges 必须, 确保, 尽量, and calls to meet a standard.
 func chineseDemandForce(key string) force {
-	if chineseScreen.in(key) {
+	if chineseScreen.in(key) || chineseFaults.in(key) {
 		return none
 	}
-	choice, uses := chineseUse.cut(chineseLeadIns.skip(key))
-	if uses && chineseLanguages.are(choice) || chineseLanguages.in(key) && chineseSpeech.in(key) && !strings.Contains(key, "是") {
-		return certain
-	}
-	if _, demand, ok := chineseMust.split(key); ok {
-		return when(!chineseFaults.in(key) && (chineseVerbs.in(demand) || chineseTopics.in(key)), doubtful)
+	if topic, demand, ok := chineseMust.split(key); ok {
+		return when(chineseTopics.in(key) || strings.HasSuffix(topic, "你") || unaddressed(topic) && chineseVerbs.in(demand), doubtful)
 	}
 	if _, goal, ok := chineseAssurances.split(key); ok && (chineseInvariants.in(goal) || chineseTopics.in(goal) && chineseUniversals.in(goal)) {
 		return doubtful
 	}
-	return when(chineseLoyal.in(key) && !chineseFaults.in(key) || uses && (tools.in(choice) || chineseContrasts.in(choice)), doubtful)
+	if topic, standard, ok := chineseConform.split(key); ok && chineseStandards.in(standard) {
+		return when(!chineseDegrees.end(topic), doubtful)
+	}
+	brevity := chineseBrevity.in(key) && (chineseTopics.in(key) || chineseSpeech.in(key))
+	effort := strings.Contains(key, "尽量") && (chineseVerbs.in(key) || chineseTopics.in(key))
+	return when(brevity || effort || chineseLoyal.in(key) && !strings.HasPrefix(key, "可以"), doubtful)
+}
+
+// chineseChoiceForce judges the choice of a language or a tool.
+func chineseChoiceForce(key string) force {
+	topic, choice, uses := chineseUse.split(key)
+	switch {
+	case chineseScreen.in(key) || chineseFaults.in(key) || strings.Contains(key, "是") && !chineseContrasts.in(key):
+		return none
+	case chineseLanguages.in(key) && chineseSpeech.in(key), uses && chineseLanguages.are(choice) && (unaddressed(topic) || chineseTopics.in(topic)):
+		return certain
+	}
+	return when(uses && (tools.are(choice) || unaddressed(topic) && (tools.in(choice) || chineseContrasts.in(choice))), doubtful)
 }

@@ -41,6 +41,9 @@ func sentences(lines []line) (all []sentence) {
 		}
 		for veiled := veil(text); text != ""; {
 			end, next := sentenceEnd(veiled)
+			if n, after := sentenceEnd(veiled[next:]); end > 0 && n < 40 && isAfterthought(veiled[end:next], veiled[next:next+n]) {
+				end, next = next+n, next+after
+			}
 			if end > 0 {
 				all = append(all, sentence{text: text[:end], question: strings.ContainsAny(text[end:next], "?？"), under: l.under})
 			}
@@ -65,6 +68,13 @@ func sentences(lines []line) (all []sentence) {
 		room -= len(s.clauses)
 	}
 	return slices.DeleteFunc(all, func(s sentence) bool { return len(s.clauses) == 0 })
+}
+
+// isAfterthought reports whether s, after the mark stop, is like the end of
+// "That file is generated. Don't touch it."
+func isAfterthought(stop, s string) bool {
+	key := normal(s)
+	return !strings.ContainsAny(stop, "?？") && leansBack(key) && (bans.open(leadIns.skip(key)) || keepVerbs.open(key) || chineseBans.in(key))
 }
 
 var abbreviations = cues{"e.g", "i.e", "eg", "ie", "vs", "incl", "approx"}
@@ -126,9 +136,10 @@ func clauses(s string, limit int) (list []clause) {
 // Words that join clauses, and what must follow for them to do so.
 var (
 	joiners   = cues{"and", "but", "so", "then", "also"}
+	provisos  = cues{"without", "while"}
 	newOrders = cues{
 		"we never", "we always", "we should", "do not", "never", "always", "only", "make sure", "keep", "please", "avoid",
-		"stick", "leave", "no", "then", "just", "remember", "from now on", "you can",
+		"stick", "leave", "no", "then", "just", "remember", "from now on", "you can", "follow",
 	}
 	runOnStarts = cues{"please ", "make sure", "do not ", "don"}
 	runOns      = cues{"please do not", "please make sure", "make sure"}
@@ -137,8 +148,10 @@ var (
 // isPause reports whether r, between before and after, separates clauses.
 func isPause(r rune, before, after string) bool {
 	switch r {
-	case '，', '：', '—':
+	case '，', '：', '—', '。', '！', '；':
 		return true
+	case '.', '!', ';': // before an afterthought
+		return strings.HasPrefix(after, " ") && !abbreviations.end(before)
 	case ',':
 		return after == "" || !isDigit(after[0])
 	case ':':
@@ -154,7 +167,7 @@ func isPause(r rune, before, after string) bool {
 		if rest, ok := joiners.cut(after); ok {
 			return newOrders.open(normal(head(rest, 20))) && !joiners.end(before)
 		}
-		return strings.HasPrefix(after, "without ") && limitsWork(normal(head(after, 48))) || startsRunOn(before, after)
+		return provisos.open(after) && limitsWork(normal(head(after, 48))) || startsRunOn(before, after)
 	}
 	return false
 }

@@ -21,6 +21,9 @@ func englishForce(key, scope string, contrasted bool) force {
 		lead := strings.TrimSpace(strings.TrimSuffix(key, order))
 		return when(beforeNot.end(lead) && !strings.HasPrefix(action, "sure"), banForce(order, action, lasting))
 	}
+	if action, ok := excuses.cut(order); ok {
+		return waiverForce(action)
+	}
 	if goal, ok := assurances.cut(order); ok {
 		return assuranceForce(goal, lasting)
 	}
@@ -50,14 +53,14 @@ func banForce(order, action string, lasting bool) force {
 	firm := lasting || firmCues.in(order)
 	switch {
 	case waivers.open(action):
-		return when(topics.in(action) && !aboutProduct(action), doubtful)
+		return waiverForce(waivers.skip(action))
 	case verb == "" || notOrders.open(action) || isInflected(verb) && strings.Contains(order, "never "+verb):
 		return none
 	case stops.open(order):
 		return when(strings.HasSuffix(verb, "ing") && !aboutProduct(action), doubtful)
 	case subjects.open(order):
 		return wishForce(order, action, firm)
-	case firm || isChangeVerb(action):
+	case firm || isChangeVerb(action) || removeVerbs.open(action) || addVerbs.open(action) && isTopic(action):
 		return certain
 	case aboutProduct(action):
 		return none
@@ -65,6 +68,11 @@ func banForce(order, action string, lasting bool) force {
 		return certain
 	}
 	return when(isWorkVerb(action) || !strings.HasSuffix(verb, "ing"), doubtful)
+}
+
+// waiverForce judges an action that the model is excused from.
+func waiverForce(action string) force {
+	return when((topics.in(action) || chores.open(action)) && !aboutProduct(action), doubtful)
 }
 
 // wishForce judges "I don't want" and "we don't", which are often about the product.
@@ -88,7 +96,8 @@ func assuranceForce(goal string, lasting bool) force {
 		return certain
 	}
 	general := universals.in(goal) && (topics.in(goal) || addVerbs.open(goal))
-	return when(!aboutProduct(goal) && (invariants.in(goal) || general), doubtful)
+	_, action, _ := onlies.split(goal)
+	return when(!aboutProduct(goal) && (invariants.in(goal) || general || isChangeVerb(action) || strings.HasPrefix(action, "fix")), doubtful)
 }
 
 // orderForce judges a clause that opens with its verb.
@@ -121,7 +130,7 @@ func orderForce(order string, contrasted bool) force {
 // spaces", "minimal changes only", "when in doubt ask me".
 func fragmentForce(s string, contrasted bool) force {
 	if isScope(s) {
-		return when(consultVerbs.in(s) && routines.in(s), certain)
+		return when((askVerbs.in(s) || consultVerbs.in(s)) && routines.in(s), certain)
 	}
 	terse := strings.Count(s, " ") < 5 && !finiteVerbs.in(s) && !subjects.in(s)
 	return when(terse && (contrasted && tools.in(s) || strings.HasSuffix(s, " only") && isTopic(s)), doubtful)
@@ -131,7 +140,7 @@ func alwaysForce(action string) force {
 	switch {
 	case isInflected(firstWord(action)) || screenVerbs.open(action):
 		return none
-	case isWorkVerb(action) || speakVerbs.open(action) || consultVerbs.open(action) || keepVerbs.open(action) || followVerbs.open(action) || topics.in(action):
+	case isWorkVerb(action) || speakVerbs.open(action) || askVerbs.open(action) || consultVerbs.open(action) || keepVerbs.open(action) || followVerbs.open(action) || topics.in(action):
 		return certain
 	}
 	return when(!notOrders.open(action) && !aboutProduct(action), doubtful)
@@ -149,9 +158,11 @@ func keepForce(order, thing string) force {
 	switch {
 	case thing == "" || strings.HasSuffix(firstWord(thing), "ing") && !keptGerunds.open(thing) || keepIdioms.open(thing):
 		return none
-	case invariants.in(thing):
+	case strings.HasPrefix(order, "leave"):
+		return when(invariants.in(thing) || leftAlone.in(thing), certain)
+	case invariants.in(thing) || virtues.in(thing):
 		return certain
-	case strings.HasPrefix(order, "leave") || aboutProduct(thing):
+	case aboutProduct(thing):
 		return none
 	}
 	return when(isTopic(thing) || strings.Count(thing, " ") < 5 && !pointers.open(thing), doubtful)
@@ -161,19 +172,29 @@ func keepForce(order, thing string) force {
 // language, or sets a routine.
 func habitForce(order string, contrasted bool) force {
 	switch {
-	case speakVerbs.open(order) && manners.in(order), consultVerbs.open(order) && conditions.in(order):
+	case speakVerbs.open(order) && manners.in(order), consultVerbs.open(order) && conditions.in(order),
+		askVerbs.open(order) && (conditions.in(order) || occasions.in(order) || stateCues.in(order)):
 		return certain
 	case aboutProduct(order):
 		return none
-	case routines.in(order), limits.in(order), contrasted && isChangeVerb(order):
+	case routines.in(order), limits.in(order), contrasted && (isChangeVerb(order) || strings.HasPrefix(order, "fix ")):
 		return certain
 	case isWorkVerb(order) && (strings.HasSuffix(order, " only") || strings.HasPrefix(order[len(firstWord(order)):], " only ")):
 		return certain
 	case followVerbs.open(order):
 		return when(topics.in(order) || standards.in(order), certain)
+	case isTopic(order) && setsMethod(order):
+		return doubtful
 	}
 	choice, ok := strings.CutPrefix(order, "use ")
 	return when(ok, choiceForce(choice, contrasted))
+}
+
+// setsMethod reports whether an order says which way, or in which sequence,
+// work is done: "in Go and not in Bash", "before changing anything".
+func setsMethod(order string) bool {
+	_, later, _ := strings.Cut(order, " before ")
+	return isWorkVerb(later) || (addVerbs.open(order) || strings.HasPrefix(order, "make ")) && strings.Contains(order, " and not ")
 }
 
 // choiceForce judges what follows "use".
@@ -188,62 +209,11 @@ func choiceForce(choice string, contrasted bool) force {
 	return when(tools.in(choice) || !strings.HasPrefix(choice, "a ") && (standards.in(choice) || universals.in(strings.TrimPrefix(choice, "all"))), doubtful)
 }
 
-// statementForce judges a clause that opens with its subject.
-func statementForce(key string) force {
-	if habit, ok := habits.cut(key); ok {
-		return customForce(key[:len(key)-len(habit)], habit)
-	}
-	if forbiddenCues.end(key) && !errorWords.in(key) || theRest.open(key) && preserving.in(key) {
-		return certain
-	}
-	if wish, ok := wishes.cut(key); ok {
-		return when(preserving.in(wish) && !aboutProduct(wish), doubtful)
-	}
-	if work, ok := strings.CutPrefix(key, "i will "); ok {
-		return when(isWorkVerb(work) && reservations.end(work), doubtful)
-	}
-	subject, demand, ok := modals.split(key)
-	if !ok || errorWords.in(subject) || subordinators.in(subject) || abilities.open(demand) {
-		return none
-	}
-	if strings.Contains(key, "can not "+demand) { // mostly a fault
-		return when(hasVerb(harmVerbs, demand) || reliance.open(demand) || changeVerbs.are(demand) && isTopic(subject), doubtful)
-	}
-	return demandForce(key, subject, demand)
-}
-
-// customForce judges an opening such as "we use" or "I prefer", followed by habit.
-func customForce(opening, habit string) force {
-	if firmCues.in(opening) && isWorkVerb(habit) {
-		return certain
-	}
-	remark := habit == "" || aboutProduct(habit) || notOrders.open(habit) || pointers.open(habit) || pastVerbs.open(habit)
-	return when(!remark && (isTopic(habit) || strings.Count(habit, " ") < 5), doubtful)
-}
-
-// demandForce judges a subject that must or should do what demand says.
-func demandForce(key, subject, demand string) force {
-	must := strings.HasPrefix(strings.TrimSpace(key[len(subject):]), "must")
-	action, negated := strings.CutPrefix(demand, "not ")
-	action = intensifiers.skip(strings.TrimPrefix(action, "be "))
-	general := universals.in(subject) || negated || limiters.open(action)
-	switch {
-	case must && deductions.open(demand):
-		return none
-	case preserving.in(demand), (negated || strings.HasPrefix(subject, "no")) && isChangeVerb(action):
-		return when(must || !aboutProduct(key), certain)
-	case aboutProduct(key), strings.HasSuffix(key, " now"):
-		return none
-	case firmCues.open(demand), firmCues.end(subject):
-		return when(isTopic(key) || isWorkVerb(action) || isVerb(firmCues.skip(demand)) && subject != "it", certain)
-	case must:
-		return when(general || subject == "" || isTopic(key) || isWorkVerb(action), doubtful)
-	}
-	return when(general && (isTopic(key) || manners.in(demand)), doubtful)
-}
-
-// limitsWork reports whether s is like "without changing the API".
+// limitsWork reports whether s is like "without changing the API" or "while keeping it".
 func limitsWork(s string) bool {
+	if action, ok := strings.CutPrefix(s, "while "); ok {
+		return hasVerb(keepVerbs, action) && !aboutProduct(action)
+	}
 	action, ok := strings.CutPrefix(s, "without ")
 	return ok && (isChangeVerb(action) || hasVerb(addVerbs, action) && topics.in(action) || strings.HasPrefix(action, "using "))
 }

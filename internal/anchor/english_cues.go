@@ -25,9 +25,9 @@ var (
 		"you can not", "we are not using", "we will never", "do not", "never", "avoid", "refrain from", "try not to", "stop",
 		"quit", "no do not", "under no circumstances", "at no point", "be careful not to", "careful not to",
 		"you are not allowed to", "you are not to", "you may not", "you shall not", "stay away from", "stay out of",
-		"hands off", "hold off on", "i do not want you to", "i do not want to", "i do not want", "i do not wish to",
-		"i never want", "i would rather not", "i would rather you did not", "we do not want to", "we do not want", "we do not",
-		"we never", "we can not",
+		"hands off", "hold off on", "i do not want you to", "i do not want to", "i do not wish to", "i never want",
+		"i would rather not", "i would rather you did not", "we do not want to", "we do not want", "we do not", "we never",
+		"we can not", "i do not want you", "i do not want",
 	}
 	beforeNot    = cues{"lets", "let us", "you", "we", "please", "to", "should", "must", "remember"}
 	intensifiers = cues{
@@ -35,19 +35,19 @@ var (
 	}
 	assurances   = cues{"make sure", "be sure", "ensure", "make certain", "take care", "be careful"}
 	goalOpenings = cues{"that", "to", "you", "we"}
-	refusals     = cues{
-		"there is no need to", "there is no need for", "no more", "no need for", "no need to", "no", "zero",
-	}
-	keepVerbs  = cues{"keep", "preserve", "maintain", "retain", "leave"}
-	loyalVerbs = cues{
+	refusals     = cues{"there is no need for", "no more", "no need for", "no", "zero"}
+	excuses      = cues{"there is no need to", "no need to", "you do not need to", "you do not have to"}
+	keepVerbs    = cues{"keep", "preserve", "maintain", "retain", "leave"}
+	loyalVerbs   = cues{
 		"stick to", "stick with", "stay within", "stay with", "stay on", "stay in", "adhere to", "conform to", "comply with",
 		"prefer", "favor", "favour", "respect", "limit changes", "limit your", "limit yourself", "restrict changes",
-		"restrict your", "be concise", "be brief", "be terse", "be consistent",
+		"restrict your", "be concise", "be brief", "be terse", "be consistent", "continue using", "continue to use",
 	}
 	habits = cues{
-		"we will always", "we will only", "we use", "we only", "we always", "we rely on", "we follow", "we prefer", "we stick",
-		"we will stick", "we are sticking", "we target", "i prefer", "i would prefer", "i always want", "i only want you to",
-		"i will stick", "this project uses", "this repo uses", "our convention is", "the convention is", "the rule is",
+		"we will always", "we will only", "we use", "we only", "we always", "we rely on", "we follow", "we prefer",
+		"we stick", "we will stick", "we are sticking", "we target", "i prefer", "i would prefer", "i always want",
+		"i only want you to", "i will stick", "this project uses", "this repo uses", "our convention is",
+		"the convention is", "the rule is", "i would rather", "my preference is", "my preference would be",
 	}
 	glances   = cues{"look", "read", "start", "run"}
 	onlies    = cues{"only", "you can only", "you may only", "you are only allowed to"}
@@ -62,7 +62,7 @@ var (
 	modals  = cues{
 		"must", "should", "shall", "has to", "have to", "needs to", "need to", "needs", "is to", "are to", "can not",
 	}
-	contrasts = cues{"nothing else", "not", "never", "and not", "instead of", "rather than"}
+	contrasts = cues{"nothing else", "not", "never", "and not"}
 	subjects  = cues{
 		"i", "we", "you", "it", "they", "he", "she", "this is", "that", "there", "those are", "these are", "because", "since",
 		"as", "otherwise", "let me", "which",
@@ -84,9 +84,9 @@ var (
 		"you are not sure", "you are unsure", "is unclear", "at a time", "after each", "after every", "before each",
 		"before every", "before committing", "before you commit", "before pushing", "before you push", "before any",
 		"every time you", "each time you", "whenever you", "any time you", "when you finish", "when in doubt", "if in doubt",
-		"if unsure", "as you go",
+		"if unsure", "as you go", "with every change", "with each change", "for every change", "for each change",
 	}
-	conditions = cues{"before", "if", "when", "whenever", "first", "approval", "confirmation", "permission"}
+	conditions = cues{"before", "first", "approval", "confirmation", "permission"}
 	universals = cues{"all", "every", "everything", "everywhere", "any", "each", "throughout"}
 	preserving = cues{
 		"unchanged", "untouched", "intact", "as is", "as-is", "as it is", "as they are", "as before", "stay", "stays",
@@ -94,17 +94,21 @@ var (
 		"continue to",
 	}
 	invariants = cues{
-		"unchanged", "untouched", "intact", "as is", "as-is", "as it is", "as they are", "as before", "alone", "the same",
-		"existing", "current", "original", "stay", "stays", "remain", "remains", "compatible", "compatibility", "consistent",
-		"consistency", "in sync", "up to date", "simple", "minimal", "small", "short", "concise", "brief", "clean", "stable",
-		"separate", "green", "passing", "still", "nothing", "not break", "not affect", "not change",
+		"unchanged", "untouched", "intact", "as is", "as-is", "as it is", "as they are", "as before", "the same", "existing",
+		"current", "original", "stay", "stays", "remain", "remains", "compatible", "compatibility", "consistent",
+		"consistency", "in sync", "up to date", "still", "nothing", "not break", "not affect", "not change", "identical",
 	}
-	limits = cues{
+	virtues = cues{
+		"simple", "minimal", "small", "short", "concise", "brief", "clean", "stable", "separate", "green", "passing",
+		"out of",
+	}
+	leftAlone = cues{"alone", "in place", "to me"}
+	limits    = cues{
 		"smallest change", "minimum necessary", "minimal changes", "minimal change", "bare minimum", "nothing more",
 		"nothing else", "where possible", "wherever possible", "whenever possible", "as little as possible",
 		"as much as possible", "without comments", "sparingly",
 	}
-	limiters     = cues{"only", "no", "follow", "compatible", "work on", "run on"}
+	limiters     = cues{"only", "no", "follow", "compatible", "work on", "run on", "limited to", "restricted to"}
 	reservations = cues{"myself", "manually", "on my own"}
 	// These point at something on offer, and mean nothing later.
 	pointers = cues{

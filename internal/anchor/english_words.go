@@ -20,7 +20,7 @@ func isWorkVerb(s string) bool {
 
 // isVerb reports whether s opens with a verb in the form that gives an order.
 func isVerb(s string) bool {
-	for _, verbs := range [...]cues{changeVerbs, harmVerbs, addVerbs, workVerbs, speakVerbs, consultVerbs, followVerbs, keepVerbs, screenVerbs, projectVerbs, taskVerbs, otherVerbs} {
+	for _, verbs := range [...]cues{changeVerbs, harmVerbs, addVerbs, workVerbs, speakVerbs, askVerbs, consultVerbs, followVerbs, keepVerbs, screenVerbs, projectVerbs, taskVerbs, otherVerbs} {
 		if verbs.open(s) {
 			return true
 		}
@@ -60,6 +60,11 @@ var (
 	harmVerbs = cues{
 		"break", "affect", "overwrite", "rename", "reformat", "revert", "disturb", "impact", "lose",
 	}
+	removeVerbs = cues{"remove", "delete"}
+	// What a model does unasked, and a user may prefer to do alone.
+	chores = cues{
+		"run", "test", "build", "compile", "start", "restart", "commit", "push", "deploy", "ask", "explain",
+	}
 	addVerbs = cues{
 		"add", "use", "introduce", "install", "create", "import", "bring in", "pull in", "include", "write", "generate",
 		"rely on", "depend on",
@@ -77,16 +82,16 @@ var (
 	}
 	followVerbs  = cues{"follow", "match", "reuse", "mirror"}
 	reliance     = cues{"rely on", "depend on", "require", "exceed"}
-	consultVerbs = cues{
-		"show me", "ask", "check with", "confirm", "tell me", "let me know", "wait", "stop and", "get my", "consult", "pause",
-	}
-	screenVerbs = cues{
+	consultVerbs = cues{"show me", "confirm", "tell me", "let me know", "wait", "get my", "pause"}
+	askVerbs     = cues{"ask", "check with", "stop and", "consult"}
+	screenVerbs  = cues{
 		"show", "shown", "display", "displayed", "render", "hide", "hidden", "visible", "appear", "click", "clicked", "scroll",
 		"highlight", "select", "selected", "align", "center", "animate",
 	}
 	runtimeVerbs = cues{
 		"send", "allow", "let", "count", "reload", "refresh", "close", "sort", "filter", "redirect", "default", "retry",
-		"throw", "trigger", "navigate", "round", "truncate",
+		"throw", "trigger", "navigate", "round", "truncate", "open", "wrap", "clear", "submit", "load", "resize", "collapse",
+		"expand",
 	}
 	otherVerbs = cues{
 		"make", "put", "give", "take", "go", "get", "set", "try", "see", "check", "look", "find", "tell", "send", "open",
@@ -106,8 +111,8 @@ var (
 		"just", "know", "think", "see", "understand", "worry", "like", "love", "have", "get it", "get why", "get me wrong",
 		"get the", "get any", "care", "mind", "remember", "recall", "want", "seem", "believe", "forget", "hesitate", "you",
 		"we", "i", "they", "really", "quite", "feel", "agree", "panic", "be afraid", "be shy", "sweat", "stress", "thank",
-		"ask me why", "ask why", "again", "the same", "give up", "matter", "exist", "appear", "happen", "stop", "rush", "a",
-		"good", "nice", "happy", "quote me",
+		"ask me why", "ask why", "again", "the same", "give up", "matter", "exist", "appear", "happen", "rush", "a", "good",
+		"nice", "happy", "quote me", "only",
 	}
 )
 

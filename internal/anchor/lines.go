@@ -76,6 +76,10 @@ func ownLines(text string) (own []line) {
 			text = rest
 			continue
 		}
+		if before, after, ok := cutJSON(words); ok {
+			text = before + "\n" + after + "\n" + text
+			continue
+		}
 		title, isTitle := heading(words)
 		if isTitle {
 			under, listed = listOf(title), false

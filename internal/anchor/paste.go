@@ -39,7 +39,7 @@ func (s sentence) ownClauses() int {
 		}
 		// "Never change what the log says" is the user's own.
 		before, after, _ := reportingVerbs.split(c.key)
-		if bans.open(leadIns.skip(before)) || chineseBans.in(before) || firmCues.open(leadIns.skip(before)) {
+		if bans.open(leadIns.skip(before)) || chineseBans.in(before) || strings.HasPrefix(before, "别") || firmCues.open(leadIns.skip(before)) {
 			continue
 		}
 		if colon || after == "" || negations.in(after) || modals.in(after) || firmCues.in(after) || permissions.in(after) || chineseMust.in(after) {
@@ -76,6 +76,18 @@ func skipIntroduced(title, rest string) string {
 		_, rest, _ = strings.Cut(paste, "\n")
 	}
 	return rest
+}
+
+// cutJSON returns the words on either side of a long run of JSON in one line,
+// unless the line is a log's.
+func cutJSON(words string) (before, after string, ok bool) {
+	const long = 200
+	start, end := strings.Index(words, `{"`), strings.LastIndexByte(words, '}')
+	if start < 0 || end-start < long {
+		return "", "", false
+	}
+	before, after = strings.TrimRight(words[:start], "["), strings.TrimLeft(words[end:], "}], ")
+	return before, after, before == "" || !pastedOpenings.prefix(before) && !isLogLine(before)
 }
 
 // How lines of quotations, comments, diffs, shells and logs begin.

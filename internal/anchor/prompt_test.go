@@ -83,6 +83,12 @@ func TestLongPromptIsReadAtBothEnds(t *testing.T) {
 			t.Errorf("around %q, rules are %q", filler, got)
 		}
 	}
+	for _, size := range []int{20, 20_000} {
+		prompt := "Never push to main. [" + strings.Repeat(`{"id":7,"tip":"never retry"},`, size) + "{}] Don't touch the tests. Ask Codex."
+		if got := texts(heard(prompt).Rules); !slices.Equal(got, []string{"Never push to main", "Don't touch the tests"}) || !Read(prompt).Mentions("codex") {
+			t.Errorf("in one line with %d objects, rules are %q", size, got)
+		}
+	}
 }
 
 func TestMask(t *testing.T) {

@@ -37,21 +37,6 @@ var (
 
 	reasons = cues{"i do not want to", "we do not want to", "to avoid", "避免", "以免"}
 
-	// An order with one of these lasts one turn.
-	forNowCues = cues{
-		"yet", "for now", "right now", "for the moment", "at the moment", "at this point", "at this stage", "for this turn",
-		"this once", "先不", "先别", "先只", "暂时", "暂不", "暂且", "现在不要", "现在别", "这一轮", "本轮",
-	}
-	// So does a ban on all work, which nobody means for good.
-	allWork = cues{
-		"change anything", "do anything", "fix anything", "edit anything", "modify anything", "touch anything",
-		"implement anything", "changing anything", "write code", "write any code", "change any code", "change code",
-		"change the code", "edit code", "modify code", "modify any code", "not code", "not implement", "edit files",
-		"edit any files", "modify files", "modify any files", "change any files", "make changes", "make any changes",
-		"no code", "no code changes", "no changes", "no edits", "start coding", "写代码", "改代码", "动代码", "改任何代码",
-		"改任何文件", "改任何东西", "任何修改", "任何改动", "动手",
-	}
-
 	// Words that link a rule to what came before, and are no part of it.
 	links = cues{
 		"and", "but", "also", "so", "then", "oh", "ok", "okay", "btw", "plus", "但是", "但", "另外", "还有", "并且", "而且",
@@ -67,11 +52,15 @@ func (s sentence) rule(i int) (Item, bool) {
 		return Item{}, false
 	}
 	first, last := i, i
-	for first > 0 && !s.clauses[first-1].spent && (isScope(s.clauses[first-1].key) || first == i && leansBack(s.clauses[i].key)) {
-		first--
+	unexplained := leansBack(s.clauses[i].key)
+	if unexplained && i > 0 && s.describes(i-1) {
+		first, unexplained = i-1, false
 	}
-	if first == i && leansBack(s.clauses[i].key) {
+	if unexplained && f == doubtful {
 		return Item{}, false // "don't do that" means nothing later
+	}
+	for first > 0 && !s.clauses[first-1].spent && isScope(s.clauses[first-1].key) {
+		first--
 	}
 	for last+1 < len(s.clauses) && s.continues(last+1) {
 		last++
@@ -80,9 +69,15 @@ func (s sentence) rule(i int) (Item, bool) {
 		s.clauses[j].spent = true
 	}
 	text := balance(trimOpening(s.span(first, last), links))
-	key := normal(veil(text))
-	forNow := !lastingCues.in(key) && (forNowCues.in(key) || allWork.end(key) && !firmCues.in(key))
-	return Item{Text: text, Source: Inferred, Doubtful: f == doubtful, ForNow: forNow}, true
+	return Item{Text: text, Source: Inferred, Doubtful: f == doubtful, ForNow: unexplained || lastsOneTurn(normal(veil(text)))}, true
+}
+
+// describes reports whether clause i can tell what the "it" of the next one is.
+// An order cannot, since in a rule it would read as a fresh request.
+func (s sentence) describes(i int) bool {
+	c := s.clauses[i]
+	weight, _ := weigh(taskLeadIns(c.key))
+	return !c.spent && weight == 0 && !isSmallTalk(c.key)
 }
 
 // force judges clause i in its sentence.
@@ -126,7 +121,8 @@ func (s sentence) specifies(i int) bool {
 	}
 	buried := !hasHan(key) && Tokens(s.text) > longSentence && (i > 0 || Tokens(key) > longSentence)
 	both := before + " " + key
-	return s.under != ruleList && (buried || aboutProduct(before) || chineseScreen.in(before) || stateCues.in(both) && !addressCues.in(both))
+	sharesSubject := strings.HasPrefix(key, "but do not ") && strings.HasPrefix(before, "the ") // "the filters work but don't persist"
+	return s.under != ruleList && (buried || sharesSubject || aboutProduct(before) || chineseScreen.in(before) || stateCues.in(both) && !addressCues.in(both))
 }
 
 var (
@@ -138,7 +134,7 @@ var (
 func (s sentence) asks(i int) bool {
 	key := links.skip(s.clauses[i].key)
 	if hasHan(key) {
-		return chineseQuestions.in(key) || s.question && i == len(s.clauses)-1
+		return isChineseQuestion(key) || s.question && i == len(s.clauses)-1
 	}
 	if politeOpenings.open(key) || i > 0 && politeOpenings.open(links.skip(s.clauses[0].key)) {
 		return false
@@ -182,15 +178,16 @@ var (
 	}
 	sequels     = cues{"then", "and then", "after that"}
 	bareObjects = cues{
-		"do that", "do it", "do this", "do that again", "do this again", "do it again", "do it here", "touch it", "touch that",
-		"touch them", "touch those", "change it", "change that", "change them", "use it", "use that", "use them", "keep it",
-		"keep that", "keep them", "to that", "to it", "with that", "with it", "这样", "这样做", "这么做", "那样", "动它",
-		"改它",
+		"it", "that", "this", "them", "those", "it again", "that again", "this again", "it here", "it alone", "it as is",
+		"it as it is", "这样", "这样做", "这么做", "那样", "它",
 	}
 )
 
 // leansBack reports whether a clause needs the one before it to mean anything.
-func leansBack(key string) bool { return bareObjects.end(key) && len(key) < 32 }
+// "Don't overthink it" does not.
+func leansBack(key string) bool {
+	return bareObjects.end(key) && len(key) < 32 && !strings.Contains(key, " over")
+}
 
 // trimOpening returns text without the cues that open it, in any letter case.
 func trimOpening(text string, opening cues) string {

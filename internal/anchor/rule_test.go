@@ -69,6 +69,11 @@ var rulePrompts = []string{
 	"⟦保持原有逻辑不变⟧",
 	"⟦不要新建文件，除非我同意⟧",
 	"⟦所有注释必须用英文⟧",
+	"⟦The lexer is generated. Don't touch it⟧.", "⟦Leave the old endpoints in place⟧", "⟦Don't remove the sidebar⟧",
+	"Tidy up the module ⟦while keeping the behaviour identical⟧", "⟦Write a failing test before changing any code⟧",
+	"⟦I'll handle the deployment myself⟧", "⟦No need to restart the server⟧", "⟦Ask questions if anything is unclear⟧",
+	"⟦用中文回答⟧", "⟦变量名用英文⟧", "⟦别的地方不要动⟧", "把日志级别调高，⟦其余逻辑不变⟧", "⟦现有功能不能受影响⟧", "⟦不用帮我提交⟧",
+	"⟦只能在 src 目录下修改⟧", "⟦代码要符合 PEP8 规范⟧", "⟦改动尽量小⟧", "⟦每次改完代码更新 README⟧", "⟦請勿刪除測試⟧",
 
 	// Reports, remarks, guesses and questions.
 	"only 2 rows show", "it must be the cache", "the tests don't pass", "it never finishes loading", "It always crashes on startup",
@@ -78,6 +83,8 @@ var rulePrompts = []string{
 	// Orders that are carried out once.
 	"don't show the spinner on refresh", "make sure the button is centered", "Don't forget to update the changelog", "users must be able to reset their password",
 	"don't create a record if one exists", "always sort by date", "if the file is missing, don't throw", "lets stick with option 2", "don't do that", "这个按钮不要了", "不要显示这个弹窗", "保留两位小数",
+	"let me know when it's done", "The filters work but don't persist", "don't only fix the first one", "don't wrap the text", "the list should never be empty",
+	"加个缓存，避免重复请求", "每个订单都要生成一个编号", "订单金额不能超过一万", "点了没反应，状态不变",
 	// Other people's words.
 	"The docs say: never call this from the main thread.", `I get "you must never edit this file" on save`, "> Never use floats for money.\n\nis that true",
 	"My colleague wrote:\nNever use floats. Always use decimals.\n\nIs he right?", "Error: do not call render twice", "[WARN] never commit secrets",
@@ -101,7 +108,7 @@ func TestFindsRules(t *testing.T) {
 }
 
 func TestOrderForNowLastsOnePrompt(t *testing.T) {
-	for _, order := range []string{"don't write code yet", "Don't change anything", "no code for now", "先不要改代码"} {
+	for _, order := range []string{"don't write code yet", "Don't change anything", "no code for now", "don't revert", "don't commit it", "先不要改代码", "不要执行", "只回答我的问题"} {
 		a := heard("Design the cache layer", order)
 		if len(a.Rules) != 1 || !a.Rules[0].ForNow || a.Digest() != heard("Design the cache layer").Digest() {
 			t.Errorf("%q: rules are %+v", order, a.Rules)
@@ -138,6 +145,7 @@ func TestWithdrawal(t *testing.T) {
 		{"rule: don't add dependencies", []string{"drop: r1", "drop: dependencies"}, []string{"you can add dependencies now", "always add dependencies", "forget what I said about dependencies"}},
 		{"不要引入新的依赖", []string{"现在可以加依赖了", "取消依赖的限制"}, []string{"可以引入依赖吗", "不可以引入依赖", "这次可以加依赖", "可以删除依赖"}},
 		{"不要修改数据库", []string{"数据库可以改了"}, []string{"可以改数据了", "可以查询数据库了", "数据库可以了"}},
+		{"不要修改测试文件", []string{"现在可以改测试文件了"}, []string{"现在可以跑测试了"}},
 		{"以后都用中文回答", []string{"以后都用英文回答"}, []string{"注释用英文"}},
 	} {
 		for _, later := range slices.Concat(c.ends, c.stays) {
@@ -191,7 +199,7 @@ func TestTaskFollowsOnlyNewWork(t *testing.T) {
 	for _, prompt := range []string{
 		"ok", "继续", "thanks, looks good", "why did you pick 50?", "also add a test for the empty page", "rename limit to pageSize", "make it faster",
 		"fix the typo in the comment", "now run the linter", "fix the failing test", "update the readme", "let's do option 2", "implement the plan",
-		"write a commit message", "switch to the main branch", "再加一个测试", "把 limit 改成 50", "/compact write down the API notes",
+		"write a commit message", "switch to the main branch", "再加一个测试", "实现方案二的缓存部分", "Also, add sorting for archived invoice exports", "把 limit 改成 50", "/compact write down the API notes",
 	} {
 		if got := heard(first, prompt).Task; got != first {
 			t.Errorf("%q moved the task to %q", prompt, got)

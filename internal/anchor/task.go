@@ -16,8 +16,8 @@ var (
 		"add", "fix", "update", "upgrade", "review", "optimize", "optimise", "improve", "convert", "replace", "remove",
 		"document", "deploy", "analyze", "analyse", "generate", "speed up", "clean up", "look into", "figure out", "find",
 		"translate", "extract", "split", "support", "finish", "resolve", "prepare", "plan", "configure", "添加", "增加",
-		"新增", "修复", "解决", "更新", "升级", "审查", "优化", "改进", "替换", "部署", "分析", "生成", "完善", "整理", "支持",
-		"处理", "修改", "加", "写", "做", "修",
+		"新增", "修复", "解决", "更新", "升级", "审查", "优化", "改进", "替换", "部署", "分析", "生成", "完善", "整理",
+		"支持", "处理", "修改", "加", "修一下",
 	}
 	// The user says outright that the work is new.
 	switchCues = cues{
@@ -30,7 +30,7 @@ var (
 	followUps = cues{
 		"also", "too", "as well", "again", "still", "it", "this", "them", "those", "these", "there", "here", "failing",
 		"remaining", "the rest", "add the", "same", "instead", "back", "above", "sure", "your", "也", "还是", "再", "顺便",
-		"这个", "这里", "那个", "那里", "它", "刚才", "上面", "同样",
+		"这个", "这里", "那个", "那里", "它", "刚才", "上面", "同样", "方案", "计划",
 	}
 	tweaks = cues{
 		"typo", "typos", "comment", "comments", "docstring", "line", "lines", "name", "variable", "import", "imports", "color",
@@ -62,6 +62,7 @@ type request struct {
 	topic  []string // the terms after the verb
 	weight int      // 0 for a question or report, 1 for any order, then taskVerb and projectVerb
 	next   bool     // it is said to come next
+	adds   bool     // it leans on the work in hand
 }
 
 const taskVerb, projectVerb = 2, 3
@@ -103,7 +104,7 @@ func (a *Anchor) takes(r request, switched bool) bool {
 		return size >= 3 || r.weight > 0 && (size >= 1 || strings.Count(r.key, " ") >= 2)
 	case switched:
 		return size >= 2 || r.weight > 0 && size >= 1
-	case r.weight < taskVerb || followUps.in(r.key) || strings.HasSuffix(r.key, " that") || tweaks.in(r.key):
+	case r.weight < taskVerb || r.adds || tweaks.in(r.key):
 		return false
 	}
 	return r.departsFrom(a.Task, a.TaskAnswered)
@@ -158,6 +159,7 @@ func (s sentence) request() (r request) {
 		}
 		if weight, object := weigh(order); weight > r.weight && r.weight < taskVerb && !s.asks(i) {
 			r.weight, r.key, r.topic = weight, c.key, terms(object)
+			r.adds = followUps.in(c.key) || strings.HasSuffix(c.key, " that") || followUps.are(s.clauses[0].key)
 		}
 	}
 	r.text = strings.TrimRight(trimOpening(strings.Join(parts, ", "), taskOpenings), ":： ")
@@ -177,6 +179,9 @@ func isSmallTalk(key string) bool {
 
 // weigh says how much work an order asks for, and returns what it asks for.
 func weigh(order string) (weight int, object string) {
+	if strings.Contains(order, "时候") { // 添加订单的时候 tells when, and asks for nothing
+		return 0, ""
+	}
 	if object, ok := projectVerbs.cut(order); ok {
 		return projectVerb, object
 	}

@@ -94,7 +94,7 @@ func clip(s string, n int) string {
 	return s
 }
 
-// fold gives s one letter case and one character width.
+// fold gives s one letter case, character width and Chinese script.
 func fold(s string) string { return strings.Map(foldRune, s) }
 
 func foldRune(r rune) rune {
@@ -106,10 +106,19 @@ func foldRune(r rune) rune {
 	case r == '’':
 		return '\''
 	case isHan(r):
+		if i := strings.IndexRune(traditional, r); i >= 0 {
+			r, _ = utf8.DecodeRuneInString(simplified[i:])
+		}
 		return r
 	}
 	return unicode.ToLower(r)
 }
+
+// The characters of the cues that differ in traditional Chinese, pair by pair.
+const (
+	traditional = "請別許準嚴無僅務須確證維統優遠終後從這個嗎為麼們還會來給幫將對時問現暫刪變動寫執運構響壞創實開發測試碼庫註釋規範復話簡潔盡顯鈕錯敗賴邏輯"
+	simplified  = "请别许准严无仅务须确证维统优远终后从这个吗为么们还会来给帮将对时问现暂删变动写执运构响坏创实开发测试码库注释规范复话简洁尽显钮错败赖逻辑"
+)
 
 // same reports whether a and b are one item, said twice.
 func same(a, b string) bool { return strings.EqualFold(essence(a), essence(b)) }
