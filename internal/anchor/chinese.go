@@ -144,8 +144,8 @@ func chineseChoiceForce(key string) force {
 	switch {
 	case chineseScreen.in(key) || chineseFaults.in(key) || strings.Contains(key, "是") && !chineseContrasts.in(key):
 		return none
-	case chineseLanguages.in(key) && chineseSpeech.in(key), uses && chineseLanguages.are(choice) && (unaddressed(topic) || chineseTopics.in(topic)):
+	case chineseLanguages.in(key) && chineseSpeech.in(key), uses && (chineseLanguages.open(choice) && unaddressed(topic) || chineseLanguages.are(choice) && chineseTopics.in(topic)):
 		return certain
 	}
-	return when(uses && (tools.are(choice) || unaddressed(topic) && (tools.in(choice) || chineseContrasts.in(choice))), doubtful)
+	return when(uses && (tools.are(choice) || unaddressed(topic) && (tools.in(choice) && !strings.HasPrefix(key, "帮") || chineseContrasts.in(choice))), doubtful)
 }

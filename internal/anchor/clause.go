@@ -102,6 +102,7 @@ func clauses(s string, limit int) (list []clause) {
 	start, aside := 0, false
 	cut := func(end, next int) {
 		text := strings.TrimLeft(s[start:end], " *")
+		text = strings.TrimPrefix(text, "- ") // a list whose line breaks were lost
 		key := normal(text)
 		for strings.HasPrefix(key, "@") && strings.Contains(key, " ") { // files that the clause is about
 			_, key, _ = strings.Cut(key, " ")
@@ -117,7 +118,7 @@ func clauses(s string, limit int) (list []clause) {
 		}
 		switch next := i + utf8.RuneLen(r); {
 		case i < start:
-		case r == '（', r == '(' && i > 0 && s[i-1] == ' ':
+		case r == '（', r == '(' && i > 0 && s[i-1] == ' ' && isAside(s[next:]):
 			cut(i, next)
 			aside = true
 		case aside && (r == '）' || r == ')' && s[i-1] != '('):
@@ -131,6 +132,13 @@ func clauses(s string, limit int) (list []clause) {
 	}
 	cut(len(s), len(s))
 	return list
+}
+
+// isAside reports whether the bracket before s holds words of its own, and not
+// a gloss in the middle of a clause, as in "the (old) parser".
+func isAside(s string) bool {
+	inside, after, _ := strings.Cut(head(s, 40), ")")
+	return after == "" || strings.Contains(inside, " ") || hasHan(inside)
 }
 
 // Words that join clauses, and what must follow for them to do so.

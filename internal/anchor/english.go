@@ -132,8 +132,8 @@ func fragmentForce(s string, contrasted bool) force {
 	if isScope(s) {
 		return when((askVerbs.in(s) || consultVerbs.in(s)) && routines.in(s), certain)
 	}
-	terse := strings.Count(s, " ") < 5 && !finiteVerbs.in(s) && !subjects.in(s)
-	return when(terse && (contrasted && tools.in(s) || strings.HasSuffix(s, " only") && isTopic(s)), doubtful)
+	terse := strings.Count(s, " ") < 6 && !finiteVerbs.in(s) && !subjects.in(s)
+	return when(terse && (strings.Contains(s, " at a time") && !strings.HasPrefix(s, "one at") || contrasted && tools.in(s) || strings.HasSuffix(s, " only") && isTopic(s)), doubtful)
 }
 
 func alwaysForce(action string) force {

@@ -7,14 +7,14 @@ var (
 	leadIns = cues{
 		"it is important that you", "it is important that we", "it is important to", "it is critical that you",
 		"it is crucial that you", "please", "kindly", "hmm", "well", "wait no", "i already told you", "you should be",
-		"we should be", "and", "but", "also", "so", "then", "now", "ok", "okay", "alright", "yes", "yeah", "oh", "hey", "just",
-		"again", "actually", "btw", "plus", "first", "next", "finally", "however", "still", "obviously", "definitely",
-		"absolutely", "seriously", "important", "note that", "this time", "for now", "remember to", "remember that",
-		"remember", "keep in mind that", "keep in mind", "do not forget to", "try to", "lets", "let us", "help me to",
-		"help me", "go ahead and", "can you", "could you", "would you", "will you", "can we", "could we", "i want you to",
-		"i need you to", "i would like you to", "i would like to", "id like to", "i want to", "i need to", "we want to",
-		"we need to", "we have to", "we should", "we must", "you need to", "you have to", "you should", "you must",
-		"you are to", "i told you to", "i told you", "i asked you to", "i said", "as i said", "like i said",
+		"we should be", "and", "but", "also", "so", "then", "now", "ok", "okay", "alright", "yes", "yeah", "oh", "hey",
+		"just", "again", "actually", "btw", "plus", "first", "next", "finally", "however", "still", "obviously",
+		"definitely", "absolutely", "seriously", "important", "note that", "this time", "for now", "remember to",
+		"remember that", "remember", "keep in mind that", "keep in mind", "do not forget to", "try to", "lets", "let us",
+		"help me to", "help me", "go ahead and", "can you", "could you", "would you", "will you", "can we", "could we",
+		"i want you to", "i need you to", "i would like you to", "i would like to", "id like to", "i want to", "i need to",
+		"we want to", "we need to", "we have to", "we should", "we must", "you need to", "you have to", "you should",
+		"you must", "you are to", "i told you to", "i told you", "i asked you to", "i said", "as i said", "like i said",
 	}
 	questionOpenings = cues{
 		"why", "what", "how", "where", "which", "who", "is", "are", "was", "were", "does", "did", "should", "shall", "must i",
@@ -85,9 +85,10 @@ var (
 		"before every", "before committing", "before you commit", "before pushing", "before you push", "before any",
 		"every time you", "each time you", "whenever you", "any time you", "when you finish", "when in doubt", "if in doubt",
 		"if unsure", "as you go", "with every change", "with each change", "for every change", "for each change",
+		"as you work",
 	}
 	conditions = cues{"before", "first", "approval", "confirmation", "permission"}
-	universals = cues{"all", "every", "everything", "everywhere", "any", "each", "throughout"}
+	universals = cues{"all", "every", "everywhere", "any", "each", "throughout"}
 	preserving = cues{
 		"unchanged", "untouched", "intact", "as is", "as-is", "as it is", "as they are", "as before", "stay", "stays",
 		"remain", "remains", "compatible", "compatibility", "keep working", "still work", "still works", "still pass",
@@ -100,13 +101,13 @@ var (
 	}
 	virtues = cues{
 		"simple", "minimal", "small", "short", "concise", "brief", "clean", "stable", "separate", "green", "passing",
-		"out of",
+		"out of", "compact", "readable",
 	}
 	leftAlone = cues{"alone", "in place", "to me"}
 	limits    = cues{
 		"smallest change", "minimum necessary", "minimal changes", "minimal change", "bare minimum", "nothing more",
 		"nothing else", "where possible", "wherever possible", "whenever possible", "as little as possible",
-		"as much as possible", "without comments", "sparingly",
+		"as much as possible", "without comments", "sparingly", "source of truth",
 	}
 	limiters     = cues{"only", "no", "follow", "compatible", "work on", "run on", "limited to", "restricted to"}
 	reservations = cues{"myself", "manually", "on my own"}
@@ -122,7 +123,7 @@ var (
 	}
 	keepIdioms = cues{
 		"one", "it up", "up", "on", "at it", "me", "in mind", "an eye", "that in mind", "this in mind", "track", "calm",
-		"it going", "it coming", "them coming", "the change",
+		"it going", "it coming", "them coming", "the change", "a",
 	}
 	keptGerunds = cues{"existing", "everything", "using", "logging", "naming", "formatting", "styling"}
 

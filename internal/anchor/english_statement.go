@@ -16,6 +16,9 @@ func statementForce(key string) force {
 	if work, ok := strings.CutPrefix(key, "i will "); ok {
 		return when(isVerb(work) && reservations.in(work), doubtful)
 	}
+	if order, ok := strings.CutPrefix(key, "we will "); ok && keepVerbs.open(order) {
+		return orderForce(order, false)
+	}
 	subject, demand, ok := modals.split(key)
 	if !ok || errorWords.in(subject) || subordinators.in(subject) || abilities.open(demand) {
 		return none
@@ -51,7 +54,7 @@ func demandForce(key, subject, demand string) force {
 	case firmCues.open(demand), firmCues.end(subject):
 		return when(isTopic(key) || isWorkVerb(action) || namesDeed(subject, demand), certain)
 	case must:
-		return when(general || subject == "" || isTopic(key) || isWorkVerb(action), doubtful)
+		return when(general || subject == "" && !strings.HasPrefix(demand, "be ") || isTopic(key) || isWorkVerb(action), doubtful)
 	}
 	return when(general && (isTopic(key) || manners.in(demand)), doubtful)
 }

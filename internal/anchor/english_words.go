@@ -72,10 +72,11 @@ var (
 	workVerbs = cues{
 		"commit", "push", "merge", "rebase", "amend", "force", "deploy", "publish", "release", "run", "execute", "delete",
 		"remove", "drop", "update", "upgrade", "downgrade", "bump", "migrate", "fix", "implement", "build", "test", "mock",
-		"skip", "disable", "ignore", "suppress", "hardcode", "hard-code", "hard code", "guess", "assume", "invent", "make up",
-		"fake", "duplicate", "repeat", "log", "print", "expose", "leak", "store", "call", "read", "work", "focus", "look at",
-		"restart", "start", "kill", "reset", "replace", "move", "comment", "document", "format", "lint", "apologize",
-		"apologise", "overengineer", "over-engineer", "overcomplicate", "support", "target",
+		"skip", "disable", "ignore", "suppress", "hardcode", "hard-code", "hard code", "guess", "assume", "invent",
+		"make up", "fake", "duplicate", "repeat", "log", "print", "expose", "leak", "store", "call", "read", "work", "focus",
+		"look at", "restart", "start", "kill", "reset", "replace", "move", "comment", "document", "format", "lint",
+		"apologize", "apologise", "overengineer", "over-engineer", "overcomplicate", "support", "target", "simplify",
+		"apply",
 	}
 	speakVerbs = cues{
 		"answer", "reply", "respond", "speak", "talk", "write", "explain", "communicate", "comment", "think",
@@ -95,8 +96,8 @@ var (
 	}
 	otherVerbs = cues{
 		"make", "put", "give", "take", "go", "get", "set", "try", "see", "check", "look", "find", "tell", "send", "open",
-		"close", "apply", "treat", "return", "name", "prefix", "wrap", "save", "sort", "list", "verify", "validate",
-		"continue", "proceed", "do", "be", "provide", "suggest", "propose", "handle", "pass", "place", "end", "sign",
+		"close", "treat", "return", "name", "prefix", "wrap", "save", "sort", "list", "verify", "validate", "continue",
+		"proceed", "do", "be", "provide", "suggest", "propose", "handle", "pass", "place", "end", "sign",
 	}
 	pastVerbs = cues{
 		"saw", "seen", "heard", "got", "had", "did", "said", "knew", "thought", "been", "was", "came", "went", "ran", "made",
@@ -137,7 +138,7 @@ var (
 	}
 	standards = cues{
 		"convention", "conventions", "existing", "guidelines", "style guide", "standards", "best practices", "principles",
-		"approach", "pattern", "patterns", "pep8", "pep 8", "rules",
+		"approach", "pattern", "patterns", "pep8", "pep 8", "rules", "solid", "dry", "kiss", "yagni", "exactly", "strictly",
 	}
 	manners = cues{
 		"in english", "in chinese", "in german", "in french", "in spanish", "in japanese", "in korean", "in russian",

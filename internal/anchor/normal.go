@@ -77,6 +77,8 @@ func spellOut(word string) string {
 		return "can not"
 	case "won't", "wont":
 		return "will not"
+	case "donot":
+		return "do not"
 	case "let's":
 		return "lets"
 	case "it's", "that's", "here's", "there's", "what's":

@@ -152,7 +152,7 @@ func (s sentence) contrasted(i int) bool {
 // not clearly start afresh is kept.
 func (s sentence) continues(i int) bool {
 	key := s.clauses[i].key
-	if qualifiers.open(key) || reasons.open(key) || strings.HasPrefix(key, "never ") && !isVerb(key[len("never "):]) {
+	if qualifiers.are(s.clauses[i-1].key) || qualifiers.open(key) || reasons.open(key) || strings.HasPrefix(key, "never ") && !isVerb(key[len("never "):]) {
 		return true
 	}
 	closed := balance(s.span(i-1, i-1)) != s.span(i-1, i-1)

@@ -72,6 +72,8 @@ var rulePrompts = []string{
 	"⟦The lexer is generated. Don't touch it⟧.", "⟦Leave the old endpoints in place⟧", "⟦Don't remove the sidebar⟧",
 	"Tidy up the module ⟦while keeping the behaviour identical⟧", "⟦Write a failing test before changing any code⟧",
 	"⟦I'll handle the deployment myself⟧", "⟦No need to restart the server⟧", "⟦Ask questions if anything is unclear⟧",
+	"⟦Don't edit the (generated) client by hand⟧", "⟦Don't add a new table, instead, extend the old one⟧", "⟦one step at a time please⟧",
+	"Style matters. - ⟦Prefer small functions⟧.", "⟦We will keep the old schema as is⟧",
 	"⟦用中文回答⟧", "⟦变量名用英文⟧", "⟦别的地方不要动⟧", "把日志级别调高，⟦其余逻辑不变⟧", "⟦现有功能不能受影响⟧", "⟦不用帮我提交⟧",
 	"⟦只能在 src 目录下修改⟧", "⟦代码要符合 PEP8 规范⟧", "⟦改动尽量小⟧", "⟦每次改完代码更新 README⟧", "⟦請勿刪除測試⟧",
 
@@ -83,7 +85,7 @@ var rulePrompts = []string{
 	// Orders that are carried out once.
 	"don't show the spinner on refresh", "make sure the button is centered", "Don't forget to update the changelog", "users must be able to reset their password",
 	"don't create a record if one exists", "always sort by date", "if the file is missing, don't throw", "lets stick with option 2", "don't do that", "这个按钮不要了", "不要显示这个弹窗", "保留两位小数",
-	"let me know when it's done", "The filters work but don't persist", "don't only fix the first one", "don't wrap the text", "the list should never be empty",
+	"keep a list of what you tried", "let me know when it's done", "The filters work but don't persist", "don't only fix the first one", "don't wrap the text", "the list should never be empty",
 	"加个缓存，避免重复请求", "每个订单都要生成一个编号", "订单金额不能超过一万", "点了没反应，状态不变",
 	// Other people's words.
 	"The docs say: never call this from the main thread.", `I get "you must never edit this file" on save`, "> Never use floats for money.\n\nis that true",
