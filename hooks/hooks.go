@@ -76,10 +76,8 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	if err != nil {
 		return unsaved(e, err), err
 	}
-	if e.Name == host.SessionStart {
+	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // a conversation can last for weeks
 		h.Store.Prune(time.Now())
-	} else {
-		h.Store.PruneThreads(time.Now()) // these may hold secrets, and a session can last for weeks
 	}
 	return reply, errors.Join(unready, h.announceCall(e))
 }

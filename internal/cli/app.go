@@ -61,11 +61,10 @@ func commands() []*cli.Command {
 func Main(args []string) int {
 	proc.Keep()
 	if isHook(args[1:]) {
-		args = append([]string{args[0], "hook"}, slices.DeleteFunc(args[1:], func(arg string) bool { return arg == "hook" })...)
-		harmless(func() error { return run([]*cli.Command{hookCommand()}, args) })
+		harmless(func() error { return hookMain(args[1:]) })
 		return 0
 	}
-	err := run(commands(), args)
+	err := run(args)
 	switch _, misuse := errors.AsType[cli.ExitCoder](err); {
 	case err == nil:
 		return 0
@@ -90,7 +89,8 @@ func isHook(args []string) bool {
 		strings.HasPrefix(args[0], "-") && slices.Contains(args, "hook")
 }
 
-func run(commands []*cli.Command, args []string) error {
+func run(args []string) error {
+	commands := commands()
 	prepare(commands)
 	app := &cli.App{
 		Name:                 "kedge",

@@ -2,10 +2,13 @@ package cli
 
 import (
 	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
@@ -30,8 +33,28 @@ func hookCommand() *cli.Command {
 			&cli.StringFlag{Name: "host", Usage: "the `HOST` that sends the event: claude, codex or dsh"},
 			&cli.BoolFlag{Name: "explain", Usage: "tell on stderr what was decided and why", DisableDefaultText: true},
 		},
-		Action: runHook,
 	}
+}
+
+// hookMain reads the hook's two flags without setting up the whole command line,
+// which every tool call would pay for.
+func hookMain(args []string) error {
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	name, explain := flags.String("host", "", ""), flags.Bool("explain", false, "")
+	err := flags.Parse(slices.DeleteFunc(args, func(arg string) bool { return arg == "hook" }))
+	from, known := host.Named(*name)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return run([]string{"kedge", "help", "hook"})
+	case err != nil:
+		return err
+	case flags.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	case *name != "" && !known:
+		return fmt.Errorf("--host takes claude, codex or dsh, not %q", *name)
+	}
+	return runHook(from, *explain)
 }
 
 // harmless runs a hook so that nothing reaches the host as an exit code: 2
@@ -61,11 +84,7 @@ func giveUpAfter(limit time.Duration, cause string) *time.Timer {
 	})
 }
 
-func runHook(c *cli.Context) error {
-	from, known := host.Named(c.String("host"))
-	if c.IsSet("host") && !known {
-		return usageError(c, "--host takes claude, codex or dsh, not %q", c.String("host"))
-	}
+func runHook(from host.Host, explain bool) error {
 	if isTerminal(os.Stdin) {
 		warn(`a hook reads one event from a pipe, for example:
   echo '{"hook_event_name":"UserPromptSubmit","session_id":"demo","prompt":"rule: be brief"}' | kedge hook --explain`)
@@ -86,7 +105,7 @@ func runHook(c *cli.Context) error {
 		reply, err = handler.Review(reply)
 	}
 
-	if c.Bool("explain") {
+	if explain {
 		warn("%s in conversation %s", event.Name, event.Session)
 		for _, why := range reply.Why {
 			warn("%s", why)
