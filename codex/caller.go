@@ -139,16 +139,3 @@ func tooWide(dir string) bool {
 		return matched
 	})
 }
-
-// checkout returns the top of the Git working tree that holds dir, or "".
-func checkout(dir string) string {
-	for ; filepath.IsAbs(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
-	}
-	return ""
-}

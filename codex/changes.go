@@ -11,13 +11,15 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"kedge/internal/config"
 )
 
 // Changes returns a fingerprint of the uncommitted changes in the working tree
 // that holds dir, or "" if there are none or it is in no repository. Staging a
 // file or saving it unchanged leaves the fingerprint as it is.
 func Changes(dir string) (digest string, err error) {
-	top := checkout(resolve(dir))
+	top := config.Checkout(resolve(dir))
 	if top == "" {
 		return "", nil
 	}
@@ -42,7 +44,7 @@ func fingerprint(top, name string) []byte {
 	fmt.Fprint(h, name, "\x00")
 	switch info, err := os.Lstat(path); {
 	case err != nil:
-	case info.IsDir() && checkout(path) == path: // a submodule
+	case info.IsDir() && config.Checkout(path) == path: // a submodule
 		head, _ := git(path, "rev-parse", "HEAD")
 		changes, _ := Changes(path)
 		fmt.Fprint(h, head, changes)

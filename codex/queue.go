@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"kedge/internal/config"
 )
 
 func threadTurn(id string) string { return "thread " + id }
@@ -44,7 +46,7 @@ func (o order) workingTree() string {
 	if inside(o.Caller.Project, tree) {
 		tree = o.Caller.Project
 	}
-	return cmp.Or(checkout(o.Job.Dir), tree)
+	return cmp.Or(config.Checkout(o.Job.Dir), tree)
 }
 
 // take waits for a turn, and keeps it until the job has ended.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kedge/internal/anchor"
+	"kedge/internal/config"
 	"kedge/state"
 )
 
@@ -94,7 +95,7 @@ func (req ReviewRequest) checkRepository(dir string) error {
 	switch _, err := os.Stat(dir); {
 	case err != nil:
 		return nil // the launcher knows whether WSL has it
-	case checkout(dir) == "":
+	case config.Checkout(dir) == "":
 		return fmt.Errorf("%s is not in a Git repository, so it has no changes to review; review a plan instead", dir)
 	case req.Base != "":
 		_, err := git(dir, "rev-parse", "--quiet", "--verify", req.Base+"^{commit}")
@@ -102,7 +103,7 @@ func (req ReviewRequest) checkRepository(dir string) error {
 			return fmt.Errorf("there is no branch, tag or commit %q in %s", req.Base, dir)
 		}
 	// Git runs the filters that a repository names, so a model does not get to pick one.
-	case !req.Model || req.Project != "" && checkout(dir) == checkout(resolve(req.Project)):
+	case !req.Model || req.Project != "" && config.Checkout(dir) == config.Checkout(resolve(req.Project)):
 		if digest, err := Changes(dir); err == nil && digest == "" {
 			return ErrNoChanges
 		}

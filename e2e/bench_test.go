@@ -39,6 +39,8 @@ func (b *box) sample(name string, round, size int) string {
 	switch name {
 	case "SessionStart":
 		return b.event(id, name, fields{"source": "startup"})
+	case "UserPromptSubmit-first":
+		return b.event(id, "UserPromptSubmit", fields{"prompt": text})
 	case "SessionStart-compact":
 		return b.event("one", "SessionStart", fields{"source": "compact", "prompt_id": id})
 	case "UserPromptSubmit":
@@ -56,8 +58,8 @@ func (b *box) sample(name string, round, size int) string {
 
 func BenchmarkHook(b *testing.B) {
 	for _, name := range []string{
-		"SessionStart", "SessionStart-compact", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "PreCompact",
-		"SubagentStart", "SubagentStop", "TeammateIdle", "TaskCompleted", "SessionEnd",
+		"SessionStart", "SessionStart-compact", "UserPromptSubmit-first", "UserPromptSubmit", "PreToolUse", "PostToolUse",
+		"Stop", "PreCompact", "SubagentStart", "SubagentStop", "TeammateIdle", "TaskCompleted", "SessionEnd",
 	} {
 		inSizes(b, name, func(b *testing.B, in *box, size int) {
 			againstEmpty(b, in, func(round int) time.Duration {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,13 +26,19 @@ var (
 	seed  = flag.Uint64("seed", 1, "the seed of the fault tests")
 )
 
+// pause waits for a random part of span. Sleeping is too coarse for a process
+// that lives two milliseconds.
+func pause(random *rand.Rand, span time.Duration) {
+	for end := time.Now().Add(time.Duration(random.Int64N(int64(span)))); time.Now().Before(end); {
+		runtime.Gosched()
+	}
+}
+
 // killAfter runs cmd, kills it at a random moment within span, and reports
 // whether it had succeeded by then.
 func killAfter(t *testing.T, cmd *exec.Cmd, random *rand.Rand, span time.Duration) bool {
 	check(t, cmd.Start())
-	// Sleeping is too coarse for a process that lives two milliseconds.
-	for end := time.Now().Add(time.Duration(random.Int64N(int64(span)))); time.Now().Before(end); { //nolint:revive // a busy wait
-	}
+	pause(random, span)
 	_ = cmd.Process.Kill()
 	return cmd.Wait() == nil
 }
@@ -126,7 +134,7 @@ func TestHooksShrugOffAMishapAndDoctorNamesIt(t *testing.T) {
 			b.say("one", "rule: use tabs")
 			wrapper := test.do(b, filepath.Join(b.store, "sessions", state.Hash("one")+".db"))
 			run := func(stdin string, args ...string) (string, error) {
-				line := append(append(wrapper[:len(wrapper):len(wrapper)], kedge), args...)
+				line := slices.Concat(wrapper, []string{kedge}, args)
 				cmd := exec.Command(line[0], line[1:]...)
 				cmd.Dir, cmd.Env, cmd.Stdin = b.project, b.env, strings.NewReader(stdin)
 				out, err := cmd.Output()

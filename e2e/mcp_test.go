@@ -96,7 +96,7 @@ func TestMCPNeverWidensAccess(t *testing.T) {
 	planning := filepath.Join(b.dir, "rollout.jsonl")
 	check(t, os.WriteFile(planning, []byte(`{"type":"turn_context","payload":{"collaboration_mode":{"mode":"plan"}}}`), 0o600))
 	b.run(b.event("planner", "UserPromptSubmit", fields{"prompt": "plan it", "transcript_path": planning}), "hook", "--host", "codex")
-	b.hook("at home", "SessionStart", fields{"source": "startup", "cwd": filepath.Join(b.dir, "home")})
+	b.hook("at home", "UserPromptSubmit", fields{"prompt": "hello", "cwd": filepath.Join(b.dir, "home")})
 	c := b.connect()
 	write := func(meta fields, cwd string) string {
 		return c.call(meta, "wsl_codex", fields{"task": "edit", "write": true, "cwd": cwd})

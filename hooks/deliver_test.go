@@ -87,6 +87,15 @@ func TestOrdinaryToolEventWritesNothing(t *testing.T) {
 	}
 }
 
+func TestConversationWithoutAPromptLeavesNoFile(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.silent(c.start("startup"))
+	c.send(host.SessionEnd, nil)
+	if files, _ := filepath.Glob(filepath.Join(c.Store.Dir, "*", "*")); len(files) > 0 {
+		t.Errorf("files = %v", files)
+	}
+}
+
 func TestCompactionWithoutSessionStart(t *testing.T) {
 	c := newChat(t, host.Claude)
 	c.say("rule: use tabs")

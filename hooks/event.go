@@ -36,20 +36,19 @@ type Event struct {
 // ReadEvent reads one event. It does not wait for the input to end, since a
 // host may keep the pipe open.
 func ReadEvent(r io.Reader) (Event, error) {
-	var raw strings.Builder
+	var raw json.RawMessage
 	limited := &io.LimitedReader{R: r, N: maxInput}
 	// PowerShell puts a byte order mark on what it pipes.
 	text := transform.NewReader(bufio.NewReader(limited), unicode.BOMOverride(transform.Nop))
-	decoder := json.NewDecoder(io.TeeReader(text, &raw))
-	switch err := decoder.Decode(new(struct{})); {
+	switch err := json.NewDecoder(text).Decode(&raw); {
 	case err == nil:
-		return parseEvent(raw.String()[:decoder.InputOffset()])
+		return parseEvent(string(raw))
 	case limited.N == 0:
 		return Event{}, fmt.Errorf("the event is over the limit of %d MiB", maxInput>>20)
 	case errors.Is(err, io.EOF):
 		return Event{}, errors.New("there is no event on stdin")
 	default:
-		return Event{}, fmt.Errorf("the event is not a JSON object: %w", err)
+		return Event{}, fmt.Errorf("the event is not JSON: %w", err)
 	}
 }
 

@@ -33,14 +33,14 @@ func TestReadEventStopsAtTheEventsEnd(t *testing.T) {
 func TestReadEventNamesWhatIsWrong(t *testing.T) {
 	for input, want := range map[string]string{
 		"":                           "no event",
-		"hello":                      "not a JSON object",
-		"[1]":                        "not a JSON object",
-		stopEvent[:20]:               "not a JSON object",
+		"hello":                      "not JSON",
+		"[1]":                        "no hook_event_name",
+		stopEvent[:20]:               "not JSON",
 		"null\n":                     "no hook_event_name",
 		`{"hook_event_name":"Stop"}`: "no session_id",
 		`{"hook_event_name":"Stop","session_id":7}`:                          "no session_id",
 		`{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":1}`: "no prompt",
-		`{"a":` + strings.Repeat("[", 1<<20):                                 "not a JSON object",
+		`{"a":` + strings.Repeat("[", 1<<20):                                 "not JSON",
 		`{"prompt":"` + strings.Repeat("x", maxInput):                        "64 MiB",
 	} {
 		if _, err := ReadEvent(strings.NewReader(input)); err == nil || !strings.Contains(err.Error(), want) {

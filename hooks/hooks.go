@@ -103,8 +103,8 @@ func (h Handler) apply(e Event, handle func(*step)) (Reply, error) {
 		}
 		return nil
 	}
-	// Most tool events change nothing, which a read is enough to find out.
-	if e.Name == host.PreToolUse || e.Name == host.PostToolUse {
+	// Most other events change nothing, which a read is enough to find out.
+	if e.Name != host.UserPromptSubmit && e.Name != host.Stop {
 		c, err := h.Store.Session(e.Session)
 		if err != nil {
 			return Reply{}, err

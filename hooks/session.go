@@ -29,6 +29,9 @@ func (s *step) sessionStart() {
 	s.warn()
 	s.checkInOnJobs()
 	s.deliver()
+	if !s.c.Stored() && source != "fork" && s.reply.Context+s.reply.Message == "" {
+		s.changed = false // a conversation that never gets a prompt leaves no file
+	}
 }
 
 // beforeCompaction makes the next event that can carry context bring the anchor

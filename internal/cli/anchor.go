@@ -14,7 +14,7 @@ import (
 )
 
 func anchorCommand() *cli.Command {
-	flags := func(more ...cli.Flag) []cli.Flag { return append(more, sessionFlag(), jsonFlag()) }
+	flags := func() []cli.Flag { return []cli.Flag{sessionFlag(), jsonFlag()} }
 	return &cli.Command{
 		Name:   "anchor",
 		Usage:  "show or edit a conversation's anchor",

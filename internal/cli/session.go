@@ -93,7 +93,11 @@ func chosenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
 		}
 		candidates = slices.DeleteFunc(candidates, func(s *state.Session) bool { return !likelier(s) })
 	}
-	return onlyOne(candidates)
+	session, err := onlyOne(candidates)
+	if err == nil && isTerminal(os.Stderr) {
+		warn("conversation %s, last active %s in %s", session.ID, ago(session.Updated), session.Project)
+	}
+	return session, err
 }
 
 func onlyOne(candidates []*state.Session) (*state.Session, error) {

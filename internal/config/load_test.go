@@ -93,6 +93,9 @@ func TestProjectFileIsSoughtOnlyInsideACheckout(t *testing.T) {
 	if got := ProjectFile(below); got != file {
 		t.Errorf("inside a checkout: %q", got)
 	}
+	if err := os.Chmod(top, 0o777|os.ModeSticky); err != nil || ProjectFile(below) != "" {
+		t.Errorf("below a shared folder: %q, %v", ProjectFile(below), err)
+	}
 	write(t, filepath.Join(top, "a", ".git"), "")
 	if got := ProjectFile(below); got != "" {
 		t.Errorf("inside a nested checkout: %q", got)

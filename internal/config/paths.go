@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -52,18 +53,28 @@ func ProjectFile(dir string) string {
 	if !filepath.IsAbs(dir) {
 		return ""
 	}
-	var nearest string
+	top := cmp.Or(Checkout(dir), filepath.Clean(dir))
 	for at := filepath.Clean(dir); ; at = filepath.Dir(at) {
-		if path := filepath.Join(at, ".kedge.toml"); nearest == "" && exists(path) {
-			nearest = path
-			if at == filepath.Clean(dir) {
-				return nearest
+		if path := filepath.Join(at, ".kedge.toml"); exists(path) {
+			return path
+		}
+		if at == top {
+			return ""
+		}
+	}
+}
+
+// Checkout returns the top of the Git working tree that holds dir, or "". A
+// folder that all users share is never one: anyone can put a .git in /tmp, and
+// Codex's sandbox leaves one there.
+func Checkout(dir string) string {
+	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, ".git")) {
+			if info, err := os.Stat(dir); err == nil && info.Mode()&fs.ModeSticky == 0 {
+				return dir
 			}
 		}
-		if exists(filepath.Join(at, ".git")) {
-			return nearest
-		}
-		if at == filepath.Dir(at) {
+		if dir == filepath.Dir(dir) {
 			return ""
 		}
 	}
