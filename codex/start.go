@@ -13,16 +13,12 @@ import (
 	"unicode/utf8"
 
 	"kedge/internal/anchor"
-	"kedge/internal/config"
 	"kedge/internal/proc"
 	"kedge/state"
 )
 
 // MaxTask is the size in bytes of the largest task or plan.
 const MaxTask = 4 << 20
-
-// Codex's sandbox modes, but for the one that only the user's settings can choose.
-const readOnly, workspaceWrite = "read-only", "workspace-write"
 
 // A Request asks for a job.
 type Request struct {
@@ -35,16 +31,6 @@ type Request struct {
 	// Model and Effort are Codex's; "" leaves the choice to its own settings.
 	Model, Effort string
 	Timeout       time.Duration // of running; 0: codex.timeout
-}
-
-// An order is all that a worker is told.
-type order struct {
-	Job      state.Job
-	Caller   Caller
-	Prompt   string
-	Codex    config.Codex
-	MaxSteps int  // of a review
-	Unseen   bool // the reviewer must read the work, which is not in the prompt
 }
 
 // Start starts a job, and returns once it is stored and has a worker.
@@ -93,15 +79,6 @@ func (r Runner) admit(req Request) (o order, err error) {
 	o = order{Job: j, Caller: req.Caller, Prompt: req.Task, Codex: r.Settings.Codex}
 	o.Codex.Timeout = cmp.Or(req.Timeout, o.Codex.Timeout)
 	return o, o.allowed()
-}
-
-func (o order) writes() bool { return o.Job.Sandbox != readOnly }
-
-func (o order) allowed() error {
-	if o.writes() {
-		return o.Caller.mayWrite(o.Job.Dir)
-	}
-	return nil
 }
 
 func (req Request) check() error {

@@ -146,29 +146,6 @@ func stopped(ctx context.Context, err error) error {
 	return err
 }
 
-// args always names the sandbox: Codex's own default depends on whether it
-// trusts the folder, and a resumed thread does not keep its mode.
-func (o order) args() []string {
-	args := []string{
-		"exec", "--json", "-s", o.Job.Sandbox, "--thread-source", ThreadSource,
-		"-c", "approval_policy=never",
-		"-c", "features.unbounded_connection_retries=false", // or it waits for a dead server for ever
-	}
-	if o.Codex.SkipGitRepoCheck {
-		args = append(args, "--skip-git-repo-check")
-	}
-	if o.Job.Model != "" {
-		args = append(args, "-m", o.Job.Model)
-	}
-	if o.Job.Effort != "" {
-		args = append(args, "-c", "model_reasoning_effort="+o.Job.Effort)
-	}
-	if o.Job.Resumes != "" {
-		args = append(args, "resume", o.Job.Thread)
-	}
-	return append(args, "-")
-}
-
 func (w *worker) version() string {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
