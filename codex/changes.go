@@ -38,16 +38,21 @@ func Changes(dir string) (digest string, err error) {
 	return fmt.Sprintf("%x", sum[:16]), nil
 }
 
-// fingerprint hashes a file's name and content. For a large one, size and time stand in.
+// fingerprint hashes a file's name and content. For a large one, and for those
+// of a repository within this one, size and time stand in.
 func fingerprint(top, name string) []byte {
 	h, path := sha256.New(), filepath.Join(top, name)
 	fmt.Fprint(h, name, "\x00")
 	switch info, err := os.Lstat(path); {
 	case err != nil:
-	case info.IsDir() && config.Checkout(path) == path: // a submodule
-		head, _ := git(path, "rev-parse", "HEAD")
-		changes, _ := Changes(path)
-		fmt.Fprint(h, head, changes)
+	case info.IsDir() && config.Checkout(path) == path:
+		// A sandboxed model may have made this repository, and `git status` would run its filters.
+		names, _ := git(path, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		for name := range strings.SplitSeq(names, "\x00") {
+			if info, err := os.Lstat(filepath.Join(path, name)); err == nil && !info.IsDir() {
+				fmt.Fprint(h, name, info.Size(), info.ModTime().UnixNano())
+			}
+		}
 	case !info.Mode().IsRegular() || info.Size() > 1<<20:
 		fmt.Fprint(h, info.Size(), info.ModTime().UnixNano())
 	default:
@@ -65,6 +70,7 @@ func git(dir string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=", "-C", dir}, args...)...)
+	cmd.Env = append(cmd.Environ(), "GIT_ALLOW_PROTOCOL=none") // a partial clone would fetch what it lacks
 	out, err := cmd.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("git %s: %w: %s", args[0], err, gist(string(failed.Stderr)))

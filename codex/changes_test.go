@@ -22,7 +22,10 @@ func TestChanges(t *testing.T) {
 		{"chmod +x z", "new"},
 		{"rm z", "new"},
 		{"git init -q inner && cd inner && echo 1 >a", "new"},
-		{"echo 2 >inner/a", "new"},
+		{"echo 22 >inner/a", "new"},
+		// A sandboxed model can make such a repository. Its filter would add a file here.
+		{"cd inner && git add a && git config filter.x.clean 'touch ../ran' && echo '* filter=x' >.gitattributes && echo 33 >a", "new"},
+		{"test ! -e ran", "same"},
 	} {
 		cmd := exec.Command("sh", "-c", step.shell)
 		cmd.Dir = dir
