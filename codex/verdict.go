@@ -21,6 +21,8 @@ const (
 	verdictPrefix = "VERDICT: "
 	decoration    = "*_`#. \t\r" // what Markdown and habit put around a line
 	maxFindings   = 200
+	// inferredRule is the label of a finding whose only ground is a rule that kedge inferred.
+	inferredRule = "inferred rule"
 )
 
 // judge says why a reviewer's answer is no review, if it is not. unseen is set
@@ -44,8 +46,25 @@ func sign(j *state.Job) {
 	j.Findings = findings(body)
 	if j.Status != state.JobDone {
 		body, verdict = body+"\n\nThe review did not count: "+j.Error, Fail
+	} else if verdict == Fail && onlyInferred(body) {
+		body, verdict = body+"\n\nThe reviewer said FAIL, but an inferred rule alone does not fail a review.", PassWithNotes
 	}
 	j.Verdict, j.Answer = verdict, strings.TrimSpace(body+"\n\n"+verdictPrefix+verdict)
+}
+
+// onlyInferred reports whether a review finds an inferred rule broken, and
+// nothing else above low. A label that is not known counts as worse.
+func onlyInferred(body string) (found bool) {
+	for line := range strings.Lines(body) {
+		switch label, _ := splitLabel(line); label {
+		case inferredRule:
+			found = true
+		case "", "low":
+		default:
+			return false
+		}
+	}
+	return found
 }
 
 // splitVerdict takes the verdict line off the end of an answer. One anywhere
@@ -64,10 +83,9 @@ func splitVerdict(answer string) (body, verdict string) {
 // findings reads the lines of the form "- [severity] file:line text".
 func findings(body string) (found []state.Finding) {
 	for line := range strings.Lines(body) {
-		rest, opened := strings.CutPrefix(strings.TrimLeft(line, "-0123456789"+decoration), "[")
-		severity, rest, _ := strings.Cut(rest, "]")
-		f := state.Finding{Severity: strings.ToLower(severity)}
-		if !opened || !slices.Contains([]string{"high", "medium", "low"}, f.Severity) {
+		label, rest := splitLabel(line)
+		f := state.Finding{Severity: strings.Replace(label, inferredRule, "low", 1)}
+		if !slices.Contains([]string{"high", "medium", "low"}, f.Severity) {
 			continue
 		}
 		f.File, f.Line, rest = location(strings.TrimLeft(rest, "*` "))
@@ -77,6 +95,15 @@ func findings(body string) (found []state.Finding) {
 		}
 	}
 	return found
+}
+
+// splitLabel splits "- [label] rest". Any other line has no label.
+func splitLabel(line string) (label, rest string) {
+	if rest, opened := strings.CutPrefix(strings.TrimLeft(line, "-0123456789"+decoration), "["); opened {
+		label, rest, _ = strings.Cut(rest, "]")
+		return strings.ToLower(label), rest
+	}
+	return "", line
 }
 
 // location splits "file:line rest". A file may hold spaces and a drive's colon,

@@ -34,6 +34,26 @@ func TestVerdict(t *testing.T) {
 	}
 }
 
+func TestInferredRuleAloneDoesNotFail(t *testing.T) {
+	const breach = "- [inferred rule] a.go:1 uses tabs\n"
+	for body, want := range map[string]string{
+		breach:                                    PassWithNotes,
+		breach + "- [low] a.go:2 a typo\n":        PassWithNotes,
+		breach + "- [high] a.go:2 loses data\n":   Fail,
+		breach + "- [medium] a.go:2 is slow\n":    Fail,
+		breach + "1. [critical] a.go:2 crashes\n": Fail,
+		"- [low] a.go:2 a typo\n":                 Fail,
+		"I could not read the work.\n":            Fail,
+	} {
+		if j := reviewed(body + "VERDICT: FAIL"); j.Verdict != want || !strings.HasSuffix(j.Answer, want) {
+			t.Errorf("%q: got %q", body, j.Answer)
+		}
+	}
+	if j := reviewed(breach); j.Verdict != Fail || len(j.Findings) != 1 || j.Findings[0].Severity != "low" {
+		t.Errorf("with no verdict: got %+v", j)
+	}
+}
+
 func TestFindings(t *testing.T) {
 	got := findings("Summary [high] of it\r\n" +
 		"- [high] a b/c.go:12 loses data: see d.go:3\r\n" +
