@@ -79,9 +79,9 @@ func startIn(ctx context.Context, f finder, l launch, stdout, stderr io.Writer) 
 	if err != nil {
 		return nil, err
 	}
-	out := &gate{to: stdout, mark: []byte("\n" + l.JobID + " started\n"), open: make(chan struct{})}
 	log := &trailer{to: stderr, mark: []byte("\n" + l.JobID + " exit ")}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, out, log
+	out, warnings := newGate(stdout, l.JobID), newGate(log, l.JobID)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, out, warnings
 	tree, err := proc.Start(cmd, "")
 	stdin.Close()
 	if err != nil {
@@ -121,7 +121,7 @@ func startIn(ctx context.Context, f finder, l launch, stdout, stderr io.Writer) 
 	default:
 		lifeline.Close()
 		code, err := tree.Wait()
-		return nil, startFailure(code, err, f.distro, l.Dir, wslText(out.last)+" "+wslText(log.held))
+		return nil, startFailure(code, err, f.distro, l.Dir, wslText(out.last)+" "+wslText(warnings.last))
 	}
 }
 

@@ -135,6 +135,8 @@ func usableDistros(ctx context.Context, name string) ([]string, error) {
 		return nil, context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%w: wsl.exe is missing; install WSL with `wsl --install`, or set codex.backend to local", errNoWSL)
+	case err != nil && strings.Contains(err.Error(), "Wsl/") && !strings.Contains(err.Error(), "WSL_E_"):
+		return nil, err // the system's code, such as E_ACCESSDENIED: WSL is there and fails
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w, or install one with `wsl --install`", errNoWSL, err)
 	}

@@ -6,8 +6,9 @@ shell=${account##*:} account=${account%:*}
 drives=$(wslpath -u 'C:\' 2>/dev/null) || drives=/mnt/c
 drives=${drives%/} drives=${drives%c}
 case $HOME in
-"$drives"[a-z]/* | [!/]* | '') export HOME="${account##*:}" ;;
+"$drives"[a-z]/* | [!/]*) HOME= ;; # it leaked in from Windows
 esac
+[ -d "$HOME" ] || export HOME="${account##*:}"
 
 export KEDGE_BIN="$1" KEDGE_DRIVES="$drives" KEDGE_FIND='
 usable() {

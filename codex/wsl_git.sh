@@ -20,7 +20,7 @@ fit_git() {
 	# To Linux every worktree made by Windows looks deleted, and git gc would forget it.
 	configure_git gc.worktreePruneExpire never
 	# Windows' git has its own settings, so the files must tell whether it converts line ends.
-	if PATH=$path git -c core.fsmonitor= ls-files --eol -- "$top" | head -n 50 | grep -v eol= | grep -q '^i/lf  *w/crlf'; then
+	if PATH=$path GIT_ALLOW_PROTOCOL=none git -c core.fsmonitor= ls-files --eol -- "$top" | head -n 50 | grep -v eol= | grep -q '^i/lf  *w/crlf'; then
 		configure_git core.autocrlf true
 	fi
 }

@@ -2,7 +2,7 @@
 #
 # stdin holds the task and then stays open. Its end is the order to stop, and
 # comes by itself if anything on the Windows side is killed.
-# "JOB started" on stdout comes before all of Codex's output, and "JOB exit CODE"
+# "JOB started" on both streams comes before all of Codex's output, and "JOB exit CODE"
 # on stderr after it, since wsl.exe takes some exit codes for errors of its own.
 job=$1 size=$2 folder=$3 node='' on_drive=''
 shift 4
@@ -63,6 +63,7 @@ finish() {
 	done
 }
 
+printf '\n%s started\n' "$job" >&2
 printf '\n%s started\n' "$job"
 {
 	{ read -r _ <&3; echo stop; } 6>&- 2>&- &

@@ -16,6 +16,10 @@ type gate struct {
 	last []byte
 }
 
+func newGate(to io.Writer, jobID string) *gate {
+	return &gate{to: to, mark: []byte("\n" + jobID + " started\n"), open: make(chan struct{})}
+}
+
 func (g *gate) Write(p []byte) (int, error) {
 	n := len(p)
 	g.last = append(g.last[max(0, len(g.last)-keptBytes):], p...)

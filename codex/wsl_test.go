@@ -65,7 +65,7 @@ func FuzzWrapperLines(f *testing.F) {
 			return
 		}
 		var stdout, stderr bytes.Buffer
-		out := &gate{to: &stdout, mark: []byte("\njob started\n"), open: make(chan struct{})}
+		out := newGate(&stdout, "job")
 		log := &trailer{to: &stderr, mark: []byte("\njob exit ")}
 		for chunk := range slices.Chunk([]byte(noise+"\njob started\n"+output), int(size)+1) {
 			_, _ = out.Write(chunk)

@@ -46,6 +46,8 @@ func TestDelegateThroughWSL(t *testing.T) {
 // A WSL that is there and fails is reported, though Windows has a Codex too.
 func TestWSLFailures(t *testing.T) {
 	b := newLocalBox(t)
+	b.env = append(b.env, "FAKEWSL_DISTROS=denied")
+	contains(t, b.expect(1, b.command("", b.kedge, "delegate", "hi")), "E_ACCESSDENIED")
 	b.env = append(b.env, "FAKEWSL_DISTROS=*Broken:2 Ubuntu:2", "FAKEWSL_OLD=1")
 	contains(t, b.expect(1, b.command("", b.kedge, "delegate", "hi")), "exit code -1", "无法启动虚拟机")
 	b.env = append(b.env, "KEDGE_CODEX_DISTRO=Arch")

@@ -3,11 +3,12 @@
 // codes taken for its own, an environment that does not cross, and no more than
 // a SIGHUP for the command when it is killed. Variables set the scene:
 //
-//	FAKEWSL_DISTROS  name:version for each distro, * before the default, or "none";
+//	FAKEWSL_DISTROS  name:version for each distro, * before the default, or "none" or "denied";
 //	                 by default "*docker-desktop:2 Ubuntu:2". One named Broken does not boot
 //	FAKEWSL_HOME     the Linux user's home; by default $HOME
 //	FAKEWSL_DRIVES   where the drives are mounted; by default /mnt
-//	FAKEWSL_OLD      if set, WSL_UTF8 is unknown
+//	FAKEWSL_OLD      if set, WSL_UTF8 is unknown, and each command comes with a warning
+//	FAKEWSL_LEAK     a HOME from Windows that the command gets instead
 //	FAKEWSL_BROKER   what `wsl.exe broker` printed
 //
 // With a broker the command runs under that process instead. That is the only

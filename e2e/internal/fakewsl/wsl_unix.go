@@ -33,6 +33,8 @@ func run() int {
 	switch {
 	case distros[0] == "none":
 		return fail("适用于 Linux 的 Windows 子系统没有已安装的分发。", "Wsl/WSL_E_DEFAULT_DISTRO_NOT_FOUND")
+	case distros[0] == "denied":
+		return fail("拒绝访问。", "Wsl/EnumerateDistros/Service/E_ACCESSDENIED")
 	case slices.Equal(args, []string{"-l", "-v"}):
 		return list(distros)
 	case len(args) < 6 || args[0] != "-d" || !slices.Equal(args[2:5], []string{"--cd", "~", "--exec"}) || slices.Contains(args, ""):
@@ -45,33 +47,36 @@ func run() int {
 		fmt.Fprintf(os.Stderr, "<3>WSL ERROR: execvpe(%s) failed: No such file or directory\n", args[5])
 		return 1
 	}
+	if os.Getenv("FAKEWSL_OLD") != "" {
+		say(os.Stderr, "wsl: 无法转换路径。\n")
+	}
 	return execute(args[1], args[5:])
 }
 
 // say prints wsl.exe's own text.
-func say(text string) {
+func say(to io.Writer, text string) {
 	text = strings.ReplaceAll(text, "\n", "\r\n")
 	if os.Getenv("WSL_UTF8") == "1" && os.Getenv("FAKEWSL_OLD") == "" {
-		fmt.Print(text)
+		fmt.Fprint(to, text)
 	} else {
-		check(binary.Write(os.Stdout, binary.LittleEndian, utf16.Encode([]rune(text))))
+		check(binary.Write(to, binary.LittleEndian, utf16.Encode([]rune(text))))
 	}
 }
 
 func fail(text, code string) int {
-	say(text + "\n错误代码: " + code + "\n")
+	say(os.Stdout, text+"\n错误代码: "+code+"\n")
 	return 255
 }
 
 func list(distros []string) int {
-	say("  名称              状态        版本\n")
+	say(os.Stdout, "  名称              状态        版本\n")
 	for _, d := range distros {
 		star := " "
 		if d[0] == '*' {
 			star, d = "*", d[1:]
 		}
 		name, version, _ := strings.Cut(d, ":")
-		say(fmt.Sprintf("%s %-17s 已 停止     %s\n", star, name, version))
+		say(os.Stdout, fmt.Sprintf("%s %-17s 已 停止     %s\n", star, name, version))
 	}
 	return 0
 }
@@ -127,7 +132,7 @@ func environ(distro, home string) (env []string) {
 	if callers := os.Getenv("PATH"); strings.HasPrefix(callers, "/") {
 		path += ":" + callers
 	}
-	return append(env, "HOME="+home, "USER=me", "PATH="+path, "WSL_DISTRO_NAME="+distro,
+	return append(env, "HOME="+cmp.Or(os.Getenv("FAKEWSL_LEAK"), home), "USER=me", "PATH="+path, "WSL_DISTRO_NAME="+distro,
 		"FAKEWSL_HOME="+home, "FAKEWSL_DRIVES="+cmp.Or(os.Getenv("FAKEWSL_DRIVES"), "/mnt"))
 }
 
