@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -90,12 +89,7 @@ func (r Runner) Events(ctx context.Context, id string, follow bool, each func(st
 	return catchUp()
 }
 
-// Logs is Events written as text.
-func (r Runner) Logs(ctx context.Context, id string, follow bool, w io.Writer) error {
-	return r.Events(ctx, id, follow, func(e state.JobEvent) { fmt.Fprintln(w, LogLine(e)) })
-}
-
-// LogLine is one event as Logs writes it.
+// LogLine is one event as text.
 func LogLine(e state.JobEvent) string {
 	return e.At.Local().Format(time.TimeOnly) + "  " + strings.ReplaceAll(e.Text, "\n", "\n          ")
 }

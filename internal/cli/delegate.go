@@ -86,6 +86,12 @@ func runJob(c *cli.Context, start func(r codex.Runner, caller codex.Caller, dir 
 	if c.IsSet("timeout") && c.Duration("timeout") <= 0 {
 		return usageError(c, "--timeout must be more than 0")
 	}
+	// A script's unset variable must not mean another folder, thread or piece of work.
+	for _, name := range []string{"cwd", "resume", "base"} {
+		if c.IsSet(name) && c.String(name) == "" {
+			return usageError(c, "--%s is empty", name)
+		}
+	}
 	r, caller, err := openJobs(c)
 	if err != nil {
 		return err
