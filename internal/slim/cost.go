@@ -4,11 +4,11 @@ package slim
 // premium for writing to the cache, which every miss does.
 const hitPrice, missPrice = 0.1, 1.25
 
-// lookahead is how many more requests a thread is counted on for: about one turn.
-const lookahead = 6
+// lookahead is how many more requests a thread is counted on for: a little over one turn.
+const lookahead = 8
 
-// risk is the share of its bill that a thread may still have lost by a batch after the lookahead.
-const risk = 0.08
+// risk is how much more a thread may have cost if it ends right after a batch.
+const risk = 0.1
 
 // stubTokens is the usual size of a stub, for deciding before any is written.
 const stubTokens = 40
@@ -19,7 +19,7 @@ const stubTokens = 40
 // renting and buying. Carrying old text costs rent with each request; a batch
 // costs once, for the kept text that is sent uncached. The batch comes when
 // the rent paid and in sight adds up to that price, which bounds the regret
-// either way and leaves a short thread alone.
+// either way, and only if the thread's bill so far can bear it.
 func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason string) {
 	batch, saving := h.pick(r.Stubs, func(i int) bool { return h.old(i, false) && !h.wanted(i) })
 	if excess := r.After - h.Cap; h.Cap > 0 && excess > 0 {
@@ -37,23 +37,15 @@ func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason strin
 	if !warm {
 		return batch, "the cache is cold"
 	}
-	cached := h.items[:h.sent]
-	resent := size(cached, batch[0], r.Stubs) - saving
+	resent := size(h.items[:h.sent], batch[0], r.Stubs) - saving
 	pays := hitPrice*float64(m.Waste+lookahead*saving) >= (missPrice-hitPrice)*float64(resent)
-	if pays && m.affords(cached, r.Before, r.After-saving) {
+	bill := m.Total
+	bill.Add(price(h.items[:min(m.Length, len(h.items))], Result{Before: r.Before, After: r.After - saving}, true))
+	if pays && float64(bill.CostAfter) <= float64(bill.CostBefore)*(1+risk) {
 		return batch, "it pays"
 	}
 	m.Waste += saving
 	return nil, ""
-}
-
-// affords reports whether a batch stays within the risk even if it loses the
-// cache of all but the opening instructions. It does on newer models, which
-// hit only there and where an earlier request ended.
-func (m *Memory) affords(cached []Item, before, after int) bool {
-	slimmed := m.Total.CostAfter + cost(after, cached[0].Tokens) + lookahead*cost(after, after)
-	plain := m.Total.CostBefore + cost(before, size(cached, 0, nil)) + lookahead*cost(before, before)
-	return float64(slimmed) <= float64(plain)*(1+risk)
 }
 
 // pick returns the items without a stub that meet a test, and about what stubs would save.
@@ -104,7 +96,8 @@ func cost(tokens, cached int) int {
 }
 
 // price estimates one request, of which the server has cached some first items.
-// It errs against slimming: if the stubs changed, only the very first is a hit.
+// It errs against slimming: if the stubs changed, only the very first is a hit,
+// as on newer models, which hit only there and where an earlier request ended.
 func price(cached []Item, r Result, changed bool) Savings {
 	s := Savings{Requests: 1, TokensBefore: r.Before, TokensAfter: r.After, CostBefore: cost(r.Before, size(cached, 0, nil))}
 	if changed {

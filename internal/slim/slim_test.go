@@ -92,6 +92,25 @@ func TestBatchesAreFewAndLowerTheCost(t *testing.T) {
 	}
 }
 
+func TestAThreadMayEndAtAnyRequestWithLittleLost(t *testing.T) {
+	for _, commands := range []int{2, 5, 12, 25} {
+		c := newThread()
+		for range 8 {
+			c.say("user", "next")
+			for range commands {
+				if c.send(); c.Total.CostAfter > c.Total.CostBefore*110/100 {
+					t.Fatalf("turns of %d commands: %+v", commands, c.Total)
+				}
+				c.run("make", filler(len(c.items), 6000))
+			}
+			c.say("assistant", "Done.")
+		}
+		if c.Total.Batches == 0 {
+			t.Errorf("turns of %d commands had no batch", commands)
+		}
+	}
+}
+
 func TestLargeFixedHistoryIsNotSentAgainAndAgain(t *testing.T) {
 	c := newThread()
 	c.say("user", filler("a pasted file", 400_000))
