@@ -25,15 +25,20 @@ func TestPluginIsValid(t *testing.T) {
 	}
 }
 
-func TestPluginWorksInBothHosts(t *testing.T) {
+func TestPluginWorksInBothHostsWithItsSourceGone(t *testing.T) {
 	t.Parallel()
 	b := newBox(t)
+	// Neither host takes a file:// URL, so git is told to read this one from a folder.
+	const url = "https://git.invalid/kedge.git"
 	dir := marketplace(b)
+	b.Write("~/.gitconfig", "[user]\nname = test\nemail = test@example.invalid\n[url \"file://"+dir+"\"]\ninsteadOf = "+url+"\n")
+	b.Run("sh", "-c", `cd "$0" && git init --quiet && git add . && git commit --quiet --message=plugin`, dir)
 	b.Env = append(b.Env, "KEDGE_HOME="+b.Path("~/store"))
-	b.Run("claude", "plugin", "marketplace", "add", dir)
+	b.Run("claude", "plugin", "marketplace", "add", url)
 	b.Run("claude", "plugin", "install", "kedge@kedge")
-	b.Run("codex", "plugin", "marketplace", "add", dir)
+	b.Run("codex", "plugin", "marketplace", "add", url)
 	b.Run("codex", "plugin", "add", "kedge@kedge")
+	check(t, os.RemoveAll(dir))
 	want(t, b.doctor("kedge", false), "10 of kedge's hooks are untrusted")
 
 	want(t, b.Run("kedge", "install", "codex", "claude", "--yes", "--trust"), "Claude Code has the plugin", "Codex now trusts")

@@ -68,10 +68,12 @@ func runInstall(c *cli.Context) error {
 	if err := carryOut(c, plan, answers); err != nil || c.Bool("dry-run") {
 		return err
 	}
+	closing := "kedge is installed. New conversations use it, and `kedge doctor` checks it."
 	for _, s := range m.Inspect() {
 		for _, problem := range s.Problems {
 			if plan.Covers(s.Host) {
 				warn("%v", problem)
+				closing = "kedge is installed, but does not work in full until that is corrected."
 			}
 		}
 	}
@@ -80,7 +82,7 @@ func runInstall(c *cli.Context) error {
 			return err
 		}
 	}
-	fmt.Println("kedge is installed. New conversations use it, and `kedge doctor` checks it.")
+	fmt.Println(closing)
 	return nil
 }
 
@@ -138,10 +140,11 @@ func carryOut(c *cli.Context, plan *install.Plan, answers *bufio.Scanner) error 
 	fmt.Printf("Side:  %s\nHosts: %s\n\n", plain(plan.Side), strings.Join(titles, ", "))
 	changes := plan.Changes()
 	for _, change := range changes {
-		fmt.Println(bold.paint(plain(change.Path)))
-		for _, edit := range change.Edits {
-			fmt.Println(" ", plain(edit))
+		gap := "\n  "
+		if len(change.Edits) == 1 {
+			gap = "  "
 		}
+		fmt.Println(bold.paint(plain(change.Path)) + gap + plain(strings.Join(change.Edits, gap)))
 	}
 	if len(changes) == 0 {
 		fmt.Println("Nothing to change.")

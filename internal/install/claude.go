@@ -2,6 +2,7 @@ package install
 
 import (
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -25,8 +26,10 @@ func (t claudeTarget) settings(p *Plan) hooksFile {
 	return hooksFile{document: p.open(filepath.Join(t.dir, "settings.json"), jsonSyntax{}, unicode.UTF8BOM, utf16)}
 }
 
+// servers opens a file that also holds megabytes of history.
 func (t claudeTarget) servers(p *Plan) (*document, place) {
-	return p.open(filepath.Join(t.stateDir, ".claude.json"), jsonSyntax{}, unicode.UTF8BOM), place{"mcpServers", "kedge"}
+	const key = "mcpServers"
+	return p.open(filepath.Join(t.stateDir, ".claude.json"), jsonSyntax{only: key}, unicode.UTF8BOM), place{key, "kedge"}
 }
 
 func (t claudeTarget) wire(p *Plan) {
@@ -54,6 +57,12 @@ func (t claudeTarget) inspect(p *Plan) Status {
 	s := Status{Host: host.Claude, Server: serverAt(t.servers(p))}
 	s.Plugin = pluginIn(find[table](settings.tree, "enabledPlugins"), func(on any) bool { return on == true })
 	s.RemovePlugin = "claude plugin uninstall " + s.Plugin
+	// A plugin that was added from a folder is run from there.
+	_, marketplace, _ := strings.Cut(s.Plugin, "@")
+	if dir := find[string](settings.tree, "extraKnownMarketplaces", marketplace, "source", "path"); filepath.IsAbs(dir) && !exists(dir) {
+		s.problem("put it back, or run `claude plugin marketplace remove "+marketplace+"` and then `kedge install claude`",
+			"Claude Code cannot load the plugin, since its folder %s is gone", dir)
+	}
 	settings.report(&s)
 	s.checkParts()
 	if s.Server != nil && len(s.Hooks) == 0 && s.Plugin == "" {

@@ -91,7 +91,8 @@ func (t codexTarget) wire(p *Plan) {
 				names = append(names, name)
 			}
 		}
-		settings.set(at.below("env_vars"), names)
+		others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "KEDGE_") })
+		settings.setShowing(at.below("env_vars"), names, "KEDGE_*, "+strings.Join(others, ", "))
 	}
 
 	hooks := t.hooks(p)
@@ -163,6 +164,5 @@ func checkVariables(s *Status, settings *document) {
 
 // provider returns the id of the model provider in use.
 func provider(settings *document) string {
-	profile := find[string](settings.tree, "profile")
-	return cmp.Or(find[string](settings.tree, "profiles", profile, "model_provider"), find[string](settings.tree, "model_provider"), "openai")
+	return cmp.Or(find[string](settings.tree, "model_provider"), "openai")
 }

@@ -49,16 +49,18 @@ func (p *Plan) open(path string, s syntax, encodings ...encoding.Encoding) *docu
 	c, ok := p.load(path)
 	d := &document{Change: c, plan: p, syntax: s, text: decode(c.before), refused: !ok}
 	p.documents = append(p.documents, d)
-	for _, e := range append(encodings, encoding.Nop) {
-		if again, err := e.NewEncoder().String(d.text); err == nil && again == string(c.before) {
+	for _, e := range slices.Insert(encodings, 0, encoding.Nop) {
+		if again, err := e.NewEncoder().Bytes([]byte(d.text)); err == nil && bytes.Equal(again, c.before) {
 			d.encoding = e
+			break
 		}
 	}
 	var err error
-	if valid, _, _ := transform.String(encoding.UTF8Validator, d.text); !utf8.ValidString(d.text) {
-		err = lineError{len(valid), "the text is not UTF-8"}
-	} else {
+	if utf8.ValidString(d.text) {
 		d.tree, err = s.parse(d.text)
+	} else {
+		valid, _, _ := transform.String(encoding.UTF8Validator, d.text)
+		err = lineError{len(valid), "the text is not UTF-8"}
 	}
 	if err != nil {
 		d.refuse(err)
@@ -85,12 +87,15 @@ func (d *document) refuse(err error) {
 }
 
 // set makes value the one at a place. An index may be one past the end of its list.
-func (d *document) set(at place, value any) {
+func (d *document) set(at place, value any) { d.setShowing(at, value, encode(value, "", "")) }
+
+// setShowing is set for a value that is too long or too private for the preview.
+func (d *document) setShowing(at place, value any, shown string) {
 	tree := treeOf(value)
 	if d.refused || same(find[any](d.tree, at...), tree) {
 		return
 	}
-	d.edit(fmt.Sprintf("+ %s = %s", at, encode(value, "", "")), with(d.tree, at, tree),
+	d.edit(fmt.Sprintf("+ %s: %s", at, shown), with(d.tree, at, tree),
 		func(text string) (string, error) { return d.syntax.set(text, at, value) })
 }
 
@@ -138,8 +143,7 @@ func (d *document) finish() {
 	if d.encoding == nil {
 		d.makeReadable()
 	}
-	text, _ := d.encoding.NewEncoder().String(d.text)
-	d.after = []byte(text)
+	d.after, _ = d.encoding.NewEncoder().Bytes([]byte(d.text))
 	if !d.plan.undo {
 		return
 	}

@@ -71,6 +71,7 @@ func (f hooksFile) entries() (all []entry) {
 // entries that it removed.
 func (f hooksFile) subscribe(wiring []host.Wire, run handler) (removed []entry) {
 	var kept []entry
+	line := strings.Join(append([]string{run.Command}, run.Args...), " ")
 	for _, w := range wiring {
 		want := newGroup(w, run)
 		entries := f.entries()
@@ -83,9 +84,9 @@ func (f hooksFile) subscribe(wiring []host.Wire, run handler) (removed []entry) 
 			e = entries[i]
 		}
 		if len(find[list](f.tree, e.place().parent()...)) > 1 {
-			f.set(e.place(), want.Hooks[0])
+			f.setShowing(e.place(), want.Hooks[0], line)
 		} else {
-			f.set(e.groupPlace(), want)
+			f.setShowing(e.groupPlace(), want, line)
 		}
 		kept = append(kept, e)
 	}

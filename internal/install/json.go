@@ -12,31 +12,48 @@ import (
 )
 
 // jsonSyntax is strict JSON. Both hosts ignore a file with a comment or a trailing comma.
-type jsonSyntax struct{}
+type jsonSyntax struct {
+	// only, if set, is the one top-level key that is looked into. The others stay text.
+	only string
+}
 
 const space = " \t\r\n"
 
-func (jsonSyntax) parse(text string) (table, error) {
+func (s jsonSyntax) parse(text string) (table, error) {
+	tree := table{}
 	if strings.Trim(text, space) == "" {
-		return table{}, nil
+		return tree, nil
 	}
-	if e, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-		at := max(int(e.Offset)-1, 0)
-		switch before := strings.TrimRight(text[:at], space); {
-		case text[at] == '/' || text[at] == '#':
-			return nil, lineError{at, "JSON has no comments"}
-		case strings.HasSuffix(before, ",") && (text[at] == '}' || text[at] == ']'):
-			return nil, lineError{len(before), "JSON allows no comma after the last item"}
-		}
-		return nil, lineError{at, e.Error()}
+	if !json.Valid([]byte(text)) {
+		return nil, jsonMistake(text)
 	}
-	var tree table
-	d := json.NewDecoder(strings.NewReader(text))
-	d.UseNumber()
-	if d.Decode(&tree) != nil || tree == nil {
+	root := gjson.Parse(text)
+	if !root.IsObject() {
 		return nil, lineError{0, "the file must hold one JSON object"}
 	}
+	for key, member := range root.ForEach {
+		var value any = member.Raw
+		if s.only == "" || s.only == key.Str {
+			d := json.NewDecoder(strings.NewReader(member.Raw))
+			d.UseNumber()
+			_ = d.Decode(&value) // it is valid
+		}
+		tree[key.Str] = value
+	}
 	return tree, nil
+}
+
+// jsonMistake says why text is not valid.
+func jsonMistake(text string) error {
+	e, _ := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(any)))
+	at := max(int(e.Offset)-1, 0)
+	switch before := strings.TrimRight(text[:at], space); {
+	case text[at] == '/' || text[at] == '#':
+		return lineError{at, "JSON has no comments"}
+	case strings.HasSuffix(before, ",") && (text[at] == '}' || text[at] == ']'):
+		return lineError{len(before), "JSON allows no comma after the last item"}
+	}
+	return lineError{at, e.Error()}
 }
 
 // A member is one entry of an object or array, from the start of its key to the end of its value.

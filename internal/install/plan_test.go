@@ -217,6 +217,14 @@ func TestAFileThatCannotBeReadStopsEverything(t *testing.T) {
 	}
 }
 
+func TestClaudesHistoryIsNotTakenApart(t *testing.T) {
+	const entries = 50_000
+	h := newHome(t, map[string]string{claudeState: `{"projects": [` + strings.Repeat(`{"a": 1},`, entries) + `{}]}`})
+	if n := testing.AllocsPerRun(1, func() { _, _ = h.Install([]string{"claude"}, nil) }); n > entries {
+		t.Errorf("%.0f allocations", n)
+	}
+}
+
 func TestAReadOnlyFileIsRespected(t *testing.T) {
 	h := newHome(t, map[string]string{codexConfig: theirConfig})
 	check(t, os.Chmod(codexConfig, 0o444))

@@ -126,10 +126,7 @@ func restore(settings *document, w state.Wiring) {
 		case w.Upstream == "":
 			settings.remove(at)
 		default:
-			settings.set(at, w.Upstream)
-			if n := len(settings.Edits); n > 0 {
-				settings.Edits[n-1] = fmt.Sprintf("~ %s, back to your own", at) // an address can hold a key
-			}
+			settings.setShowing(at, w.Upstream, "your own again") // an address can hold a key
 		}
 	}
 }
