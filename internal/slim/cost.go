@@ -4,8 +4,8 @@ package slim
 // premium for writing to the cache, which every miss does.
 const hitPrice, missPrice = 0.1, 1.25
 
-// lookahead is how many more requests a thread is counted on for: a little over one turn.
-const lookahead = 8
+// lookahead is how many more requests a thread is counted on for: between one and two turns.
+const lookahead = 10
 
 // risk is how much more a thread may have cost if it ends right after a batch.
 const risk = 0.1

@@ -8,7 +8,7 @@ import (
 
 const (
 	keepOutputs = 5   // the newest
-	minBytes    = 320 // shorter text is not worth a stub
+	minBytes    = 200 // a stub of shorter text may be no shorter
 )
 
 // A history is a request's items and the marks that decide what may be shortened.
