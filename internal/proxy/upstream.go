@@ -28,7 +28,7 @@ func Upstream(chosen, listen string, wiring state.Wiring, codexConfig string) (*
 	base, provider := chosen, ""
 	if chosen == "" && !sameAddress(listen, wiring.Listen) {
 		var err error
-		if base, provider, err = codexRelay(codexConfig); err != nil {
+		if base, provider, err = codexRelay(codexConfig, listen); err != nil {
 			return nil, fmt.Errorf("cannot tell the upstream from %s: %w; give it with --upstream", codexConfig, err)
 		}
 	}
@@ -50,7 +50,8 @@ func Upstream(chosen, listen string, wiring state.Wiring, codexConfig string) (*
 }
 
 // codexRelay returns Codex's provider and the base URL that it has been given, if any.
-func codexRelay(path string) (base, provider string, err error) {
+// A provider that points at listen comes first: a profile may choose it.
+func codexRelay(path, listen string) (base, provider string, err error) {
 	var c struct {
 		Provider  string `toml:"model_provider"`
 		OpenAI    string `toml:"openai_base_url"`
@@ -64,6 +65,11 @@ func codexRelay(path string) (base, provider string, err error) {
 	}
 	if err := toml.Unmarshal(data, &c); err != nil {
 		return "", "", err
+	}
+	for id, p := range c.Providers {
+		if pointsAt(p.Base, listen) {
+			return p.Base, id, nil
+		}
 	}
 	if c.Provider == "" || c.Provider == "openai" {
 		return c.OpenAI, "openai", nil

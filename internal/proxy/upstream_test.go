@@ -33,7 +33,10 @@ func TestWhereARequestGoes(t *testing.T) {
 			wiring: state.Wiring{Listen: "127.0.0.1:9", Upstream: "https://old.example"}, codex: relay("http://127.0.0.1:9/v1"),
 			want: "https://old.example/responses",
 		},
-		"relay, by hand":   {codex: relay("http://127.0.0.1:8787/v1"), want: "the proxy itself"},
+		"relay, by hand": {codex: relay("http://127.0.0.1:8787/v1"), want: "the proxy itself"},
+		"relay, by hand and not the default": {
+			codex: "model_providers.r.base_url = 'http://127.0.0.1:8787/v1'", want: "--upstream",
+		},
 		"itself":           {chosen: "http://localhost:8787", want: "the proxy itself"},
 		"unknown provider": {codex: "model_provider = 'ollama'", want: "--upstream"},
 		"unreadable":       {codex: "not TOML", want: "--upstream"},
