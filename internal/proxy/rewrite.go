@@ -69,7 +69,7 @@ func (s *Server) advance(from sender, history []slim.Item, settings config.Setti
 		}
 		if !anchors {
 			m.Anchor = anchoring{}
-		} else if !from.Compaction {
+		} else if !from.Compaction || !from.named {
 			m.Anchor.follow(history, from.named, settings.Anchor)
 		}
 		notes = m.Anchor.notes(history)
@@ -128,11 +128,9 @@ func identify(header http.Header, r *slim.Request) sender {
 		session:  cmp.Or(header.Get("Session-Id"), header.Get("Session_id"), header.Get("X-Session-Id")),
 		subagent: header.Get("X-Openai-Subagent") != "",
 	}
-	if !from.subagent {
-		from.thread = cmp.Or(from.thread, from.session)
-	}
 	if from.named = from.thread != ""; !from.named {
-		// A cache key may be shared by a whole application, so the opening words count too.
+		// A session also makes requests on the side, such as for a title, and a whole
+		// application may share a cache key. So the opening words count too.
 		from.session = cmp.Or(from.session, r.Get("prompt_cache_key").Str)
 		first := r.History[max(slices.IndexFunc(r.History, func(it slim.Item) bool { return it.Kind == slim.Prompt }), 0)]
 		from.thread = state.Hash(from.session + "\x00" + first.Text)

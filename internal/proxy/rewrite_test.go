@@ -105,13 +105,26 @@ func TestAnchorIsAppendedAndStaysInPlace(t *testing.T) {
 }
 
 func TestAnchorInChatCompletionsNeverCrosses(t *testing.T) {
-	r := newRig(t)
-	chat := func(prompt string) gjson.Result {
-		r.post("/v1/chat/completions", encode(object{"messages": []object{user("hi"), assistant("Hello."), user(prompt)}}))
-		return gjson.Get(r.last().body, "messages")
+	for _, header := range []string{"User-Agent: any", "X-Session-Id: S", `X-Codex-Turn-Metadata: {"request_kind":"compaction"}`} {
+		r := newRig(t)
+		chat := func(messages ...object) gjson.Result {
+			r.post("/v1/chat/completions", encode(object{"messages": messages}), header)
+			return gjson.Get(r.last().body, "messages")
+		}
+		opening := func(prompt string) []object {
+			return []object{user("hi"), assistant("Hello."), user(prompt), assistant("Yes."), user("go on")}
+		}
+		first := chat(opening("rule: answer in French")...)
+		r.want(first.Get("5").Raw, `"system"`, "answer in French")
+
+		// The client asks for a title on the side.
+		r.wantCount(chat(user("Give this chat a title. Never use more than 5 words.")), "French", 0)
+		next := chat(append(opening("rule: answer in French"), assistant("Oui."), user("go on"))...)
+		r.wantCount(next, "5 words", 0)
+		r.wantPrefix(first, next)
+
+		r.wantCount(chat(opening("what time is it?")...), "French", 0)
 	}
-	r.want(chat("rule: answer in French").Get("3").Raw, `"system"`, "answer in French")
-	r.wantCount(chat("what time is it?"), "French", 0)
 }
 
 func TestNoAnchorWhereItIsNotTheProxysToGive(t *testing.T) {
