@@ -5,6 +5,26 @@
 // [Anchor.Hear] learns from them, and [Anchor.Render] writes the result for a
 // model. The package does no I/O and has no clock or start-up cost.
 //
+// One prompt takes this way through the files:
+//
+//  1. prompt.go finds the pins and keeps the user's own lines (lines.go). What
+//     it leaves out is told by markup.go (fences and tags), paste.go (logs, code
+//     and quotations) and reply.go (a model's words, pasted back).
+//  2. clause.go cuts the lines into sentences and clauses. Each clause has a
+//     key: its text as normal.go spells it, which is all that the grammar sees.
+//  3. hear.go takes the clauses in turn. One may take a rule back (withdraw.go,
+//     which compares them as in claim.go). If not, rule.go asks english.go or
+//     chinese.go how surely it states a rule, and joins on the clauses that
+//     limit it. turn.go says whether that rule lasts for only one turn.
+//  4. task.go reads what is left for a request.
+//  5. edit.go and progress.go store the items, and render.go writes them out
+//     under the headings of phrases.go.
+//
+// So "Fix the lexer but dont touch the tests" is two clauses. The key of the
+// second is "but do not touch the tests": a ban and a verb of change, which make
+// a certain rule. The first is left over, and becomes the task. The grammar's
+// words are lists of [cues], most of them in the _cues.go and _words.go files.
+//
 // It promises that a rule is the user's words, verbatim but for masked
 // credentials; that a pinned item is never cut, and leaves only at the user's
 // explicit request; that its own output is never mistaken for the user's
@@ -16,6 +36,12 @@ import (
 	"slices"
 	"strconv"
 )
+
+// Tag opens every anchor.
+const Tag = "<kedge-anchor>"
+
+// Emptied tells a model that has seen an anchor that nothing is left of it.
+const Emptied = Tag + "\nThe anchor is now empty. What earlier anchors listed no longer applies.\n</kedge-anchor>"
 
 // Source says who put an item in the anchor.
 type Source string
@@ -54,6 +80,7 @@ type Anchor struct {
 	Task         string   `json:"task"`
 	TaskSource   Source   `json:"task_source,omitempty"`
 	TaskAnswered bool     `json:"task_answered,omitempty"` // the model has replied since the task was set
+	TaskStrays   int      `json:"task_strays,omitempty"`   // requests in a row that had nothing to do with the task
 	Rules        []Item   `json:"rules,omitempty"`
 	Decisions    []Item   `json:"decisions,omitempty"`
 	Progress     Progress `json:"progress"`

@@ -8,7 +8,10 @@ func chineseForce(key, scope string) force {
 	if chineseGuesses.in(key) {
 		return none
 	}
-	lasting := lastingCues.in(key) || lastingCues.in(scope) || chineseLasting.open(chineseLeadIns.skip(key)) || chineseLasting.are(scope)
+	if isChineseRoutine(key, scope) {
+		return certain
+	}
+	lasting := lastingCues.in(scope+key) || chineseLasting.open(chineseLeadIns.skip(key)) || chineseLasting.open(scope)
 	if topic, action, ok := splitChineseBan(key); ok {
 		return max(chineseBanForce(topic, action, lasting), chineseLimitForce(key))
 	}
@@ -16,25 +19,27 @@ func chineseForce(key, scope string) force {
 	if chineseComplaints.in(key) {
 		return f
 	}
-	f = max(f, chineseDemandForce(key), chineseChoiceForce(key))
-	if lasting && !chineseLater.in(key) && (f != none || chineseVerbs.in(key) && chineseHabits.in(key+scope)) || isChineseRoutine(key, scope) {
+	// What is left has no strong cue, so any sign of a report or of the screen rules it out.
+	if plain := chineseLeadIns.skip(key); !chineseScreen.in(plain) && !chineseFaults.in(withoutLookalikes(plain)) && !strings.HasPrefix(plain, "可以") {
+		f = max(f, chineseChoiceForce(key), when(isChineseDemand(key) || isChineseMethod(plain), doubtful))
+	}
+	if lasting && !chineseLater.in(key) && (f != none || chineseVerbs.in(key) && chineseHabits.in(key+scope)) {
 		return certain
 	}
 	return f
 }
 
-// isChineseQuestion reports whether key asks. The 能不能 in 功能不能 does not.
-func isChineseQuestion(key string) bool {
-	return chineseQuestions.in(strings.ReplaceAll(strings.ReplaceAll(key, "功能", ""), "性能", ""))
+// withoutLookalikes blanks the words that would be misread as holding a cue.
+func withoutLookalikes(key string) string {
+	for _, word := range lookalikes {
+		key = strings.ReplaceAll(key, word, "_")
+	}
+	return key
 }
 
-// isChineseRoutine reports whether key sets a duty for an occasion that comes round again.
-func isChineseRoutine(key, scope string) bool {
-	if chineseConsults.in(key) {
-		return scope != "" || chineseRoutines.in(key)
-	}
-	duty := chineseDuties.in(key) || chineseEachStep.in(scope+key) && !chineseFaults.in(key)
-	return duty && chineseRoutines.in(scope+key) && chineseVerbs.in(key) && !chineseScreen.in(scope+key)
+// isChineseReport reports whether s tells how things are. 目前暂时 only sets a time.
+func isChineseReport(s string) bool {
+	return chineseComplaints.in(s) || chineseFaults.in(s) && !strings.Contains(s, "暂")
 }
 
 // unaddressed reports whether the words before a cue name no topic, so that
@@ -54,7 +59,7 @@ func chineseBanForce(topic, action string, lasting bool) force {
 	switch {
 	case action == "" || strings.HasSuffix(topic, "被") || chineseNotOrders.open(action):
 		return none
-	case lasting || chineseChangeVerbs.open(action) || chineseHarms.open(action) || chineseAddVerbs.open(action) && chineseTopics.in(action):
+	case lasting || chineseChangeVerbs.open(action) || chineseHarms.open(action) || chineseExcess.in(action):
 		return certain
 	case chineseScreen.in(topic + action):
 		return none
@@ -71,81 +76,47 @@ func chineseWeakBanForce(key string) force {
 		return none
 	}
 	if topic, action, ok := chineseCannot.split(key); ok {
-		return when(!isChineseReport(topic) && !chineseScreen.in(topic) && isBannedWork(topic, action), doubtful)
+		return when(!isChineseReport(topic) && !chineseScreen.in(topic) && (chineseEmphasis.end(topic) || isBannedWork(topic, action)), doubtful)
 	}
 	if topic, action, ok := chineseNeedNot.split(key); ok {
-		return when(isWaivedWork(key, action) && (unaddressed(topic) || chineseTopics.in(topic)), doubtful)
+		return when(isWaivedWork(key, action) && (unaddressed(topic) || chineseTopics.in(topic) || strings.HasSuffix(key, "管")), doubtful)
 	}
 	// A bare 不 gives an order at the start of a clause, after 先 or the like,
 	// in 在不…的前提下, or of what is already there.
-	topic, action, ok := strings.Cut(key, "不")
-	ordered := unaddressed(topic) || chineseSetAside.end(topic) || chineseProvisos.in(action) || chineseExisting.in(topic) && chineseChangeVerbs.are(action)
-	return when(ok && ordered && !isChineseReport(key) && isBannedWork("", action), doubtful)
+	topic, action, _ := strings.Cut(key, "不")
+	ordered := unaddressed(topic) || chineseSetAside.end(topic) || chineseProvisos.in(action) || chineseExisting.in(topic)
+	return when(ordered && !isChineseReport(key) && isBannedWork("", action), doubtful)
 }
 
 // isWaivedWork reports whether key excuses the model from action, and does not
 // ask for a part of the product to go.
 func isWaivedWork(key, action string) bool {
 	action = chineseAdverbs.skip(action)
-	tool := strings.HasPrefix(key, "不用") && action != "" && isLetter(action[0]) // here 用 is the verb
-	return (tool || chineseChangeVerbs.open(action) || chineseChores.open(action) || chineseTopics.in(action)) && !chineseScreen.in(key)
-}
-
-// isChineseReport reports whether s tells how things are. 目前暂时 only sets a time.
-func isChineseReport(s string) bool {
-	return chineseComplaints.in(s) || chineseFaults.in(s) && !strings.Contains(s, "暂")
+	tool := strings.Contains(key, "用") && isName(chineseUse.skip(action)) // in 不用 redis, 用 is the verb
+	return (tool || chineseChangeVerbs.open(action) || chineseHarms.open(action) || chineseChores.open(action) || chineseTopics.in(action)) && !chineseScreen.in(key)
 }
 
 // isBannedWork reports whether action is something that a user would forbid,
-// and not something that the product fails to do.
+// and not something that the product fails to do, as in 不能删除 and 不能编辑.
 func isBannedWork(topic, action string) bool {
-	action = chineseAdverbs.skip(action)
-	return chineseHarms.open(action) && (!strings.HasPrefix(action, "删除") || chineseExisting.in(topic+action)) ||
-		chineseChangeVerbs.open(action) && !strings.HasPrefix(action, "编辑") ||
-		(chineseVerbs.open(action) || chineseAddVerbs.open(action)) && (chineseTopics.in(action) || chineseEmphasis.end(topic))
+	if action = chineseAdverbs.skip(action); chineseControls.open(action) {
+		return chineseExisting.in(topic + action)
+	}
+	return chineseHarms.open(action) || chineseChangeVerbs.open(action) || nextSteps.are(action) ||
+		(chineseVerbs.open(action) || chineseAddVerbs.open(action)) && chineseTopics.in(action)
 }
 
 // chineseLimitForce judges 保持 and 只, which say what is to stay as it is.
 func chineseLimitForce(key string) force {
-	if _, thing, ok := chineseKeep.split(key); ok && (chineseInvariants.in(thing) || chineseTopics.in(thing)) {
-		return when(!isChineseReport(key) && (!chineseScreen.in(key) || strings.Contains(thing, "不变")), certain)
+	if topic, thing, ok := chineseKeep.split(key); ok && (chineseInvariants.in(thing) || chineseTopics.in(thing) || chineseExisting.in(topic)) {
+		return when(!isChineseReport(topic+thing) && (!chineseScreen.in(key) || strings.Contains(thing, "不变")), certain)
 	}
 	topic, action, ok := chineseOnly.split(key)
-	if place, inside := strings.CutPrefix(action, "在"); inside {
+	if place, inside := strings.CutPrefix(action, "在"); inside { // 只在 src 下改
 		_, action, _ = chinesePlaces.split(place)
 		return when(unaddressed(topic) && (chineseChangeVerbs.open(action) || projectVerbs.open(action)), certain)
 	}
-	work := chineseChangeVerbs.open(action) || chineseScopeVerbs.open(action) && !chineseScopeVerbs.are(action)
-	return when(ok && work && !isChineseReport(topic) && !chineseFaults.in(action) && !chineseScreen.in(key), certain)
-}
-
-// chineseDemandForce judges 必须, 确保, 尽量, and calls to meet a standard.
-func chineseDemandForce(key string) force {
-	if chineseScreen.in(key) || chineseFaults.in(key) {
-		return none
-	}
-	if topic, demand, ok := chineseMust.split(key); ok {
-		return when(chineseTopics.in(key) || strings.HasSuffix(topic, "你") || unaddressed(topic) && chineseVerbs.in(demand), doubtful)
-	}
-	if _, goal, ok := chineseAssurances.split(key); ok && (chineseInvariants.in(goal) || chineseTopics.in(goal) && chineseUniversals.in(goal)) {
-		return doubtful
-	}
-	if topic, standard, ok := chineseConform.split(key); ok && chineseStandards.in(standard) {
-		return when(!chineseDegrees.end(topic), doubtful)
-	}
-	brevity := chineseBrevity.in(key) && (chineseTopics.in(key) || chineseSpeech.in(key))
-	effort := strings.Contains(key, "尽量") && (chineseVerbs.in(key) || chineseTopics.in(key))
-	return when(brevity || effort || chineseLoyal.in(key) && !strings.HasPrefix(key, "可以"), doubtful)
-}
-
-// chineseChoiceForce judges the choice of a language or a tool.
-func chineseChoiceForce(key string) force {
-	topic, choice, uses := chineseUse.split(key)
-	switch {
-	case chineseScreen.in(key) || chineseFaults.in(key) || strings.Contains(key, "是") && !chineseContrasts.in(key):
-		return none
-	case chineseLanguages.in(key) && chineseSpeech.in(key), uses && (chineseLanguages.open(choice) && unaddressed(topic) || chineseLanguages.are(choice) && chineseTopics.in(topic)):
-		return certain
-	}
-	return when(uses && (tools.are(choice) || unaddressed(topic) && (tools.in(choice) && !strings.HasPrefix(key, "帮") || chineseContrasts.in(choice))), doubtful)
+	work := chineseChangeVerbs.open(action) || chineseScopeVerbs.open(action) && !chineseScopeVerbs.are(action) ||
+		strings.HasPrefix(action, "你") || topic == "你" && ok // 我只要你…, 你只需要…
+	return when(work && !isChineseReport(topic) && !chineseFaults.in(action) && !chineseScreen.in(key), certain)
 }

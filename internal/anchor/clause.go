@@ -44,8 +44,8 @@ func sentences(lines []line) (all []sentence) {
 			if n, after := sentenceEnd(veiled[next:]); end > 0 && n < 40 && isAfterthought(veiled[end:next], veiled[next:next+n]) {
 				end, next = next+n, next+after
 			}
-			if end > 0 {
-				all = append(all, sentence{text: text[:end], question: strings.ContainsAny(text[end:next], "?？"), under: l.under})
+			if words := trimListNumber(text[:end], text[next:]); words != "" {
+				all = append(all, sentence{text: words, question: strings.ContainsAny(text[end:next], "?？"), under: l.under})
 			}
 			text, veiled = text[next:], veiled[next:]
 		}
@@ -67,7 +67,7 @@ func sentences(lines []line) (all []sentence) {
 		s.own = s.ownClauses()
 		room -= len(s.clauses)
 	}
-	return slices.DeleteFunc(all, func(s sentence) bool { return len(s.clauses) == 0 })
+	return slices.DeleteFunc(all, func(s sentence) bool { return len(s.clauses) == 0 || isOffer(s.text) })
 }
 
 // isAfterthought reports whether s, after the mark stop, is like the end of
@@ -77,7 +77,23 @@ func isAfterthought(stop, s string) bool {
 	return !strings.ContainsAny(stop, "?？") && leansBack(key) && (bans.open(leadIns.skip(key)) || keepVerbs.open(key) || chineseBans.in(key))
 }
 
-var abbreviations = cues{"e.g", "i.e", "eg", "ie", "vs", "incl", "approx"}
+// trimListNumber drops the 2 of "别改接口 2.先写测试", a list typed on one line.
+func trimListNumber(s, next string) string {
+	n := len(s) - 1
+	if n < 1 || !isDigit(s[n]) || !hasHan(head(next, 3)) {
+		return s
+	}
+	if words := strings.TrimRight(s[:n], " ：，"); len(words) < n && hasHan(words[max(0, len(words)-3):]) {
+		return words
+	}
+	return s
+}
+
+var (
+	abbreviations = cues{"e.g", "i.e", "eg", "ie", "vs", "incl", "approx"}
+	// These start a sentence even if the space before them was left out.
+	gluedOrders = cues{"Use ", "Do not ", "Don't ", "Dont ", "Never ", "Always ", "Keep ", "Make sure ", "Please ", "Also "}
+)
 
 // sentenceEnd returns where the first sentence of s ends and the next begins.
 func sentenceEnd(s string) (end, next int) {
@@ -85,7 +101,7 @@ func sentenceEnd(s string) (end, next int) {
 		switch r {
 		case '.', '!', '?', ';':
 			after := strings.TrimLeft(s[i:], ".!?;*")
-			if after != "" && after[0] != ' ' && after[0] < utf8.RuneSelf || r == '.' && abbreviations.end(s[:i]) {
+			if after != "" && after[0] != ' ' && after[0] < utf8.RuneSelf && !gluedOrders.prefix(after) || r == '.' && abbreviations.end(s[:i]) {
 				continue
 			}
 		case '。', '！', '？', '；':
@@ -101,7 +117,10 @@ func sentenceEnd(s string) (end, next int) {
 func clauses(s string, limit int) (list []clause) {
 	start, aside := 0, false
 	cut := func(end, next int) {
-		text := strings.TrimLeft(s[start:end], " *")
+		text := strings.TrimLeft(s[start:end], " ")
+		if strings.Count(strings.Trim(text, " *"), "**")%2 == 0 { // else the bold ends inside the clause
+			text = strings.TrimLeft(text, " *")
+		}
 		text = strings.TrimPrefix(text, "- ") // a list whose line breaks were lost
 		key := normal(text)
 		for strings.HasPrefix(key, "@") && strings.Contains(key, " ") { // files that the clause is about
@@ -149,8 +168,9 @@ var (
 		"we never", "we always", "we should", "do not", "never", "always", "only", "make sure", "keep", "please", "avoid",
 		"stick", "leave", "no", "then", "just", "remember", "from now on", "you can", "follow",
 	}
-	runOnStarts = cues{"please ", "make sure", "do not ", "don"}
-	runOns      = cues{"please do not", "please make sure", "make sure"}
+	runOnStarts = cues{"please ", "make sure", "do not ", "don", "never ", "always ", "i do", "I do", "using "}
+	runOns      = cues{"please do not", "make sure", "please make sure", "i do not want you to", "using only"}
+	runOnOrders = cues{"do not", "never", "always"}
 )
 
 // isPause reports whether r, between before and after, separates clauses.
@@ -190,9 +210,15 @@ func startsRunOn(before, after string) bool {
 	if runOns.open(order) {
 		return true
 	}
-	action, ok := bans.cut(order)
-	before = normal(head(before, 200))
-	return ok && isChangeVerb(action) && strings.Contains(action, " ") && isVerb(leadIns.skip(before)) && !subordinators.in(before) && !subjects.end(before)
+	// The words before must be a whole clause, or they are the subject: "the totals dont add up".
+	action, _ := runOnOrders.cut(order)
+	before = leadIns.skip(normal(head(before, 200)))
+	if occasions.open(before) && index(before, "you") >= 0 && !subjects.end(before) { // "when you deploy always tag it"
+		return action != order
+	}
+	whole := isVerb(before) || (finiteVerbs.in(before) || smallTalk.open(before)) && !strings.HasSuffix(before, "s") && !finiteVerbs.end(before)
+	ordered := whole && isVerb(action) && strings.Contains(action, " ") || strings.Contains(action, " until ")
+	return action != order && ordered && !subordinators.in(before) && !subjects.end(before)
 }
 
 var beforeVerb = cues{

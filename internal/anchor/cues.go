@@ -6,9 +6,8 @@ import (
 )
 
 // cues is a list of words and phrases, written as [normal] would write them.
-// English cues match whole words, and Chinese ones anywhere. The first match
-// wins, so a phrase stands before any shorter one that it starts with. The
-// compiler lays such lists out, so they cost nothing at start-up.
+// English cues match whole words, and Chinese ones anywhere. The longest match
+// wins. The compiler lays such lists out, so they cost nothing at start-up.
 type cues []string
 
 // are reports whether s is one of the cues.
@@ -24,12 +23,16 @@ func (c cues) cut(s string) (rest string, ok bool) {
 	if s == "" {
 		return s, false
 	}
+	n := 0
 	for _, cue := range c {
-		if cue[0] == s[0] && strings.HasPrefix(s, cue) && !splitsWord(s, len(cue)) {
-			return strings.TrimLeft(s[len(cue):], " ,:"), true
+		if cue[0] == s[0] && len(cue) > n && strings.HasPrefix(s, cue) && !splitsWord(s, len(cue)) {
+			n = len(cue)
 		}
 	}
-	return s, false
+	if n == 0 {
+		return s, false
+	}
+	return strings.TrimLeft(s[n:], " ,:"), true
 }
 
 // open reports whether s opens with a cue.

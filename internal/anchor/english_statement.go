@@ -4,64 +4,66 @@ import "strings"
 
 // statementForce judges a clause that opens with its subject.
 func statementForce(key string) force {
-	if habit, ok := habits.cut(key); ok {
-		return customForce(key[:len(key)-len(habit)], habit)
-	}
-	if forbiddenCues.end(key) && !errorWords.in(key) || theRest.open(key) && preserving.in(key) {
-		return certain
+	if habit, ok := habits.cut(key); ok { // "we use", "I prefer"
+		return max(when(firmCues.in(key) && isWorkVerb(habit), certain), when(isCustom(habit), doubtful))
 	}
 	if wish, ok := wishes.cut(key); ok {
 		return when(preserving.in(wish) && !aboutProduct(wish), doubtful)
 	}
-	if work, ok := strings.CutPrefix(key, "i will "); ok {
-		return when(isVerb(work) && reservations.in(work), doubtful)
+	if work, ok := plans.cut(key); ok { // "I'll deploy it myself", "we will keep the schema"
+		return max(when(isVerb(work) && reservations.in(work), doubtful), when(keepVerbs.open(work), orderForce(work, false)))
 	}
-	if order, ok := strings.CutPrefix(key, "we will "); ok && keepVerbs.open(order) {
-		return orderForce(order, false)
+	if isVerdict(key) {
+		return certain
+	}
+	if subject, _, ok := customs.split(key); ok {
+		return when(isTopic(subject) && (universals.in(key) || contrasts.in(key)) && !errorWords.in(key), doubtful)
 	}
 	subject, demand, ok := modals.split(key)
-	if !ok || errorWords.in(subject) || subordinators.in(subject) || abilities.open(demand) {
+	switch {
+	case !ok || errorWords.in(subject) || subordinators.in(subject) || index(subject, "i") >= 0 || abilities.open(demand):
 		return none
-	}
-	if strings.Contains(key, "can not "+demand) { // mostly a fault
-		return when(hasVerb(harmVerbs, demand) || reliance.open(demand) || changeVerbs.are(demand) && isTopic(subject), doubtful)
+	case strings.Contains(key, "can not "+demand): // mostly a fault
+		return when(hasVerb(harmVerbs, demand) || reliance.open(demand), doubtful)
 	}
 	return demandForce(key, subject, demand)
 }
 
-// customForce judges an opening such as "we use" or "I prefer", followed by habit.
-func customForce(opening, habit string) force {
-	if firmCues.in(opening) && isWorkVerb(habit) {
-		return certain
-	}
+// isCustom reports whether what follows "we use" is a way of working, and not a remark.
+func isCustom(habit string) bool {
 	remark := habit == "" || aboutProduct(habit) || notOrders.open(habit) || pointers.open(habit) || pastVerbs.open(habit)
-	return when(!remark && (isTopic(habit) || strings.Count(habit, " ") < 5), doubtful)
+	return !remark && (isTopic(habit) || wordCount(habit) <= 5)
 }
+
+// isVerdict reports whether key rules on a thing, as in "singletons are not
+// acceptable here" or "the rest stays".
+func isVerdict(key string) bool {
+	thing, ruling, _ := copulas.split(key)
+	ruled := rulings.open(ruling) || rulings.end(ruling) || onlies.open(thing) && refusalEndings.open(ruling) ||
+		theRest.open(key) && preserving.in(key)
+	return ruled && !pointers.are(thing) && !errorWords.in(key) && !aboutProduct(thing)
+}
+
+// isBound reports whether what must be is a limit: "only", "under 40 lines", "simple".
+func isBound(s string) bool { return limiters.open(s) || ceilings.open(s) || virtues.open(s) }
 
 // demandForce judges a subject that must or should do what demand says.
 func demandForce(key, subject, demand string) force {
-	must := strings.HasPrefix(strings.TrimSpace(key[len(subject):]), "must")
+	must := index(key, "must") >= 0
 	action, negated := strings.CutPrefix(demand, "not ")
-	action = intensifiers.skip(strings.TrimPrefix(action, "be "))
-	general := universals.in(subject) || negated || limiters.open(action)
+	action = intensifiers.skip(action)
+	general := universals.in(subject) || negated || isBound(action)
 	switch {
 	case must && deductions.open(demand):
 		return none
-	case preserving.in(demand), (negated || strings.HasPrefix(subject, "no")) && isChangeVerb(action):
+	case preserving.in(demand), (negated || exclusions.open(subject)) && isChangeVerb(action):
 		return when(must || !aboutProduct(key), certain)
-	case aboutProduct(key), strings.HasSuffix(key, " now"):
+	case aboutProduct(key), strings.HasSuffix(key, " now"): // "the tests should pass now"
 		return none
-	case firmCues.open(demand), firmCues.end(subject):
-		return when(isTopic(key) || isWorkVerb(action) || namesDeed(subject, demand), certain)
+	case firmCues.open(demand): // "should never be empty" is a state of the product
+		return when(isTopic(key) || isVerb(firmCues.skip(demand)) && !strings.Contains(demand, " be "), certain)
 	case must:
-		return when(general || subject == "" && !strings.HasPrefix(demand, "be ") || isTopic(key) || isWorkVerb(action), doubtful)
+		return when(general || isTopic(key) || isWorkVerb(action), doubtful)
 	}
-	return when(general && (isTopic(key) || manners.in(demand)), doubtful)
-}
-
-// namesDeed reports whether "subject should always demand" tells of something
-// done, and not of a state that the product is in.
-func namesDeed(subject, demand string) bool {
-	deed := firmCues.skip(demand)
-	return isVerb(deed) && !strings.Contains(demand, " be ") && subject != "it"
+	return when(manners.in(demand) || conformity.in(demand) || general && (isTopic(key) || platforms.in(demand)), doubtful)
 }

@@ -9,7 +9,7 @@ func isTopic(s string) bool { return topics.in(s) || tools.in(s) }
 // does as it runs.
 func aboutProduct(s string) bool {
 	return screenVerbs.in(s) && !strings.Contains(s, "show me") || screenNouns.in(s) ||
-		(runtimeVerbs.open(s) || runtimeCues.in(s) && !addressCues.in(s)) && !isTopic(s) && !routines.in(s)
+		(runtimeVerbs.open(s) || runtimeCues.in(s) && !addressCues.in(s)) && !isTopic(s) && !recurs(s)
 }
 
 func isChangeVerb(s string) bool { return hasVerb(changeVerbs, s) || hasVerb(harmVerbs, s) }
@@ -45,6 +45,8 @@ func isInflected(verb string) bool {
 	}
 	return strings.HasSuffix(verb, "ed") || strings.HasSuffix(verb, "ing") || strings.HasSuffix(verb, "s") && !strings.HasSuffix(verb, "ss") || pastVerbs.are(verb)
 }
+
+func wordCount(s string) int { return strings.Count(s, " ") + 1 }
 
 func firstWord(s string) string {
 	word, _, _ := strings.Cut(s, " ")
@@ -113,29 +115,37 @@ var (
 		"get the", "get any", "care", "mind", "remember", "recall", "want", "seem", "believe", "forget", "hesitate", "you",
 		"we", "i", "they", "really", "quite", "feel", "agree", "panic", "be afraid", "be shy", "sweat", "stress", "thank",
 		"ask me why", "ask why", "again", "the same", "give up", "matter", "exist", "appear", "happen", "rush", "a", "good",
-		"nice", "happy", "quote me", "only",
+		"nice", "happy", "quote me", "only", "sure", "able",
 	}
 )
 
 // What a clause is about.
 var (
 	topics = cues{
-		"push", "deploy", "git", "production", "changes", "orm", "function", "logging", "logger", "typed", "types", "js",
-		"sql", "print", "console.log", "dependency", "dependencies", "deps", "library", "libraries", "libs", "package",
-		"packages", "framework", "frameworks", "third-party", "comment", "comments", "docstring", "docstrings", "emoji",
-		"emojis", "mock", "mocks", "mocking", "stubs", "fallback", "fallbacks", "workaround", "workarounds", "hack", "hacks",
+		"push", "deploy", "git", "production", "changes", "orm", "function", "logging", "logger", "typed", "types", "sql",
+		"print", "console.log", "dependency", "dependencies", "deps", "library", "libraries", "libs", "package", "packages",
+		"framework", "frameworks", "third-party", "comment", "comments", "docstring", "docstrings", "emoji", "emojis",
+		"mock", "mocks", "mocking", "stubs", "fallback", "fallbacks", "workaround", "workarounds", "hack", "hacks",
 		"shortcuts", "placeholders", "test", "tests", "commit", "commits", "branch", "migration", "migrations", "schema",
 		"api", "apis", "code", "codebase", "functions", "files", "secrets", "credentials", "hardcoded", "hardcoding",
-		"hard-coded", "magic numbers", "globals", "global state", "inline styles", "breaking changes", "compatibility",
-		"refactoring", "refactors", "abstractions", "semicolons", "todos", "tdd", "docs", "documentation", "explanations",
-		"markdown", "dashes", "force", "cgo", "unsafe", "regex", "jquery", "sudo", "yapping",
+		"hard-coded", "magic numbers", "globals", "global state", "inline styles", "compatibility", "refactoring",
+		"refactors", "abstractions", "semicolons", "todos", "docs", "documentation", "explanations", "markdown", "unsafe",
+		"regex", "sudo", "logic", "legacy", "services", "per file", "edits", "directory", "repo", "repository",
+		"architecture", "you write",
 	}
 	tools = cues{
 		"python", "node", "java", "javascript", "npm", "pnpm", "yarn", "bun", "uv", "pip", "poetry", "conda", "venv",
 		"typescript", "tailwind", "pytest", "vitest", "jest", "powershell", "tabs", "spaces", "quotes", "camelcase",
-		"snake_case", "kebab-case", "type hints", "english", "chinese", "spelling", "conventional commits", "standard library",
-		"stdlib", "tdd", "utc",
+		"snake_case", "kebab-case", "type hints", "english", "chinese", "spelling", "conventional commits",
+		"standard library", "stdlib", "tdd", "utc", "rust", "ruby", "kotlin", "swift", "php", "react", "vue", "svelte",
+		"angular", "djanflask", "fastapi", "spring", "sqlite", "postgres", "postgresql", "mysql", "redis", "docker", "vite",
+		"js", "jquery", "cgo", "tailwindcss", "python3",
 	}
+	concerns = cues{
+		"database", "db", "storage", "backend", "frontend", "styling", "validation", "testing", "tests", "logging", "auth",
+		"state", "routing", "dependencies", "formatting", "linting", "everything",
+	}
+	platforms = cues{"windows", "linux", "macos", "mac", "android", "ios", "offline", "browsers"}
 	standards = cues{
 		"convention", "conventions", "existing", "guidelines", "style guide", "standards", "best practices", "principles",
 		"approach", "pattern", "patterns", "pep8", "pep 8", "rules", "solid", "dry", "kiss", "yagni", "exactly", "strictly",
@@ -146,17 +156,17 @@ var (
 	}
 
 	screenNouns = cues{
-		"the user", "users", "cursor", "button", "buttons", "column", "columns", "col", "row", "rows", "cell", "cells", "icon",
+		"the user", "users", "cursor", "button", "buttons", "column", "columns", "row", "rows", "cell", "cells", "icon",
 		"icons", "label", "labels", "tooltip", "dropdown", "modal", "popup", "dialog", "sidebar", "navbar", "menu", "screen",
 		"card", "cards", "chart", "plot", "border", "padding", "margin", "font", "spinner", "animation", "animations",
-		"slider", "checkbox", "banner", "footer", "hover", "background", "title", "player", "pixels", "width", "height",
+		"slider", "checkbox", "banner", "footer", "hover", "background", "title", "pixels", "width", "height", "col",
 	}
 	runtimeCues = cues{
 		"if", "when", "after", "twice", "on submit", "on load", "on refresh", "on save", "on the left", "on the right",
 		"at the top", "at the bottom",
 	}
 	errorWords = cues{
-		"error", "exception", "failed", "fails", "warning", "invalid", "returns", "throws", "getting", "403", "405",
+		"error", "exception", "failed", "fails", "warning", "invalid", "returns", "throws", "getting",
 	}
 	absences = cues{
 		"found", "pass", "passed", "ran", "run", "failed", "shown", "show", "showing", "appear", "yet", "changed", "created",

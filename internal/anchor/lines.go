@@ -57,7 +57,7 @@ var (
 
 // ownLines picks the user's own words out of text that has no fences or tags.
 func ownLines(text string) (own []line) {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = cutReplies(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"))
 	under, listed := noList, false
 	for text != "" {
 		var raw string

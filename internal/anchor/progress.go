@@ -36,6 +36,7 @@ func (a *Anchor) setTask(text string, by Source) {
 		}
 		return
 	}
+	a.TaskStrays = 0
 	// A model that rewords the task has not finished it.
 	words := terms(normal(head(text, 500)))
 	if reworded := by == Model && 2*len(missing(words, terms(normal(head(a.Task, 500))))) < len(words); reworded {

@@ -24,18 +24,17 @@ var (
 	scopeOpenings = cues{
 		"if", "when", "whenever", "before", "after", "unless", "while", "until", "for", "in", "on", "inside", "within",
 		"under", "during", "except", "如果", "若", "当", "对于", "关于", "除非", "除了", "凡是", "遇到", "涉及", "一旦",
-		"只要", "每次", "每当",
+		"只要", "每次", "每当", "as you", "没有我", "未经", "下次", "as we",
 	}
 	scopeEndings = cues{"时", "时候", "之前", "前", "之后", "后", "的话", "情况下", "里", "中", "方面"}
 
-	// A clause that opens with one of these belongs to the rule before it.
+	// A clause that opens with one of these limits or explains the rule before it.
 	qualifiers = cues{
-		"not", "but not", "nothing else", "unless", "except", "but only", "only if", "only when", "until", "instead", "rather",
-		"or", "nor", "even", "especially", "ever", "without", "除非", "除了", "除外", "而是", "而不是", "而非", "直接", "改用",
-		"包括", "尤其", "哪怕", "即使", "或",
+		"not", "but not", "nothing else", "unless", "except", "but only", "only if", "only when", "until", "instead",
+		"rather", "or", "nor", "even", "especially", "ever", "without", "除非", "除了", "除外", "而是", "而不是", "而非",
+		"直接", "改用", "包括", "尤其", "哪怕", "即使", "或", "i do not want to", "we do not want to", "to avoid", "避免",
+		"以免", "直到",
 	}
-
-	reasons = cues{"i do not want to", "we do not want to", "to avoid", "避免", "以免"}
 
 	// Words that link a rule to what came before, and are no part of it.
 	links = cues{
@@ -111,30 +110,29 @@ func (s sentence) force(i int) force {
 }
 
 // specifies reports whether clause i is likely a detail of one change: it is
-// buried in a long sentence, depends on the program's state, or follows words
-// about what the product shows.
+// buried in a long sentence, or depends on the program's state.
 func (s sentence) specifies(i int) bool {
 	const longSentence = 28 // tokens
 	key, before := s.clauses[i].key, ""
 	if i > 0 {
 		before = s.clauses[i-1].key
 	}
-	buried := !hasHan(key) && Tokens(s.text) > longSentence && (i > 0 || Tokens(key) > longSentence)
+	buried := !hasHan(key) && (Tokens(key) > longSentence || i > 0 && Tokens(s.text) > longSentence && !isTopic(key))
 	both := before + " " + key
 	sharesSubject := strings.HasPrefix(key, "but do not ") && strings.HasPrefix(before, "the ") // "the filters work but don't persist"
-	return s.under != ruleList && (buried || sharesSubject || aboutProduct(before) || chineseScreen.in(before) || stateCues.in(both) && !addressCues.in(both))
+	return s.under != ruleList && (buried || sharesSubject || stateCues.in(both) && !addressCues.in(both))
 }
 
 var (
-	stateCues   = cues{"if", "when", "如果", "的时候"}
-	addressCues = cues{"you", "possible", "necessary", "needed", "你"}
+	stateCues   = cues{"if", "when", "如果", "时候"}
+	addressCues = cues{"you", "possible", "necessary", "needed", "你", "me", "even if", "code", "代码"}
 )
 
 // asks reports whether clause i is a question, and not a polite order.
 func (s sentence) asks(i int) bool {
 	key := links.skip(s.clauses[i].key)
 	if hasHan(key) {
-		return isChineseQuestion(key) || s.question && i == len(s.clauses)-1
+		return chineseQuestions.in(withoutLookalikes(key)) || s.question && i == len(s.clauses)-1
 	}
 	if politeOpenings.open(key) || i > 0 && politeOpenings.open(links.skip(s.clauses[0].key)) {
 		return false
@@ -152,7 +150,7 @@ func (s sentence) contrasted(i int) bool {
 // not clearly start afresh is kept.
 func (s sentence) continues(i int) bool {
 	key := s.clauses[i].key
-	if qualifiers.are(s.clauses[i-1].key) || qualifiers.open(key) || reasons.open(key) || strings.HasPrefix(key, "never ") && !isVerb(key[len("never "):]) {
+	if qualifiers.are(s.clauses[i-1].key) || qualifiers.open(key) || strings.HasPrefix(key, "never ") && !isVerb(key[len("never "):]) {
 		return true
 	}
 	closed := balance(s.span(i-1, i-1)) != s.span(i-1, i-1)

@@ -5,56 +5,6 @@ import (
 	"strings"
 )
 
-var (
-	// Verbs that start a piece of work, and verbs that as often adjust one.
-	projectVerbs = cues{
-		"implement", "build", "create", "write", "rewrite", "refactor", "migrate", "port", "design", "develop", "integrate",
-		"set up", "investigate", "debug", "audit", "work on", "tackle", "实现", "开发", "搭建", "创建", "编写", "重写", "重构",
-		"迁移", "设计", "集成", "接入", "排查", "调研", "写一个", "写个", "做一个", "做个", "写一份",
-	}
-	taskVerbs = cues{
-		"add", "fix", "update", "upgrade", "review", "optimize", "optimise", "improve", "convert", "replace", "remove",
-		"document", "deploy", "analyze", "analyse", "generate", "speed up", "clean up", "look into", "figure out", "find",
-		"translate", "extract", "split", "support", "finish", "resolve", "prepare", "plan", "configure", "添加", "增加",
-		"新增", "修复", "解决", "更新", "升级", "审查", "优化", "改进", "替换", "部署", "分析", "生成", "完善", "整理",
-		"支持", "处理", "修改", "加", "修一下",
-	}
-	// The user says outright that the work is new.
-	switchCues = cues{
-		"new task", "next task", "another task", "different task", "new feature", "next feature", "next up", "moving on to",
-		"move on to", "moving on", "switching gears", "switch gears", "new topic", "unrelated", "新任务", "下一个任务",
-		"下个任务", "另一个任务", "换个任务", "换一个任务", "新需求", "新的需求", "换个话题",
-	}
-	nextCues = cues{"now", "next", "lets", "time to", "现在", "接下来", "下一步", "下面", "开始"}
-	// The request leans on the work in hand, or is too small to be a task.
-	followUps = cues{
-		"also", "too", "as well", "again", "still", "it", "this", "them", "those", "these", "there", "here", "failing",
-		"remaining", "the rest", "add the", "same", "instead", "back", "above", "sure", "your", "也", "还是", "再", "顺便",
-		"这个", "这里", "那个", "那里", "它", "刚才", "上面", "同样", "方案", "计划",
-	}
-	tweaks = cues{
-		"typo", "typos", "comment", "comments", "docstring", "line", "lines", "name", "variable", "import", "imports", "color",
-		"colour", "padding", "margin", "spacing", "indentation", "whitespace", "wording", "bit", "little", "small", "quick",
-		"lint", "warning", "warnings", "formatting", "commit", "summary", "a test", "test case", "message", "helper", "note",
-		"check", "注释", "错别字", "颜色", "间距", "变量", "一点", "一行", "文案", "格式", "总结", "提交",
-	}
-	smallTalk = cues{
-		"thank you", "thanks", "thx", "ok", "okay", "yes", "yep", "yeah", "no", "nope", "sure", "great", "good morning",
-		"good job", "good", "nice", "cool", "perfect", "awesome", "hi", "hello", "hey", "hmm", "lgtm", "looks good",
-		"sounds good", "go on", "go ahead", "continue", "proceed", "carry on", "keep going", "please", "got it", "makes sense",
-		"done", "sorry", "wait", "how are you", "are you there", "that works", "that is", "it works", "well done", "alright",
-		"right", "你好", "您好", "在吗", "谢谢", "多谢", "好的", "好", "嗯", "继续", "可以", "行", "对", "是的", "不错",
-		"很好", "收到", "明白", "没问题", "辛苦",
-	}
-	// What a task's line can do without.
-	taskOpenings = cues{
-		"ok", "okay", "alright", "great", "thanks", "just", "and", "but", "so", "now", "then", "next up", "next task",
-		"new task", "next", "好的", "那么", "现在", "接下来", "新任务",
-	}
-	// The arguments of these commands are about the conversation and not the work.
-	metaCommands = cues{"anchor", "compact", "clear", "model", "resume", "rename", "status", "config", "btw"}
-)
-
 // A request is a sentence that could be the task.
 type request struct {
 	text   string
@@ -74,6 +24,7 @@ func (a *Anchor) follow(said []sentence, command string) {
 		return
 	}
 	var best request
+	var all []request
 	context, switched := "", false
 	for _, s := range said {
 		r := s.request()
@@ -90,10 +41,39 @@ func (a *Anchor) follow(said []sentence, command string) {
 		if a.takes(r, switched) && (best.text == "" || min(r.weight, taskVerb) > min(best.weight, taskVerb)) {
 			best = r
 		}
+		all = append(all, r)
+	}
+	if best.text == "" {
+		best = a.drift(all)
 	}
 	if best.text != "" {
 		a.setTask(clip(best.text, lineRunes), Inferred)
 	}
+}
+
+// drift counts the prompts that ask for something other than the task, though
+// not clearly for new work. It returns the request that shows that the user has
+// moved on, if this prompt holds it.
+func (a *Anchor) drift(requests []request) (stray request) {
+	const movedOn = 3
+	task := terms(normal(head(a.Task, 500)))
+	for _, r := range requests {
+		size, fresh := sizeOf(r.topic), sizeOf(missing(r.topic, task))
+		if size-fresh >= max(2, fresh) { // back on the task
+			a.TaskStrays = 0
+			return request{}
+		}
+		if fresh >= 3 && r.weight > stray.weight && !tweaks.in(r.key) && !errands.open(taskLeadIns(r.key)) {
+			stray = r
+		}
+	}
+	if stray.text != "" && a.TaskAnswered {
+		a.TaskStrays++
+	}
+	if a.TaskStrays < movedOn {
+		return request{}
+	}
+	return stray
 }
 
 // takes reports whether r should become the task.
@@ -101,7 +81,7 @@ func (a *Anchor) takes(r request, switched bool) bool {
 	size := sizeOf(r.topic)
 	switch {
 	case a.Task == "":
-		return size >= 3 || r.weight > 0 && (size >= 1 || strings.Count(r.key, " ") >= 2)
+		return size >= 3 || r.weight > 0 && (size >= 1 || wordCount(r.key) >= 3)
 	case switched:
 		return size >= 2 || r.weight > 0 && size >= 1
 	case r.weight < taskVerb || r.adds || tweaks.in(r.key):
@@ -157,7 +137,11 @@ func (s sentence) request() (r request) {
 		} else {
 			parts = append(parts, s.span(i, i))
 		}
-		if weight, object := weigh(order); weight > r.weight && r.weight < taskVerb && !s.asks(i) {
+		weight, object := weigh(order)
+		if weight == 0 && wishOpenings.open(links.skip(c.key)) && sizeOf(terms(order)) >= 3 {
+			weight, object = 1, order // an order, though its verb is not a known one
+		}
+		if weight > r.weight && r.weight < taskVerb && !s.asks(i) {
 			r.weight, r.key, r.topic = weight, c.key, terms(object)
 			r.adds = followUps.in(c.key) || strings.HasSuffix(c.key, " that") || followUps.are(s.clauses[0].key)
 		}
@@ -198,7 +182,7 @@ func weigh(order string) (weight int, object string) {
 		return 0, ""
 	}
 	// Chinese may put the object first: 把 X 迁移到 Y, 给 X 加 Y.
-	if frontedObjects.open(order) {
+	if frontedObjects.open(order) && !notFronted.open(order) {
 		if before, after, ok := projectVerbs.split(order); ok {
 			return projectVerb, before + after
 		}
@@ -209,5 +193,3 @@ func weigh(order string) (weight int, object string) {
 	}
 	return 0, ""
 }
-
-var frontedObjects = cues{"把", "将", "给", "为", "对", "用", "让"}
