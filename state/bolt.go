@@ -24,11 +24,12 @@ const metaBucket, formatKey = "meta", "format"
 
 // transact runs fn in one transaction on the file at path, whose lock is held.
 func transact(path string, writable bool, fn func(*bolt.Tx) error) (err error) {
-	before, _ := os.Stat(path) // on Windows, opening for a write pads a file that was cut short
 	var file *os.File
 	open := func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-		file, err = os.OpenFile(name, flag, mode)
-		return file, err
+		if file, err = os.OpenFile(name, flag, mode); err != nil {
+			return nil, err
+		}
+		return file, checkPages(file, writable) // bbolt closes the file on an error too
 	}
 	// On a garbled file bbolt panics, or reads past the end of its mapping.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
@@ -54,9 +55,6 @@ func transact(path string, writable bool, fn func(*bolt.Tx) error) (err error) {
 	}
 	defer tx.Rollback() //nolint:errcheck // fails only after a commit
 
-	if before != nil && before.Size() > 0 && before.Size() < tx.Size() {
-		return damaged(path, "cut short")
-	}
 	if err := checkFormat(tx); err != nil {
 		return err
 	}
@@ -83,16 +81,12 @@ func damaged(path string, cause any) error {
 
 func checkFormat(tx *bolt.Tx) error {
 	var format int
-	found, err := get(tx, metaBucket, formatKey, &format)
-	first, _ := tx.Cursor().First()
-	switch {
+	switch err := getMain(tx, metaBucket, formatKey, &format); {
 	case err != nil:
 		return err
 	case format > Format:
 		return fmt.Errorf("%s was %w", tx.DB().Path(), ErrNewer)
-	case !found && first != nil:
-		return damaged(tx.DB().Path(), "no format version")
-	case !found && tx.Writable():
+	case format == 0 && tx.Writable():
 		return put(tx, metaBucket, formatKey, Format)
 	}
 	return nil
@@ -127,6 +121,19 @@ func get(tx *bolt.Tx, bucket, key string, v any) (bool, error) {
 		return false, nil
 	}
 	return true, decode(tx, record, v)
+}
+
+// getMain is get for a record that a file has had since its first commit.
+func getMain(tx *bolt.Tx, bucket, key string, v any) error {
+	commits := tx.ID() - 1 // bbolt counts from 1, and counts a write that is under way
+	if tx.Writable() {
+		commits--
+	}
+	found, err := get(tx, bucket, key, v)
+	if !found && commits > 0 {
+		return damaged(tx.DB().Path(), "the "+bucket+" record is gone")
+	}
+	return err
 }
 
 func put(tx *bolt.Tx, bucket, key string, v any) error {

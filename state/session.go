@@ -20,7 +20,7 @@ type Session struct {
 
 	// Transcript is the path of the host's own record.
 	Transcript string `json:"transcript,omitempty"`
-	// SeekParent is how many more times to look there for a fork's parent.
+	// SeekParent is for how many more turns to look there for a fork's parent.
 	SeekParent int `json:"seek_parent,omitempty"`
 
 	// ReadOnly is set while the host lets the model change nothing, as in plan mode.
@@ -82,10 +82,7 @@ func (s *Store) Session(id string) (*Session, error) {
 
 func (s *Store) readSession(path, id string) (*Session, error) {
 	c := &Session{ID: id}
-	return c, s.view(path, func(tx *bolt.Tx) error {
-		_, err := get(tx, sessionBucket, sessionKey, c)
-		return err
-	})
+	return c, s.view(path, func(tx *bolt.Tx) error { return getMain(tx, sessionBucket, sessionKey, c) })
 }
 
 // UpdateSession applies change to a conversation as one atomic step, and saves
@@ -94,7 +91,7 @@ func (s *Store) readSession(path, id string) (*Session, error) {
 func (s *Store) UpdateSession(id string, change func(*Session) error) error {
 	return s.update(s.file(sessionsFolder, id), func(tx *bolt.Tx) error {
 		c := &Session{ID: id}
-		if _, err := get(tx, sessionBucket, sessionKey, c); err != nil {
+		if err := getMain(tx, sessionBucket, sessionKey, c); err != nil {
 			return err
 		}
 		if err := change(c); err != nil {

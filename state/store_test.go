@@ -209,3 +209,22 @@ func TestCallIsTakenOnceAndNeverByTheWrongConversation(t *testing.T) {
 	take("call_2", "")
 	take("call_2", "")
 }
+
+// The sample is never rewritten. A new format gets one of its own.
+func TestSampleOfFormat1Opens(t *testing.T) {
+	s := Open(t.TempDir())
+	must(t, os.CopyFS(s.Dir, os.DirFS("testdata/format1")))
+	must(t, pin(s, "sample", "a new rule"))
+	c, err := s.Session("sample")
+	must(t, err)
+	if rules := c.Anchor.Rules; c.Anchor.Task != "Port the importer to Go" || len(rules) != 3 || rules[0].Source != anchor.User ||
+		rules[1].Text != "注释一律用中文" || c.Agent("a1") == nil || !c.Reminded || len(c.Jobs) != 1 {
+		t.Fatalf("%+v", c)
+	}
+	if log, err := s.Log("sample"); err != nil || len(log) != 2 || log[0].Kind != "anchor" {
+		t.Errorf("%+v, %v", log, err)
+	}
+	if j, err := s.Job(c.Jobs[0].ID); err != nil || j.Status != JobDone || j.Answer != "Two faults." || j.Session != c.ID {
+		t.Errorf("%+v, %v", j, err)
+	}
+}
