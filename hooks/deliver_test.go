@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,8 +10,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"kedge/internal/anchor"
+	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/state"
 )
 
 func TestRulesOutliveChatterAndCompaction(t *testing.T) {
@@ -210,8 +215,51 @@ func TestForkWhoseParentIsNamedLate(t *testing.T) {
 	c.id = "two"
 	c.silent(c.send(host.SessionStart, fields{"source": "fork", "transcript_path": transcript}).Context)
 	c.say("rule: be brief")
+	for range 10 {
+		c.tool()
+	}
 	if err := os.WriteFile(transcript, []byte(`{"requestSessionId":"one"}`+"\n"+`{"requestSessionId":"two"}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	c.has(c.say("ok"), "use tabs", "be brief")
+	c.has(c.tool(), "use tabs", "be brief")
+}
+
+func TestParentsPinsOutlastWhatAForkOnlyGuessed(t *testing.T) {
+	var parent, fork anchor.Anchor
+	_, _ = parent.Add(anchor.Task, "pinned task", anchor.User)
+	_, _ = parent.Add(anchor.Rule, "use tabs", anchor.User)
+	for i := range 50 { // until it is full
+		_, _ = parent.Add(anchor.Rule, fmt.Sprint("never edit file ", i), anchor.Inferred)
+	}
+	_, _ = fork.Add(anchor.Task, "guessed task", anchor.Inferred)
+	_, _ = fork.Add(anchor.Rule, "a model's rule", anchor.Model)
+	if got := merged(parent, fork); got.Task != "pinned task" || got.Rules[0].Text != "use tabs" {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestStartSendsTheAnchorWhenTheStoreCanOnlyBeRead(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.say("rule: use tabs")
+	reader := flock.New(filepath.Join(c.Store.Dir, "sessions", state.Hash(c.id)+".db.lock"))
+	if err := reader.RLock(); err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	c.Store.Patience = time.Millisecond
+	for _, fields := range []string{`"SessionStart","source":"compact"`, `"SubagentStart","agent_id":"a"`} {
+		event, _ := parseEvent(`{"session_id":"one","hook_event_name":` + fields + `}`)
+		reply, err := c.Handle(event)
+		if c.has(reply.Context, "use tabs"); !errors.Is(err, state.ErrLocked) {
+			t.Error(err)
+		}
+	}
+}
+
+func TestMessageCannotActOnATerminal(t *testing.T) {
+	c := newChat(t, host.DSH)
+	c.settings.Problems = []config.Problem{{Layer: config.Project, Err: errors.New("\x1b[2J is not a setting")}}
+	message := c.send(host.SessionStart, nil).Message
+	c.has(message, "is not a setting")
+	c.lacks(message, "\x1b")
 }

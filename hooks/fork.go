@@ -8,16 +8,18 @@ import (
 	"kedge/internal/host"
 )
 
-// forkTries covers Claude Code's --fork-session, whose transcript names the
-// parent only after the first turn.
-const forkTries = 4
+// forkTurns is how long a fork's parent is sought. With Claude Code's
+// --fork-session the transcript names it only during the first turn.
+const forkTurns = 2
 
 // inherit gives a fork its parent's anchor, once the transcript names the parent.
 func (s *step) inherit() {
 	if s.c.SeekParent == 0 {
 		return
 	}
-	s.c.SeekParent--
+	if s.event.Name == host.Stop {
+		s.c.SeekParent--
+	}
 	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.c.Transcript).Parent(s.c.ID)) // only dsh says
 	if id == "" || id == s.c.ID {
 		s.explain("the fork's parent is not known yet")
@@ -30,20 +32,20 @@ func (s *step) inherit() {
 	}
 	s.c.Anchor = merged(parent.Anchor, s.c.Anchor)
 	s.c.Reminded = s.c.Reminded || parent.Reminded
-	s.c.SeekParent = 0
+	s.c.SeekParent, s.changed = 0, true
 	s.explain("took over the anchor of %s", id)
 }
 
-// merged puts what a fork has learned so far on top of its parent's anchor. If
-// that does not fit, the fork's own words win.
+// merged puts what a fork has learned so far on top of its parent's anchor. Pins
+// win over the rest, and if they do not all fit, the fork's win.
 func merged(parent, fork anchor.Anchor) anchor.Anchor {
-	if fork.Task != "" {
+	if fork.TaskSource == anchor.User || fork.Task != "" && parent.TaskSource != anchor.User {
 		parent.Task, parent.TaskSource, parent.TaskAnswered = fork.Task, fork.TaskSource, fork.TaskAnswered
 	}
 	own := slices.DeleteFunc(slices.Clone(fork.Rules), func(rule anchor.Item) bool { return rule.ForNow })
 	for kind, items := range map[anchor.Kind][]anchor.Item{anchor.Rule: own, anchor.Decision: fork.Decisions} {
 		for _, item := range items {
-			if _, err := parent.Add(kind, item.Text, item.Source); err != nil {
+			if _, err := parent.Add(kind, item.Text, item.Source); err != nil && item.Source == anchor.User {
 				return fork
 			}
 		}

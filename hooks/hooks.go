@@ -2,16 +2,18 @@
 //
 // Each event has one handler, which changes the conversation and says what the
 // model should be told. Both happen in one transaction, so of many hooks racing
-// exactly one speaks, and nothing is said that was not saved first. A handler
-// may run twice, and so has no effect but on its step.
+// exactly one speaks, and only a start says anything that was not saved first.
+// A handler may run twice, and so has no effect but on its step.
 package hooks
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
 	"kedge/codex"
+	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/host"
 	"kedge/state"
@@ -74,7 +76,7 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	}
 	reply, err := h.apply(e, handle)
 	if err != nil {
-		return unsaved(e, err), err
+		return unsaved(e, reply, err), err
 	}
 	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // a conversation can last for weeks
 		h.Store.Prune(time.Now())
@@ -93,9 +95,10 @@ func (h Handler) prepare(e Event) error {
 	return nil
 }
 
-// apply runs a handler on the conversation and saves what it changed.
+// apply runs a handler on the conversation and saves what it changed. If only
+// the saving fails, it returns the reply beside the error.
 func (h Handler) apply(e Event, handle func(*step)) (Reply, error) {
-	var s *step
+	s := new(step)
 	run := func(c *state.Session) error {
 		s = h.begin(e, c)
 		if handle(s); !s.changed {
@@ -113,8 +116,18 @@ func (h Handler) apply(e Event, handle func(*step)) (Reply, error) {
 			return s.reply, nil
 		}
 	}
-	if err := h.Store.UpdateSession(e.Session, run); err != nil {
-		return Reply{}, err
+	err := h.Store.UpdateSession(e.Session, run)
+	return s.reply, err
+}
+
+// unsaved is what remains of a reply when the store has failed. Most would come
+// again at every event, and are dropped.
+func unsaved(e Event, reply Reply, err error) Reply {
+	switch {
+	case e.Name == host.SessionStart, e.Name == host.SubagentStart:
+		return reply // the model has no other way to get its rules
+	case e.Name == host.UserPromptSubmit && anchor.Read(e.text("prompt")).Pins():
+		return Reply{Message: fmt.Sprintf("kedge: that was not saved to the anchor: %v. Run `kedge doctor`.", err)}
 	}
-	return s.reply, nil
+	return Reply{}
 }

@@ -1,11 +1,9 @@
 package hooks
 
 import (
-	"fmt"
 	"slices"
 
 	"kedge/internal/anchor"
-	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -22,7 +20,6 @@ func (s *step) prompt() {
 	if !hasID {
 		s.c.LastEvent, s.changed = "", true
 	}
-	s.inherit()
 	text := s.event.text("prompt")
 	prompt := anchor.Read(text)
 	if prompt.Machine() || len(s.c.Scheduled) > 0 && slices.Contains(s.c.Scheduled, state.Hash(text)) {
@@ -49,13 +46,4 @@ func (s *step) hear(prompt anchor.Prompt) {
 	}
 	a := s.c.Anchor
 	s.explain("the anchor holds the task %q, %d rules and %d decisions", a.Task, len(a.Rules), len(a.Decisions))
-}
-
-// unsaved is the reply when the store has failed. It is silent, unless the user
-// has just pinned something and would go on believing that it was kept.
-func unsaved(e Event, err error) Reply {
-	if e.Name != host.UserPromptSubmit || !anchor.Read(e.text("prompt")).Pins() {
-		return Reply{}
-	}
-	return Reply{Message: fmt.Sprintf("kedge: that was not saved to the anchor: %v. Run `kedge doctor`.", err)}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"strings"
+	"unicode"
 
 	"kedge/internal/host"
 )
@@ -22,8 +23,10 @@ type Reply struct {
 	review *review
 }
 
-// notify shows the user a line that the model does not see.
+// notify shows the user a line that the model does not see. It may quote a
+// project's file, and a host may print it as it is.
 func (r *Reply) notify(text string) {
+	text = strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
 	r.Message = strings.TrimLeft(r.Message+"\nkedge: "+text, "\n")
 }
 

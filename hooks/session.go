@@ -20,7 +20,7 @@ func (s *step) sessionStart() {
 	case "resume":
 		s.c.Delivery.Lost = "resume"
 	case "fork":
-		s.c.Delivery.Lost, s.c.SeekParent = "fork", forkTries
+		s.c.Delivery.Lost, s.c.SeekParent = "fork", forkTurns
 		s.inherit()
 	case "clear":
 		s.c.Anchor.Clear()
@@ -48,7 +48,6 @@ func (s *step) stop() {
 		return
 	}
 	s.c.LastEvent, s.c.Command, s.changed = "", nil, true
-	s.inherit()
 	if s.settings.Anchor.Enabled {
 		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
 		s.explain("noted the gist of the reply")

@@ -38,6 +38,7 @@ func (h Handler) begin(e Event, c *state.Session) *step {
 	}
 	c.Host, c.Ended = cmp.Or(h.Host.Name, c.Host), false
 	s.settings = h.Settings(c.Project)
+	s.inherit()
 	return s
 }
 
