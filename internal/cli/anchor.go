@@ -98,9 +98,6 @@ func showAnchor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if !session.Stored() {
-		warn("nothing is stored for conversation %s; `kedge status` lists them", session.ID)
-	}
 	return printAnchor(c, session)
 }
 

@@ -25,12 +25,23 @@ const (
 func hostSessions(store *state.Store) (sessions []*state.Session) {
 	for _, h := range host.All() {
 		if id := os.Getenv(h.SessionVariable); id != "" {
-			session, _ := store.Session(id) // unreadable is as good as unknown
-			sessions = append(sessions, session)
+			sessions = append(sessions, sessionOfShell(store, id))
 		}
 	}
 	slices.SortStableFunc(sessions, func(a, b *state.Session) int { return b.Updated.Compare(a.Updated) })
 	return sessions
+}
+
+// sessionOfShell also takes a subagent's id, which is what Codex and dsh give its shell.
+func sessionOfShell(store *state.Store, id string) *state.Session {
+	session, _ := store.Session(id) // unreadable is as good as unknown
+	if !session.Stored() {
+		recent, _ := store.Sessions(recentSessions)
+		if i := slices.IndexFunc(recent, func(s *state.Session) bool { return s.Agent(id) != nil }); i >= 0 {
+			return recent[i]
+		}
+	}
+	return session
 }
 
 // runByModel reports whether a model, rather than the user, is running kedge in a host's shell.
@@ -57,7 +68,7 @@ func givenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
 // sessionByID also takes the start of a long id, as `kedge status` shows it.
 func sessionByID(store *state.Store, id string) (*state.Session, error) {
 	session, err := store.Session(id)
-	if err != nil || session.Stored() || len(id) < 8 || isLong(id) {
+	if err != nil || session.Stored() || len(id) < 4 || isLong(id) {
 		return session, err
 	}
 	recent, _ := store.Sessions(recentSessions)
@@ -74,6 +85,9 @@ func isLong(id string) bool { return len(id) >= 32 }
 // else the only one that the user can mean from this folder.
 func chosenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
 	if session, err := givenSession(c, store); session != nil || err != nil {
+		if err == nil && !session.Stored() {
+			warn("conversation %s is not one that kedge knows; `kedge status` lists them", session.ID)
+		}
 		return session, err
 	}
 	candidates, err := store.Sessions(recentSessions)

@@ -23,15 +23,13 @@ type Host struct {
 	// ProgressTools are the edit, plan, to-do and question tools, as a hook matcher.
 	ProgressTools string
 
-	// SessionVariable names the conversation to commands that the model runs.
+	// SessionVariable names the conversation, or one of its subagents, to commands that the model runs.
 	SessionVariable string
 	// ProjectVariable names the project to hooks, whose cwd may have wandered.
 	ProjectVariable string
 	// ShellStartsCodex is false where the model's shell is too confined for `kedge delegate`.
 	ShellStartsCodex bool
 
-	// Client is the host's name in the MCP handshake.
-	Client string
 	// Meta holds paths into the _meta of an MCP call.
 	Meta Meta
 	// CallLimit is how long an MCP call may take, safely short of when the host gives up.
@@ -56,7 +54,6 @@ var (
 		ToolContext:     PreToolUse,
 		ProgressTools:   "apply_patch|update_plan|create_goal|request_user_input",
 		SessionVariable: "CODEX_THREAD_ID",
-		Client:          "codex-mcp-client",
 		Meta:            Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
 		CallLimit:       270 * time.Second,
 		ResultLimit:     36_000,
@@ -68,7 +65,6 @@ var (
 		SessionVariable:   "CLAUDE_CODE_SESSION_ID",
 		ProjectVariable:   "CLAUDE_PROJECT_DIR",
 		ShellStartsCodex:  true,
-		Client:            "claude-code",
 		Meta:              Meta{Call: "claudecode/toolUseId"},
 		CallLimit:         25 * time.Minute,
 		CallLimitVariable: "MCP_TOOL_TIMEOUT",
@@ -76,12 +72,12 @@ var (
 	}
 	DSH = Host{
 		Name: "dsh", Title: "DeepSeek Harness",
-		Lacks:       []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
-		ToolContext: PostToolUse,
-		Client:      "dsh-kedge",
-		Meta:        Meta{Call: "dsh/callId"},
-		CallLimit:   25 * time.Minute, // kedge's adapter sets no limit of its own
-		ResultLimit: 45_000,
+		Lacks:           []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
+		ToolContext:     PostToolUse,
+		SessionVariable: "DSH_SESSION_ID",
+		Meta:            Meta{Call: "dsh/callId"},
+		CallLimit:       25 * time.Minute, // kedge's adapter sets no limit of its own
+		ResultLimit:     45_000,
 	}
 	Any = Host{
 		Title:       "an unknown host",
