@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // A key reads and writes one field of a Settings. set takes a value as TOML
@@ -145,4 +146,15 @@ func temperature(s string) (string, error) {
 		return "", fmt.Errorf("must be a number from 0 to 2, not %q", s)
 	}
 	return "", nil
+}
+
+// hasControl finds what TOML makes of "C:\temp": a control character within a line.
+func hasControl(value any) bool {
+	if items, ok := value.([]any); ok {
+		return slices.ContainsFunc(items, hasControl)
+	}
+	text, _ := value.(string)
+	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
+		return strings.ContainsFunc(strings.TrimSpace(line), unicode.IsControl)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -15,7 +16,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxFileSize = 1 << 20
+const (
+	maxFileSize = 1 << 20
+	// The TOML parser's time grows with the square of the number of keys, and every hook runs it.
+	maxSettingsSize = 64 << 10
+)
 
 // Load returns the settings in force for work in dir. With an empty dir there
 // is no project layer.
@@ -48,6 +53,8 @@ func (s *Settings) set(layer Layer, name string, value any) error {
 	switch {
 	case i < 0:
 		err = errors.New("is not a setting; `kedge config` lists them")
+	case hasControl(value):
+		err = errors.New(`holds a control character; a backslash in "double quotes" makes one, so put a path in 'single quotes'`)
 	case layer == Project && name == "anchor.rules":
 		err = list(name, &s.Anchor.ProjectRules).set(value)
 	case layer == Project && name != "reminder.keyword", layer == Env && name == "codex.write_sandbox":
@@ -100,14 +107,14 @@ func fromFile(path string) source {
 		} else if err != nil {
 			return path, err
 		}
+		if len(data) > maxSettingsSize {
+			return path, fmt.Errorf("must be at most %d KiB", maxSettingsSize>>10)
+		}
 		var doc map[string]any
 		if err := toml.Unmarshal(data, &doc); err != nil {
 			if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-				line, _ := syntax.Position()
-				path = fmt.Sprintf("%s:%d", path, line)
-				if key := keyOn(data, line); key != "" {
-					err = fmt.Errorf("%s: %w", key, err)
-				}
+				line, column := syntax.Position()
+				return fmt.Sprintf("%s:%d", path, line), syntaxError(err, data, line, column)
 			}
 			return path, err
 		}
@@ -182,12 +189,16 @@ func lineOf(doc []byte, name string) (line int) {
 	return line
 }
 
-// keyOn returns the key written on a line that does not parse.
-func keyOn(doc []byte, line int) string {
+// syntaxError adds the line's key to the parser's error. The parser misnames a
+// character outside ASCII, such as the quotes and commas of a Chinese keyboard.
+func syntaxError(err error, doc []byte, line, column int) error {
 	lines := strings.Split(string(doc), "\n")
-	key, _, found := strings.Cut(lines[min(line, len(lines))-1], "=")
-	if !found {
-		return ""
+	text := lines[min(line, len(lines))-1]
+	if r, size := utf8.DecodeRuneInString(text[min(column-1, len(text)):]); size > 1 {
+		err = fmt.Errorf("%q cannot stand here; quotes, commas and spaces must be the ASCII ones", r)
 	}
-	return strings.TrimSpace(key)
+	if key, _, found := strings.Cut(text, "="); found {
+		err = fmt.Errorf("%s: %w", strings.TrimSpace(key), err)
+	}
+	return err
 }

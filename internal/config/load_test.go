@@ -56,6 +56,11 @@ func TestMistakeNamesLineAndKeyAndCostsItsLayer(t *testing.T) {
 		"[codex.bin]\nx = 1":                     ":2: codex.bin takes a single value",
 		"[codex]\nbackend = wsl":                 ":3: backend: toml:",
 		"[codex]\nbin = 'a'\nbin = 'b'":          ":4: bin: toml:",
+		`anchor.rules = ["keep C:\temp"]`:        ":2: anchor.rules holds a control character",
+		`codex.bin = "C:\bin"`:                   "'single quotes'",
+		"anchor.rules = [“中文”]":                  ":2: anchor.rules: '“' cannot stand here",
+		"anchor.rules = ['中'，'文']":               "'，' cannot stand here",
+		strings.Repeat("#\n", maxSettingsSize):   "at most 64 KiB",
 		"[codex]\nbin = 'a'\nBIN = 'b'":          "codex.bin is set twice",
 		"[anchor]\nrules = ['\xd6\xd0\xce\xc4']": ":3: rules: toml:",
 	} {
