@@ -71,7 +71,10 @@ func columns(text string) (n int) {
 
 // clip makes text one plain line of at most limit columns.
 func clip(text string, limit int) string {
-	text = plain(strings.Join(strings.Fields(text), " "))
+	return cut(plain(strings.Join(strings.Fields(text), " ")), limit)
+}
+
+func cut(text string, limit int) string {
 	if columns(text) <= limit {
 		return text
 	}
@@ -84,9 +87,19 @@ func clip(text string, limit int) string {
 	return text
 }
 
-// table lines up rows under a heading. On a terminal the last column is clipped to fit.
+const unlimited = 1 << 20
+
+// screen is the size of the terminal on stdout, or unlimited.
+func screen() (wide, high int) {
+	wide, high, _ = term.GetSize(int(os.Stdout.Fd()))
+	if wide <= 0 || high <= 0 {
+		return unlimited, unlimited
+	}
+	return wide, high
+}
+
+// table lines up rows under a heading. On a terminal each is cut to fit.
 func table(heading []string, rows [][]string) string {
-	const unlimited = 1 << 20
 	rows = append([][]string{heading}, rows...)
 	last := len(heading) - 1
 	widths := make([]int, last)
@@ -96,17 +109,14 @@ func table(heading []string, rows [][]string) string {
 			widths[i] = max(widths[i], columns(row[i]))
 		}
 	}
-	screen, _, err := term.GetSize(int(os.Stdout.Fd()))
-	if err != nil || screen == 0 {
-		screen = unlimited
-	}
+	wide, _ := screen()
 	var out strings.Builder
 	for n, row := range rows {
 		line := ""
 		for i, w := range widths {
 			line += row[i] + strings.Repeat(" ", w-columns(row[i])+2)
 		}
-		line = strings.TrimRight(line+clip(row[last], max(screen-columns(line), 20)), " ")
+		line = cut(strings.TrimRight(line+clip(row[last], unlimited), " "), wide)
 		if n == 0 {
 			line = bold.paint(line)
 		}

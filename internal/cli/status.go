@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,7 +62,8 @@ func showStatus(c *cli.Context) error {
 		case c.Bool("json"):
 			err = errors.Join(err, printJSON(now))
 		case c.Bool("watch") && ansi(os.Stdout):
-			fmt.Print("\x1b[H" + strings.ReplaceAll(text, "\n", "\x1b[K\n") + "\x1b[J")
+			_, high := screen()
+			fmt.Print("\x1b[H\x1b[K" + strings.ReplaceAll(now.within(high-1), "\n", "\n\x1b[K") + "\x1b[J")
 		case text != shown:
 			shown = text
 			fmt.Print(text)
@@ -100,6 +102,23 @@ func readStatus(store *state.Store, limit int) (status, error) {
 	return now, errors.Join(sessionsErr, jobsErr, savedErr)
 }
 
+// within is the text in at most so many lines, since a screen that scrolls loses
+// the newest rows. The oldest conversations and jobs go first.
+func (s status) within(lines int) string {
+	s.Sessions, s.Jobs = s.Sessions[:min(len(s.Sessions), max(lines, 1))], s.Jobs[:min(len(s.Jobs), lines)]
+	for {
+		rows := slices.Collect(strings.Lines(s.String()))
+		switch {
+		case len(rows) <= lines || max(len(s.Sessions), len(s.Jobs)) <= 1:
+			return strings.Join(rows[:min(len(rows), lines)], "")
+		case len(s.Jobs) > len(s.Sessions):
+			s.Jobs = s.Jobs[:len(s.Jobs)-1]
+		default:
+			s.Sessions = s.Sessions[:len(s.Sessions)-1]
+		}
+	}
+}
+
 func (s status) String() string {
 	var sessions, agents [][]string
 	for _, c := range s.Sessions {
@@ -111,7 +130,7 @@ func (s status) String() string {
 			active = "ended " + active
 		}
 		size := fmt.Sprintf("%s, %s", count(c.Rules, "rule"), count(c.Tokens, "token"))
-		sessions = append(sessions, []string{id, c.Host, clip(filepath.Base(c.Project), 24), active, size, c.Task})
+		sessions = append(sessions, []string{id, c.Host, clip(filepath.Base(c.Project), 16), active, size, c.Task})
 		for _, a := range c.Agents {
 			if a.Live() || time.Since(a.Active) < time.Hour {
 				agents = append(agents, []string{clip(a.ID, 20), id, clip(a.Type, 24), string(a.Status), ago(a.Active), fmt.Sprint(a.Tasks)})
