@@ -13,6 +13,7 @@ type Audience int
 // The audiences.
 const (
 	Conversation Audience = iota // everything, and a line about the anchor tool
+	Client                       // everything, for a model that lacks that tool
 	Subagent                     // task and rules
 	Job                          // rules and decisions, with the task as background
 	Reviewer                     // like Job, with a warning about inferred rules
@@ -143,7 +144,7 @@ func (a Anchor) entries(to Audience) (list []entry) {
 	}
 	switch {
 	case a.Task == "":
-	case to != Conversation:
+	case to != Conversation && to != Client:
 		add(backgroundTask, theTask, a.Task)
 	case a.TaskAnswered:
 		add(answeredTask, theTask, a.Task)
@@ -161,7 +162,7 @@ func (a Anchor) entries(to Audience) (list []entry) {
 			add(userDecisions, otherDecision, text)
 		}
 	}
-	if to == Conversation {
+	if to == Conversation || to == Client {
 		a.Progress.each(func(heading phrase, text string) { add(heading, progress, text) })
 	}
 	slices.SortStableFunc(list, func(x, y entry) int { return int(x.heading - y.heading) })

@@ -57,7 +57,7 @@ func (a *anchoring) follow(history []slim.Item, named bool, settings config.Anch
 	if kind := history[last].Kind; !due || kind.FromModel() || kind == slim.Unknown {
 		return
 	}
-	text := full.Render(anchor.Job, anchor.Budget{Tokens: settings.MaxTokens})
+	text := full.Render(anchor.Client, anchor.Budget{Tokens: settings.MaxTokens})
 	if text == "" && a.Digest != "" {
 		text = anchor.Emptied
 	}
