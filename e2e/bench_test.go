@@ -154,13 +154,17 @@ func BenchmarkCommand(b *testing.B) {
 
 // BenchmarkTool times calls to a running MCP server. A fake Codex answers at once.
 func BenchmarkTool(b *testing.B) {
-	for _, tool := range []string{"wsl_codex", "codex_review", "codex_job", "anchor"} {
+	for _, tool := range []string{"wsl_codex", "codex_review", "codex_job", "anchor", "recall"} {
 		inSizes(b, tool, func(b *testing.B, in *box, size int) {
 			c, meta, task := in.connect(), asCodex("one", "read-only"), prose(0, 10*size)+`fake: say VERDICT: PASS`
 			c.call(meta, "wsl_codex", fields{"task": fmt.Sprint("fake: long ", 2000*size)})
+			check(b, state.Open(in.store).UpdateThread("one", func(t *state.Thread) error {
+				t.Keep("abc", prose(0, 20*size))
+				return nil
+			}))
 			args := map[string]fields{
 				"wsl_codex": {"task": task}, "codex_review": {"plan": task},
-				"codex_job": {"id": in.job("done").Get("id").Str}, "anchor": {"progress": "half way"},
+				"codex_job": {"id": in.job("done").Get("id").Str}, "anchor": {"progress": "half way"}, "recall": {"id": "abc"},
 			}[tool]
 			againstEmpty(b, in, func(int) time.Duration {
 				start := time.Now()
