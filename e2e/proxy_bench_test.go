@@ -72,7 +72,9 @@ func BenchmarkProxyStreams(b *testing.B) {
 				answered.Wait()
 			}
 			status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-			check(b, err)
+			if err != nil {
+				b.Skip("only Linux tells a running process's peak memory")
+			}
 			_, peak, _ := strings.Cut(string(status), "VmHWM:")
 			var kB float64
 			_, err = fmt.Sscan(peak, &kB)
