@@ -62,10 +62,10 @@ func gist(text string, limit int) string {
 }
 
 func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
+	if len(text) > limit {
+		text = text[:limit-len("…")] + "…"
 	}
-	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
+	return strings.ToValidUTF8(text, "") // a broken escape in an output is no character either
 }
 
 // A conclusion is what an output comes down to.
