@@ -16,6 +16,12 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// writable asks the system, since the mode does not tell of a read-only mount or another owner.
+func writable(path string) bool {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	return err == nil && f.Close() == nil
+}
+
 // resolve follows the links in path, also to a file that does not exist yet.
 func resolve(path string) string {
 	for range 40 {

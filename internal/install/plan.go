@@ -50,7 +50,7 @@ func (m Machine) plan(draw func(*Plan)) (*Plan, error) {
 		d.finish()
 	}
 	for _, c := range p.Changes() {
-		if info, err := os.Stat(c.real); err == nil && info.Mode().Perm()&0o200 == 0 && c.real != p.Program {
+		if c.before != nil && c.real != p.Program && !writable(c.real) {
 			p.refuse(Problem{c.Path + " is read-only", "make it writable, or wire kedge by hand"})
 		}
 	}

@@ -228,8 +228,15 @@ func TestClaudesHistoryIsNotTakenApart(t *testing.T) {
 func TestAReadOnlyFileIsRespected(t *testing.T) {
 	h := newHome(t, map[string]string{codexConfig: theirConfig})
 	check(t, os.Chmod(codexConfig, 0o444))
-	if _, err := h.Install(nil, nil); err == nil || !strings.Contains(err.Error(), "config.toml is read-only") {
+	p, err := h.Install(nil, nil)
+	if os.Geteuid() == 0 { // to root no mode is a bar
+		check(t, err)
+		check(t, p.Apply())
+	} else if err == nil || !strings.Contains(err.Error(), "config.toml is read-only") {
 		t.Errorf("got %v", err)
+	}
+	if info, err := os.Stat(codexConfig); err != nil || info.Mode().Perm() != 0o444 {
+		t.Errorf("the mode is not kept: %v, %v", info, err)
 	}
 }
 
