@@ -47,6 +47,11 @@ func newBox(t *testing.T) *box {
 			b.env = append(b.env, pair)
 		}
 	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log("the jobs:", b.run("", "jobs", "--json"))
+		}
+	})
 	return b
 }
 
