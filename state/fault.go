@@ -20,30 +20,21 @@ type Fault struct {
 }
 
 // Faults go to a plain file, since a database may be what failed.
-func (s *Store) faultLog() string { return filepath.Join(s.Dir, "faults.log") }
+func (s *Store) faultLog() LogFile { return LogFile{filepath.Join(s.Dir, "faults.log"), maxFaultLog} }
 
 // RecordFault saves a failure if it can. There is nobody to tell if it cannot.
 func (s *Store) RecordFault(where string, cause error) {
 	if s.Dir == "" || os.MkdirAll(s.Dir, 0o700) != nil {
 		return
 	}
-	path := s.faultLog()
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFaultLog {
-		_ = os.Rename(path, path+".1")
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return
-	}
-	defer f.Close()
 	text := cause.Error()
-	_ = json.NewEncoder(f).Encode(Fault{time.Now(), where, anchor.Mask(text[:min(len(text), 2000)])})
+	_ = json.NewEncoder(s.faultLog()).Encode(Fault{time.Now(), where, anchor.Mask(text[:min(len(text), 2000)])})
 }
 
 // Faults returns the saved failures, oldest first.
 func (s *Store) Faults() []Fault {
 	var faults []Fault
-	for _, path := range []string{s.faultLog() + ".1", s.faultLog()} {
+	for _, path := range []string{s.faultLog().previous(), s.faultLog().Path} {
 		data, _ := os.ReadFile(path)
 		for line := range bytes.Lines(data) {
 			var f Fault

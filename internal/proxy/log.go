@@ -4,7 +4,6 @@ import (
 	"log"
 	"log/slog"
 	"net/http"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -17,23 +16,6 @@ const maxLog = 8 << 20
 
 // LogFile is the path of the proxy's log: a JSON line for each request.
 func LogFile(store *state.Store) string { return filepath.Join(folder(store), "proxy.log") }
-
-// rotating is the path of a log that is moved to path.1 when it is full. It is
-// opened for each write, since several proxies may share it.
-type rotating string
-
-func (r rotating) Write(p []byte) (int, error) {
-	path := string(r)
-	if info, err := os.Stat(path); err == nil && info.Size()+int64(len(p)) > maxLog {
-		_ = os.Rename(path, path+".1")
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return 0, err
-	}
-	defer f.Close()
-	return f.Write(p)
-}
 
 // complaints is the log for package http, which would write to stderr.
 func (s *Server) complaints() *log.Logger { return slog.NewLogLogger(s.log.Handler(), slog.LevelWarn) }

@@ -48,7 +48,7 @@ func New(store *state.Store, upstream *url.URL, settings func() config.Settings)
 	transport.MaxIdleConnsPerHost, transport.WriteBufferSize = 32, 64<<10
 	return &Server{
 		store: store, upstream: upstream, settings: settings, transport: transport,
-		log:    slog.New(slog.NewJSONHandler(rotating(LogFile(store)), nil)),
+		log:    slog.New(slog.NewJSONHandler(state.LogFile{Path: LogFile(store), Limit: maxLog}, nil)),
 		memory: semaphore.NewWeighted(bodyBudget),
 	}
 }
