@@ -47,7 +47,8 @@ func (l Lock) Try() (release func(), err error) {
 	return func() { _ = file.Close() }, nil
 }
 
-// acquire queues in the kernel, which wakes it the moment the lock is free.
+// acquire queues in the kernel, which wakes it the moment the lock is free. It
+// makes the lock's folder if that is missing.
 func (l Lock) acquire(ctx context.Context, alone bool) (func(), error) {
 	file := flock.New(l.path)
 	release := func() { _ = file.Close() }
@@ -56,8 +57,10 @@ func (l Lock) acquire(ctx context.Context, alone bool) (func(), error) {
 		try, wait = file.TryLock, file.Lock
 	}
 	held, err := try()
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(l.path), 0o700) == nil {
-		held, err = try()
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(l.path), 0o700); err == nil {
+			held, err = try()
+		}
 	}
 	if held || err != nil {
 		return release, err

@@ -85,9 +85,6 @@ func (s *Store) update(path string, write func(*bolt.Tx) error) error {
 	if s.Dir == "" {
 		return ErrNoHome
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
 	return s.locked(path, true, func() error {
 		err := transact(path, true, write)
 		if errors.Is(err, ErrDamaged) {
