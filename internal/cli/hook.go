@@ -36,14 +36,20 @@ func hookCommand() *cli.Command {
 	}
 }
 
-// hookMain reads the hook's two flags without setting up the whole command line,
+// hookMain reads the hook's flags without setting up the whole command line,
 // which every tool call would pay for.
 func hookMain(args []string) error {
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	name, explain := flags.String("host", "", ""), flags.Bool("explain", false, "")
+	for _, f := range hookCommand().Flags {
+		if err := f.Apply(flags); err != nil {
+			return err
+		}
+	}
 	err := flags.Parse(slices.DeleteFunc(args, func(arg string) bool { return arg == "hook" }))
-	from, known := host.Named(*name)
+	c := cli.NewContext(nil, flags, nil)
+	name := c.String("host")
+	from, known := host.Named(name)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return run([]string{"kedge", "help", "hook"})
@@ -51,10 +57,10 @@ func hookMain(args []string) error {
 		return err
 	case flags.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
-	case *name != "" && !known:
-		return fmt.Errorf("--host takes claude, codex or dsh, not %q", *name)
+	case name != "" && !known:
+		return fmt.Errorf("--host takes claude, codex or dsh, not %q", name)
 	}
-	return runHook(from, *explain)
+	return runHook(from, c.Bool("explain"))
 }
 
 // harmless runs a hook so that nothing reaches the host as an exit code: 2
