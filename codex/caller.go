@@ -20,6 +20,9 @@ type Caller struct {
 	Session  string // "": not known
 	Project  string // "": not known, so a model may not write
 	ReadOnly bool   // in plan mode or a read-only sandbox
+	// Rollout is where a calling Codex shows plan mode. It can be long, so it is
+	// read only when a job is to write, and only as that job is admitted.
+	Rollout host.Transcript `json:"-"`
 	// Threads are the ids and the thread source that the host gave for this call.
 	// If one is a running job's thread, or ThreadSource, the caller is a delegated Codex.
 	Threads []string
@@ -31,8 +34,11 @@ const ThreadSource = "kedge"
 
 // CallerIn is the model of a conversation, with the limits that its hooks have seen.
 func CallerIn(s *state.Session) Caller {
-	readOnly := s.ReadOnly || s.Host == host.Codex.Name && host.Transcript(s.Transcript).Planning()
-	return Caller{Model: true, Session: s.ID, Project: s.Project, ReadOnly: readOnly}
+	c := Caller{Model: true, Session: s.ID, Project: s.Project, ReadOnly: s.ReadOnly}
+	if s.Host == host.Codex.Name {
+		c.Rollout = host.Transcript(s.Transcript)
+	}
+	return c
 }
 
 // Owns reports whether the caller may read, resume or cancel a job. The user may
@@ -62,7 +68,7 @@ func (c Caller) mayWrite(dir string) error {
 	switch {
 	case !c.Model:
 		return nil
-	case c.ReadOnly:
+	case c.ReadOnly || c.Rollout.Planning():
 		return errors.New("this conversation is in plan mode or read-only, so Codex may not write for it; " + instead)
 	case !filepath.IsAbs(c.Project):
 		return errors.New("this conversation's project is not known, so Codex may not write for it (`kedge doctor` checks the hooks that tell); " + instead)

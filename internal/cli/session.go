@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -135,6 +136,7 @@ func shellCaller(c *cli.Context, store *state.Store) (codex.Caller, error) {
 			caller = in
 		}
 		caller.ReadOnly = caller.ReadOnly || in.ReadOnly || session.Command != nil && session.Command.ReadOnly
+		caller.Rollout = cmp.Or(caller.Rollout, in.Rollout)
 		caller.Threads = append(caller.Threads, session.ID)
 	}
 	session, err := givenSession(c, store)
