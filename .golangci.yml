@@ -24,9 +24,11 @@ linters:
       rules:
         leaves:
           files: ["**/internal/{anchor,slim,config,host,proc}/*.go", "**/plugin/*.go", "!$test"]
+          list-mode: lax
+          allow: [kedge/internal/text, kedge/internal/prompt, kedge/internal/grammar]
           deny:
             - pkg: kedge/
-              desc: a leaf imports no other part of kedge
+              desc: a leaf imports only the packages that read text
         core:
           files: ["**/{hooks,codex,state}/*.go", "!$test"]
           deny:

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"kedge/internal/anchor"
+	"kedge/internal/text"
 )
 
 const (
@@ -67,7 +67,7 @@ func boundary(s string, i int) int {
 // excerpt is the masked start of s, in about maxExcerpt bytes. It shares no memory with s.
 func excerpt(s string) string {
 	// Masking looks further than is kept, so that the cut cannot hide a credential from it.
-	s = anchor.Mask(strings.TrimSpace(s[:boundary(s, 2*maxExcerpt)]))
+	s = text.Mask(strings.TrimSpace(s[:boundary(s, 2*maxExcerpt)]))
 	if len(s) > maxExcerpt {
 		return s[:boundary(s, maxExcerpt)] + "…"
 	}
@@ -75,4 +75,4 @@ func excerpt(s string) string {
 }
 
 // gist is the start of s as one short masked line.
-func gist(s string) string { return anchor.Gist(excerpt(s), 120) }
+func gist(s string) string { return text.Gist(excerpt(s), 120) }

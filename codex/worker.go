@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"kedge/internal/anchor"
+	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -130,7 +130,7 @@ func (w *worker) run(ctx context.Context) error {
 	case err == nil:
 		err = explain(s, code, stderr.String(), w.version)
 	}
-	said := anchor.Mask(stderr.String())
+	said := text.Mask(stderr.String())
 	s.job.Stderr = said
 	s.log(said[boundary(said, len(said)-maxExcerpt):])
 	return err

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"kedge/internal/anchor"
+	"kedge/internal/text"
 )
 
 const maxFaultLog = 64 << 10
@@ -27,8 +27,9 @@ func (s *Store) RecordFault(where string, cause error) {
 	if s.Dir == "" || os.MkdirAll(s.Dir, 0o700) != nil {
 		return
 	}
-	text := cause.Error()
-	_ = json.NewEncoder(s.faultLog()).Encode(Fault{time.Now(), where, anchor.Mask(text[:min(len(text), 2000)])})
+	const longestCause = 2000
+	fault := Fault{At: time.Now(), Where: where, Cause: text.Head(text.Mask(cause.Error()), longestCause)}
+	_ = json.NewEncoder(s.faultLog()).Encode(fault)
 }
 
 // Faults returns the saved failures, oldest first.

@@ -35,6 +35,8 @@ import (
 	"hash/fnv"
 	"slices"
 	"strconv"
+
+	txt "kedge/internal/text"
 )
 
 // Tag opens every anchor.
@@ -105,7 +107,7 @@ func (a Anchor) With(userRules, projectRules []string) Anchor {
 
 func settingRules(prefix string, by Source, texts []string) (rules []Item) {
 	for i, text := range texts {
-		if text = tidy(text); text != "" {
+		if text = txt.Tidy(text); text != "" {
 			rules = append(rules, Item{ID: prefix + strconv.Itoa(i+1), Text: text, Source: by})
 		}
 	}

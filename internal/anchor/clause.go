@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	txt "kedge/internal/text"
 )
 
 // A sentence is a run of the user's words, cut into clauses.
@@ -34,7 +36,7 @@ const (
 // sentences cuts the user's lines into sentences and clauses.
 func sentences(lines []line) (all []sentence) {
 	for _, l := range lines {
-		text := tidy(l.text)
+		text := txt.Tidy(l.text)
 		if l.under == banList {
 			all = append(all, sentence{text: text, under: banList})
 			continue
@@ -80,7 +82,7 @@ func isAfterthought(stop, s string) bool {
 // trimListNumber drops the 2 of "别改接口 2.先写测试", a list typed on one line.
 func trimListNumber(s, next string) string {
 	n := len(s) - 1
-	if n < 1 || !isDigit(s[n]) || !hasHan(head(next, 3)) {
+	if n < 1 || !isDigit(s[n]) || !hasHan(txt.Head(next, 3)) {
 		return s
 	}
 	if words := strings.TrimRight(s[:n], " ：，"); len(words) < n && hasHan(words[max(0, len(words)-3):]) {
@@ -156,7 +158,7 @@ func clauses(s string, limit int) (list []clause) {
 // isAside reports whether the bracket before s holds words of its own, and not
 // a gloss in the middle of a clause, as in "the (old) parser".
 func isAside(s string) bool {
-	inside, after, _ := strings.Cut(head(s, 40), ")")
+	inside, after, _ := strings.Cut(txt.Head(s, 40), ")")
 	return after == "" || strings.Contains(inside, " ") || hasHan(inside)
 }
 
@@ -193,9 +195,9 @@ func isPause(r rune, before, after string) bool {
 			return isHan(last)
 		}
 		if rest, ok := joiners.cut(after); ok {
-			return newOrders.open(normal(head(rest, 20))) && !joiners.end(before)
+			return newOrders.open(normal(txt.Head(rest, 20))) && !joiners.end(before)
 		}
-		return provisos.open(after) && limitsWork(normal(head(after, 48))) || startsRunOn(before, after)
+		return provisos.open(after) && limitsWork(normal(txt.Head(after, 48))) || startsRunOn(before, after)
 	}
 	return false
 }
@@ -206,13 +208,13 @@ func startsRunOn(before, after string) bool {
 	if !runOnStarts.prefix(after) || beforeVerb.end(before) {
 		return false
 	}
-	order := normal(head(after, 40))
+	order := normal(txt.Head(after, 40))
 	if runOns.open(order) {
 		return true
 	}
 	// The words before must be a whole clause, or they are the subject: "the totals dont add up".
 	action, _ := runOnOrders.cut(order)
-	before = leadIns.skip(normal(head(before, 200)))
+	before = leadIns.skip(normal(txt.Head(before, 200)))
 	if occasions.open(before) && index(before, "you") >= 0 && !subjects.end(before) { // "when you deploy always tag it"
 		return action != order
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	txt "kedge/internal/text"
 )
 
 // Limits on rules, and separately on decisions. A pin past its limit is
@@ -26,12 +28,12 @@ func (a *Anchor) Add(kind Kind, text string, by Source) (Item, error) {
 		limit = maxPinnedRunes
 	}
 	if kind == Note {
-		text = Gist(text, limit)
+		text = txt.Gist(text, limit)
 	}
-	if !fits(text, limit) {
-		return Item{}, fmt.Errorf("the %s %q is longer than %d characters: shorten or split it", kind, Gist(head(text, 200), 40), limit)
+	if !txt.Fits(text, limit) {
+		return Item{}, fmt.Errorf("the %s %q is longer than %d characters: shorten or split it", kind, txt.Gist(txt.Head(text, 200), 40), limit)
 	}
-	it := Item{ID: string(kind), Text: tidy(text), Source: by}
+	it := Item{ID: string(kind), Text: txt.Tidy(text), Source: by}
 	if it.Text == "" {
 		return Item{}, fmt.Errorf("the %s is empty: give its text", kind)
 	}
@@ -71,7 +73,7 @@ func (a *Anchor) keep(list *[]Item, kind Kind, it Item) (Item, error) {
 		}
 	}
 	if it.Source == User && pinned >= maxPinned {
-		return Item{}, fmt.Errorf("%q was not pinned: %d %ss is the limit, so drop one first", clip(it.Text, 40), maxPinned, kind)
+		return Item{}, fmt.Errorf("%q was not pinned: %d %ss is the limit, so drop one first", txt.Clip(it.Text, 40), maxPinned, kind)
 	}
 	if i >= 0 {
 		it.ID = (*list)[i].ID
@@ -129,7 +131,7 @@ func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 }
 
 func (a Anchor) find(ref string) (Item, error) {
-	key := fold(essence(strings.Trim(tidy(head(ref, 4*maxPinnedRunes)), `[]"'“”「」`)))
+	key := fold(essence(strings.Trim(txt.Tidy(txt.Head(ref, 4*maxPinnedRunes)), `[]"'“”「」`)))
 	if key == "" {
 		return Item{}, errors.New("nothing to drop: give an id, or words from the item")
 	}
@@ -149,15 +151,15 @@ func (a Anchor) find(ref string) (Item, error) {
 		if len(found) > 1 {
 			var names []string
 			for _, it := range found {
-				names = append(names, fmt.Sprintf("%s %q", it.ID, clip(it.Text, 40)))
+				names = append(names, fmt.Sprintf("%s %q", it.ID, txt.Clip(it.Text, 40)))
 			}
-			return Item{}, fmt.Errorf("%q matches %s: drop one by its id", Gist(ref, 40), strings.Join(names, ", "))
+			return Item{}, fmt.Errorf("%q matches %s: drop one by its id", txt.Gist(ref, 40), strings.Join(names, ", "))
 		}
 	}
 	if isID(key) && (key[0] == 'c' || key[0] == 'p') {
 		return Item{}, fmt.Errorf("%s is not stored in the anchor: rules from anchor.rules are removed in the settings or in .kedge.toml", key)
 	}
-	return Item{}, fmt.Errorf(`nothing in the anchor matches %q: "kedge anchor" lists the ids`, Gist(ref, 40))
+	return Item{}, fmt.Errorf(`nothing in the anchor matches %q: "kedge anchor" lists the ids`, txt.Gist(ref, 40))
 }
 
 // isID reports whether s looks like an item's ID. A stale ID must not drop a

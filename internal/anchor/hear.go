@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	txt "kedge/internal/text"
 )
 
 const maxProblems = 5
@@ -108,7 +110,7 @@ func (h *hearing) overrule(newer Item) {
 }
 
 func (h *hearing) infer(rule Item) {
-	if !fits(rule.Text, maxUnpinnedRunes) {
+	if !txt.Fits(rule.Text, maxUnpinnedRunes) {
 		return // a rule is verbatim or not at all
 	}
 	if !rule.ForNow {

@@ -3,6 +3,8 @@ package anchor
 import (
 	"strings"
 	"unicode/utf8"
+
+	txt "kedge/internal/text"
 )
 
 // People put their own words before or after what they paste, so only the two
@@ -116,7 +118,7 @@ var danglers = cues{
 
 // isWrapped reports whether the sentence that ends words runs on into rest.
 func isWrapped(words, rest string) bool {
-	next := strings.TrimLeft(head(rest, 40), " ")
+	next := strings.TrimLeft(txt.Head(rest, 40), " ")
 	if next == "" || !isLetter(next[0]) || len(words) > 1000 || strings.Contains(firstWord(next), ":") {
 		return false
 	}

@@ -1,6 +1,10 @@
 package anchor
 
-import "strings"
+import (
+	"strings"
+
+	txt "kedge/internal/text"
+)
 
 // Tags that hosts and kedge put around text that the user did not type. They
 // count anywhere in a line; other elements only at its start.
@@ -67,7 +71,7 @@ func (s *stripper) fence(i int, lineStart bool) (start, end int) {
 	mark := s.text[i:body]
 	if !lineStart {
 		// After other words, only a language's name may follow the mark.
-		rest := strings.TrimLeft(head(s.text[body:], 16), "abcdefghijklmnopqrstuvwxyz \r")
+		rest := strings.TrimLeft(txt.Head(s.text[body:], 16), "abcdefghijklmnopqrstuvwxyz \r")
 		if mark[0] == '~' || !strings.HasPrefix(rest, "\n") {
 			return body - 1, 0
 		}
@@ -77,7 +81,7 @@ func (s *stripper) fence(i int, lineStart bool) (start, end int) {
 			end++
 		}
 		// Code may mention the mark, but then more follows on the line.
-		if rest := strings.TrimLeft(head(s.text[end:], 16), " \t"); rest == "" || rest[0] == '\n' || rest[0] == '\r' || !strings.Contains(head(s.text[body:end], 200), "\n") {
+		if rest := strings.TrimLeft(txt.Head(s.text[end:], 16), " \t"); rest == "" || rest[0] == '\n' || rest[0] == '\r' || !strings.Contains(txt.Head(s.text[body:end], 200), "\n") {
 			s.byUser = true
 			return i, end
 		}
@@ -103,7 +107,7 @@ func (s *stripper) element(i int, lineStart bool) int {
 	end := s.past(n, "</"+name)
 	switch {
 	case end > 0:
-		end += strings.IndexByte(head(s.text[end:], 80), '>') + 1
+		end += strings.IndexByte(txt.Head(s.text[end:], 80), '>') + 1
 	case wrapper && lineStart:
 		end = len(s.text) // cut short, but still not the user's words
 	default:
@@ -133,7 +137,7 @@ func Defuse(s string) string {
 	parts := strings.Split(s, "<")
 	for i := 1; i < len(parts); i++ {
 		bracket := "<"
-		if wrapperTags.prefix(fold(head(strings.TrimLeft(parts[i], "/ "), 64))) {
+		if wrapperTags.prefix(fold(txt.Head(strings.TrimLeft(parts[i], "/ "), 64))) {
 			bracket = "["
 		}
 		parts[i] = bracket + parts[i]

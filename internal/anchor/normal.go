@@ -1,6 +1,10 @@
 package anchor
 
-import "strings"
+import (
+	"strings"
+
+	txt "kedge/internal/text"
+)
 
 // The marks that quote. Only the first three may span lines.
 var quotes = [...]struct{ open, close string }{{`"`, `"`}, {"“", "”"}, {"「", "」"}, {"`", "`"}, {"'", "'"}, {"‘", "’"}, {"『", "』"}}
@@ -35,7 +39,7 @@ func quotation(s string, i int) int {
 		if !ok || single && i > 0 && isWord(s[i-1]) {
 			continue
 		}
-		body = head(body, 600)
+		body = txt.Head(body, 600)
 		for n := 0; ; {
 			end := strings.Index(body[n:], q.close)
 			if end < 0 {

@@ -1,6 +1,10 @@
 package anchor
 
-import "strings"
+import (
+	"strings"
+
+	txt "kedge/internal/text"
+)
 
 var (
 	// A line that ends in a colon and holds one of these introduces a paste.
@@ -30,7 +34,7 @@ var (
 // ownClauses counts the clauses before the sentence turns to reported speech.
 func (s sentence) ownClauses() int {
 	for i, c := range s.clauses {
-		colon := strings.ContainsAny(head(s.text[c.end:], 3), ":：")
+		colon := strings.ContainsAny(txt.Head(s.text[c.end:], 3), ":：")
 		if colon && reportingNouns.end(c.key) {
 			return i + 1
 		}

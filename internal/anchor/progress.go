@@ -3,6 +3,8 @@ package anchor
 import (
 	"slices"
 	"strings"
+
+	txt "kedge/internal/text"
 )
 
 // Step is one entry of a plan or to-do list.
@@ -38,13 +40,13 @@ func (a *Anchor) setTask(text string, by Source) {
 	}
 	a.TaskStrays = 0
 	// A model that rewords the task has not finished it.
-	words := terms(normal(head(text, 500)))
-	if reworded := by == Model && 2*len(missing(words, terms(normal(head(a.Task, 500))))) < len(words); reworded {
+	words := terms(normal(txt.Head(text, 500)))
+	if reworded := by == Model && 2*len(missing(words, terms(normal(txt.Head(a.Task, 500))))) < len(words); reworded {
 		a.Task, a.TaskSource = text, by
 		return
 	}
 	if p := &a.Progress; a.TaskAnswered {
-		p.Earlier = remember(p.Earlier, clip(a.Task, shortRunes), maxEarlier)
+		p.Earlier = remember(p.Earlier, txt.Clip(a.Task, shortRunes), maxEarlier)
 		p.Note = ""
 		if !slices.ContainsFunc(p.Steps, func(s Step) bool { return !s.Done }) {
 			p.Steps = nil
@@ -62,10 +64,10 @@ func remember(list []string, s string, n int) []string {
 // Answered records the user's answer to a model's question as a decision. It
 // replaces an earlier answer to the same question.
 func (a *Anchor) Answered(question, answer string) {
-	if answer = Gist(answer, lineRunes); answer == "" {
+	if answer = txt.Gist(answer, lineRunes); answer == "" {
 		return
 	}
-	if question = clip(tidy(question), lineRunes-40); question != "" {
+	if question = txt.Clip(txt.Tidy(question), lineRunes-40); question != "" {
 		question += " → "
 		a.Decisions = slices.DeleteFunc(a.Decisions, func(it Item) bool {
 			return it.Source == Inferred && strings.HasPrefix(it.Text, question) && it.Text != question+answer
@@ -79,7 +81,7 @@ func (a *Anchor) Answered(question, answer string) {
 func (a *Anchor) Approved(plan string) {
 	var title string
 	var numbered, bulleted []Step
-	for raw := range strings.Lines((&stripper{text: head(plan, 64<<10)}).strip()) {
+	for raw := range strings.Lines((&stripper{text: txt.Head(plan, 64<<10)}).strip()) {
 		text, bullet := unbullet(strings.TrimPrefix(strings.TrimLeft(raw, "#"), "\ufeff"))
 		text, done := strings.CutPrefix(strings.TrimPrefix(text, "[ ]"), "[x]")
 		step := Step{Text: strings.TrimSpace(strings.ReplaceAll(text, "**", "")), Done: done}
@@ -105,7 +107,7 @@ func (a *Anchor) Approved(plan string) {
 			title += s.Text + "; "
 		}
 	}
-	if title = Gist(strings.TrimSuffix(title, "; "), lineRunes); title != "" {
+	if title = txt.Gist(strings.TrimSuffix(title, "; "), lineRunes); title != "" {
 		_, _ = a.Add(Decision, a.say(approvedPlan)+title, Inferred) // cannot fail, as in Answered
 	}
 }
@@ -125,7 +127,7 @@ func (a *Anchor) Plan(steps []Step) {
 
 // Track adds a step, or updates the one with its ID. Empty Text keeps the old text.
 func (a *Anchor) Track(step Step) {
-	step.ID, step.Text = clip(step.ID, shortRunes), clip(tidy(step.Text), shortRunes)
+	step.ID, step.Text = txt.Clip(step.ID, shortRunes), txt.Clip(txt.Tidy(step.Text), shortRunes)
 	steps := a.Progress.Steps
 	if i := slices.IndexFunc(steps, func(s Step) bool { return s.ID != "" && s.ID == step.ID }); i >= 0 {
 		if step.Text == "" {
@@ -150,14 +152,14 @@ func (a *Anchor) Track(step Step) {
 
 // Untrack removes the step with this ID.
 func (a *Anchor) Untrack(id string) {
-	id = clip(id, shortRunes)
+	id = txt.Clip(id, shortRunes)
 	a.Progress.Steps = slices.DeleteFunc(a.Progress.Steps, func(s Step) bool { return s.ID != "" && s.ID == id })
 }
 
 // Edited records files that were changed.
 func (a *Anchor) Edited(paths ...string) {
 	for _, path := range paths {
-		path = tidy(path)
+		path = txt.Tidy(path)
 		if runes := []rune(path); len(runes) > lineRunes {
 			path = "…" + string(runes[len(runes)-lineRunes+1:])
 		}
@@ -171,7 +173,7 @@ func (a *Anchor) Edited(paths ...string) {
 // an answer, so that it never again reads as a fresh request.
 func (a *Anchor) Replied(message string) {
 	a.TaskAnswered = a.Task != ""
-	if gist := Gist(message, lineRunes); gist != "" {
+	if gist := txt.Gist(message, lineRunes); gist != "" {
 		a.Progress.Note = gist
 	}
 }

@@ -3,6 +3,8 @@ package anchor
 import (
 	"slices"
 	"strings"
+
+	txt "kedge/internal/text"
 )
 
 // Prompt is a user's message, taken apart.
@@ -69,7 +71,7 @@ func cutCommand(text string) (name, args string) {
 	if !strings.HasPrefix(text, "/") {
 		return "", text
 	}
-	end := strings.IndexAny(head(text, 80)+" ", " \t\r\n")
+	end := strings.IndexAny(txt.Head(text, 80)+" ", " \t\r\n")
 	if name = text[1:end]; name == "" || strings.ContainsAny(name, "/.*") {
 		return "", text
 	}
@@ -144,13 +146,13 @@ func (p Prompt) Pins() bool { return len(p.pins) > 0 }
 // Mentions reports whether the user's own words name keyword, in any letter
 // case or width. A part of a path, identifier, command or quotation does not count.
 func (p Prompt) Mentions(keyword string) bool {
-	keyword = squeeze(fold(keyword))
+	keyword = txt.Squeeze(fold(keyword))
 	return slices.ContainsFunc(p.own, func(l line) bool { return mentions(l.text, keyword) }) ||
-		slices.ContainsFunc(p.pins, func(n pin) bool { return n.kind != drop && mentions(head(n.text, 500), keyword) })
+		slices.ContainsFunc(p.pins, func(n pin) bool { return n.kind != drop && mentions(txt.Head(n.text, 500), keyword) })
 }
 
 func mentions(text, keyword string) bool {
-	text = squeeze(fold(text))
+	text = txt.Squeeze(fold(text))
 	if !strings.Contains(text, keyword) {
 		return false
 	}

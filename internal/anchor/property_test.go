@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	txt "kedge/internal/text"
 )
 
 func TestMain(m *testing.M) {
@@ -24,7 +26,7 @@ func checkPromises(t interface{ Fatalf(string, ...any) }, prompt string, b Budge
 	var a Anchor
 	a.Hear(p, true)
 	for _, rule := range a.Rules {
-		if !strings.Contains(rule.Text, masked) && !strings.Contains(letters(prompt), letters(rule.Text)) && !banHeadings.in(normal(rule.Text)) {
+		if !strings.Contains(rule.Text, "[masked]") && !strings.Contains(letters(prompt), letters(rule.Text)) && !banHeadings.in(normal(rule.Text)) {
 			t.Fatalf("rule %q is not in the prompt", rule.Text)
 		}
 	}
@@ -36,8 +38,8 @@ func checkPromises(t interface{ Fatalf(string, ...any) }, prompt string, b Budge
 		t.Fatalf("%d bytes, or invalid, for %+v: %q", len(text), b, text)
 	}
 	pinned := slices.ContainsFunc(a.Rules, func(it Item) bool { return it.Source == User })
-	if !pinned && b.Tokens >= 100 && Tokens(text) > b.Tokens {
-		t.Fatalf("%d tokens for %+v: %q", Tokens(text), b, text)
+	if !pinned && b.Tokens >= 100 && txt.Tokens(text) > b.Tokens {
+		t.Fatalf("%d tokens for %+v: %q", txt.Tokens(text), b, text)
 	}
 	if text != "" && (!Read(text+text).Machine() || strings.Count(text, "</kedge-") != 1) {
 		t.Fatalf("not known as kedge's own text: %q", text)
@@ -52,7 +54,7 @@ func checkPromises(t interface{ Fatalf(string, ...any) }, prompt string, b Budge
 // letters is s without the spacing and control characters that an item loses.
 func letters(s string) string {
 	return strings.Map(func(r rune) rune {
-		if tidy(string(r)) == "" {
+		if txt.Tidy(string(r)) == "" {
 			return -1
 		}
 		return r

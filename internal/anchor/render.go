@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	txt "kedge/internal/text"
 )
 
 // Audience is who reads a rendered anchor.
@@ -51,7 +53,7 @@ func (a Anchor) Render(to Audience, b Budget) string {
 	for i := range entries {
 		entries[i].shown = true
 	}
-	if text := a.print(to, entries); b.holds(quarters(text), len(text)) {
+	if text := a.print(to, entries); b.holds(txt.Quarters(text), len(text)) {
 		return text
 	}
 	a.choose(to, entries, b)
@@ -80,7 +82,7 @@ func (a Anchor) choose(to Audience, entries []entry, b Budget) {
 		return cmp.Or(p-q, i-j)
 	})
 	frame := a.print(to, entries)
-	cost, size := quarters(frame), len(frame)
+	cost, size := txt.Quarters(frame), len(frame)
 	var headed [len(phrases)]bool
 	weakest := otherDecision // no rule is shown in place of a stronger one
 	for _, i := range order {
@@ -93,9 +95,9 @@ func (a Anchor) choose(to Audience, entries []entry, b Budget) {
 			limit.Tokens = 0
 		}
 		isUnpinnedRule := e.priority >= unpinnedRule && e.priority < otherDecision
-		if limit.holds(cost+quarters(text), size+len(text)) && (!isUnpinnedRule || e.priority <= weakest) {
+		if limit.holds(cost+txt.Quarters(text), size+len(text)) && (!isUnpinnedRule || e.priority <= weakest) {
 			e.shown, headed[e.heading] = true, true
-			cost, size = cost+quarters(text), size+len(text)
+			cost, size = cost+txt.Quarters(text), size+len(text)
 		} else if isUnpinnedRule {
 			weakest = min(weakest, e.priority)
 		}
@@ -195,7 +197,7 @@ func (p Progress) each(line func(phrase, string)) {
 	}
 	if len(done) > 0 {
 		// One short line, so that finished steps leave room for the rest.
-		line(planSteps, "[x] "+clip(strings.Join(done, "; "), lineRunes))
+		line(planSteps, "[x] "+txt.Clip(strings.Join(done, "; "), lineRunes))
 	}
 	for _, s := range p.Steps {
 		if !s.Done {

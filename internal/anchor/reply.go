@@ -3,6 +3,8 @@ package anchor
 import (
 	"slices"
 	"strings"
+
+	txt "kedge/internal/text"
 )
 
 // Users paste a model's reply back without marking it. They write Markdown too,
@@ -25,13 +27,13 @@ var (
 
 // isOffer reports whether s is the way that an assistant signs off.
 func isOffer(s string) bool {
-	key := normal(head(s, 300))
+	key := normal(txt.Head(s, 300))
 	return offers.open(key) && offerEndings.in(key)
 }
 
 // isReport reports whether a line is the way that an assistant starts to sum up.
 func isReport(line string) bool {
-	key := strings.TrimLeft(smallTalk.skip(normal(strings.TrimLeft(head(line, 300), "# "))), "!.,。 ")
+	key := strings.TrimLeft(smallTalk.skip(normal(strings.TrimLeft(txt.Head(line, 300), "# "))), "!.,。 ")
 	title, _ := heading(line)
 	return reports.open(key) && !requestCues.in(key) && listOf(title) == noList
 }

@@ -1,6 +1,10 @@
 package anchor
 
-import "strings"
+import (
+	"strings"
+
+	txt "kedge/internal/text"
+)
 
 // A force is how surely a clause states a rule.
 type force int
@@ -117,7 +121,7 @@ func (s sentence) specifies(i int) bool {
 	if i > 0 {
 		before = s.clauses[i-1].key
 	}
-	buried := !hasHan(key) && (Tokens(key) > longSentence || i > 0 && Tokens(s.text) > longSentence && !isTopic(key))
+	buried := !hasHan(key) && (txt.Tokens(key) > longSentence || i > 0 && txt.Tokens(s.text) > longSentence && !isTopic(key))
 	both := before + " " + key
 	sharesSubject := strings.HasPrefix(key, "but do not ") && strings.HasPrefix(before, "the ") // "the filters work but don't persist"
 	return s.under != ruleList && (buried || sharesSubject || stateCues.in(both) && !addressCues.in(both))

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	txt "kedge/internal/text"
 )
 
 // heard returns the anchor after a conversation in which each prompt got a reply.
@@ -113,7 +115,7 @@ func TestFindsRules(t *testing.T) {
 		var want []string
 		for _, part := range strings.Split(prompt, "⟦")[1:] {
 			rule, _, _ := strings.Cut(part, "⟧")
-			want = append(want, squeeze(rule))
+			want = append(want, txt.Squeeze(rule))
 		}
 		if got := texts(heard(unmark(prompt)).Rules); !slices.Equal(got, want) {
 			t.Errorf("%q: rules are %q", prompt, got)

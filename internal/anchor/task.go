@@ -3,6 +3,8 @@ package anchor
 import (
 	"slices"
 	"strings"
+
+	txt "kedge/internal/text"
 )
 
 // A request is a sentence that could be the task.
@@ -33,9 +35,9 @@ func (a *Anchor) follow(said []sentence, command string) {
 			continue
 		}
 		if text := r.text; r.weight > 0 && len(r.topic) == 0 && context != "" {
-			r.text, r.topic = clip(context, lineRunes*2/3)+" — "+text, terms(normal(context)) // "Login fails. Fix it."
+			r.text, r.topic = txt.Clip(context, lineRunes*2/3)+" — "+text, terms(normal(context)) // "Login fails. Fix it."
 		}
-		if context = r.text; clip(r.text, lineRunes) == a.Task {
+		if context = r.text; txt.Clip(r.text, lineRunes) == a.Task {
 			return // the same request, sent again
 		}
 		if a.takes(r, switched) && (best.text == "" || min(r.weight, taskVerb) > min(best.weight, taskVerb)) {
@@ -47,7 +49,7 @@ func (a *Anchor) follow(said []sentence, command string) {
 		best = a.drift(all)
 	}
 	if best.text != "" {
-		a.setTask(clip(best.text, lineRunes), Inferred)
+		a.setTask(txt.Clip(best.text, lineRunes), Inferred)
 	}
 }
 
@@ -56,7 +58,7 @@ func (a *Anchor) follow(said []sentence, command string) {
 // moved on, if this prompt holds it.
 func (a *Anchor) drift(requests []request) (stray request) {
 	const movedOn = 3
-	task := terms(normal(head(a.Task, 500)))
+	task := terms(normal(txt.Head(a.Task, 500)))
 	for _, r := range requests {
 		size, fresh := sizeOf(r.topic), sizeOf(missing(r.topic, task))
 		if size-fresh >= max(2, fresh) { // back on the task

@@ -6,94 +6,6 @@ import (
 	"unicode/utf8"
 )
 
-// Tokens estimates what s costs a model: a token for four bytes of ASCII, and
-// one for each other character.
-func Tokens(s string) int { return (quarters(s) + 3) / 4 }
-
-// quarters is the estimate in quarters of a token, which add up exactly.
-func quarters(s string) (n int) {
-	for _, r := range s {
-		if n++; r >= utf8.RuneSelf {
-			n += 3
-		}
-	}
-	return n
-}
-
-// Gist returns the start of s as one masked line of at most maxRunes, without
-// code blocks, tagged blocks or Markdown's marks.
-func Gist(s string, maxRunes int) string {
-	s = head(s, 4096+4*max(maxRunes, 0))
-	var lines []string
-	for line := range strings.Lines((&stripper{text: s}).strip()) {
-		line, _ = unbullet(strings.TrimLeft(line, "#> "))
-		if line = strings.TrimSpace(strings.ReplaceAll(line, "**", "")); line != "" {
-			lines = append(lines, line)
-		}
-	}
-	if lines != nil {
-		s = strings.Join(lines, " ")
-	}
-	return clip(squeeze(tidy(s)), maxRunes)
-}
-
-// squeeze leaves single spaces between the words of s.
-func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
-
-// fits reports whether s has at most n characters.
-func fits(s string, n int) bool {
-	return len(s) <= n || len(s) <= utf8.UTFMax*n && utf8.RuneCountInString(s) <= n
-}
-
-// tidy makes s one line that is safe to store and to print: valid UTF-8,
-// without credentials, control characters or text-direction overrides.
-func tidy(s string) string {
-	var last rune
-	return Mask(strings.TrimSpace(strings.Map(func(r rune) rune {
-		switch {
-		case r == '\ufeff', r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
-			return -1
-		case unicode.IsControl(r), r == '\u2028', r == '\u2029':
-			if last == ' ' {
-				return -1
-			}
-			r = ' '
-		}
-		last = r
-		return r
-	}, s)))
-}
-
-// head returns at most the first n bytes of s, in whole characters.
-func head(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
-}
-
-// clip shortens s to at most n characters, at a space if one is near, and marks the cut.
-func clip(s string, n int) string {
-	if n <= 0 {
-		return ""
-	}
-	count, end := 0, 0
-	for i := range s {
-		if count++; count == n {
-			end = i
-		} else if count > n {
-			if space := strings.LastIndexByte(s[:end], ' '); space > end/2 && space > end-20 {
-				end = space
-			}
-			return s[:end] + "…"
-		}
-	}
-	return s
-}
-
 // fold gives s one letter case, character width and Chinese script.
 func fold(s string) string { return strings.Map(foldRune, s) }
 
@@ -185,4 +97,15 @@ func language(s string) string {
 		return "en"
 	}
 	return ""
+}
+
+const digits = "0123456789"
+
+// span returns how many bytes at the start of s pass the test.
+func span(s string, test func(byte) bool) int {
+	n := 0
+	for n < len(s) && test(s[n]) {
+		n++
+	}
+	return n
 }

@@ -15,6 +15,7 @@ import (
 	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/proxy"
+	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -95,7 +96,7 @@ func readStatus(store *state.Store, limit int) (status, error) {
 		}
 		now.Sessions = append(now.Sessions, sessionStatus{
 			ID: s.ID, Host: s.Host, Project: s.Project, Updated: s.Updated, Ended: s.Ended, Task: a.Task, Rules: len(a.Rules),
-			Tokens: anchor.Tokens(a.Render(anchor.Conversation, anchor.Budget{Tokens: settings.Anchor.MaxTokens})),
+			Tokens: text.Tokens(a.Render(anchor.Conversation, anchor.Budget{Tokens: settings.Anchor.MaxTokens})),
 			Agents: append([]state.Agent{}, s.Agents...),
 		})
 	}
