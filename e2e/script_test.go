@@ -46,6 +46,7 @@ func TestMain(m *testing.M) {
 // environ is the whole environment of a test's processes: a scratch home under
 // dir, and a PATH on which the stand-ins come first.
 func environ(dir string) []string {
+	build.DependOnSource()
 	return []string{
 		"HOME=" + filepath.Join(dir, "home"),
 		"KEDGE_HOME=" + filepath.Join(dir, "home", "kedge"),
