@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/internal/anchor"
+	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -28,11 +29,10 @@ func (s *step) agent() *state.Agent {
 		s.c.Agents = slices.Delete(s.c.Agents, oldest, oldest+1)
 	}
 	s.c.Agents = append(s.c.Agents, state.Agent{
-		ID: s.event.Agent, Type: anchor.Gist(s.event.text("agent_type"), 60),
+		ID: s.event.Agent, Type: text.Gist(s.event.text("agent_type"), 60),
 		Status: state.AgentRunning, Started: s.now, Active: s.now,
 		Delivery: state.Delivery{Lost: "a subagent's start"},
 	})
-	s.changed = true
 	return &s.c.Agents[len(s.c.Agents)-1]
 }
 
@@ -63,7 +63,8 @@ func (s *step) agentStop() {
 }
 
 func (s *step) setStatus(a *state.Agent, status state.AgentStatus) {
-	a.Status, a.Active, s.changed = status, s.now, true
+	a.Status = status
+	a.Active = s.now
 	s.explain("subagent %s is %s", a.ID, status)
 }
 

@@ -39,7 +39,7 @@ func (s *step) deliver() {
 	if text == "" && last.Digest != "" && last.Lost != "compaction" {
 		text = anchor.Emptied
 	}
-	*last, s.changed = state.Delivery{Digest: digest, At: s.now}, true
+	*last = state.Delivery{Digest: digest, At: s.now}
 	if text == "" {
 		s.explain("no anchor: it is empty")
 		return

@@ -15,6 +15,7 @@ import (
 	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -61,7 +62,7 @@ func TestUnchangedAnchorIsRepeatedSlowly(t *testing.T) {
 	total := 0
 	for i := 1; i <= 100; i++ {
 		told := c.say("ok")
-		if total += anchor.Tokens(told); (told != "") != (i%10 == 0) {
+		if total += text.Tokens(told); (told != "") != (i%10 == 0) {
 			t.Errorf("prompt %d: told %q", i, told)
 		}
 	}
@@ -165,7 +166,7 @@ func TestPinnedRulesNeverPassTheHostsLimit(t *testing.T) {
 	}
 	told := c.say(prompt.String() + "让codex看看")
 	c.has(told, "wsl_codex", "第0条")
-	if len(told) > host.ContextLimit || anchor.Tokens(told) < c.settings.Anchor.MaxTokens {
+	if len(told) > host.ContextLimit || text.Tokens(told) < c.settings.Anchor.MaxTokens {
 		t.Errorf("told %d bytes", len(told))
 	}
 }

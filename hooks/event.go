@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"kedge/internal/host"
+	"kedge/internal/text"
 )
 
 const (
@@ -39,8 +38,8 @@ func ReadEvent(r io.Reader) (Event, error) {
 	var raw json.RawMessage
 	limited := &io.LimitedReader{R: r, N: maxInput}
 	// PowerShell puts a byte order mark on what it pipes.
-	text := transform.NewReader(bufio.NewReader(limited), unicode.BOMOverride(transform.Nop))
-	switch err := json.NewDecoder(text).Decode(&raw); {
+	decoded := text.NewReader(bufio.NewReader(limited))
+	switch err := json.NewDecoder(decoded).Decode(&raw); {
 	case err == nil:
 		return parseEvent(string(raw))
 	case limited.N == 0:

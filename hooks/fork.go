@@ -32,7 +32,7 @@ func (s *step) inherit() {
 	}
 	s.c.Anchor = merged(parent.Anchor, s.c.Anchor)
 	s.c.Reminded = s.c.Reminded || parent.Reminded
-	s.c.SeekParent, s.changed = 0, true
+	s.c.SeekParent = 0
 	s.explain("took over the anchor of %s", id)
 }
 

@@ -2,8 +2,10 @@
 //
 // Each event has one handler, which changes the conversation and says what the
 // model should be told. Both happen in one transaction, so of many hooks racing
-// exactly one speaks, and only a start says anything that was not saved first.
-// A handler may run twice, and so has no effect but on its step.
+// exactly one speaks. A reply is sent only after it is saved. Start events are
+// the exception, since the model has no other way to get its rules.
+//
+// A handler may run twice, so it must change nothing but its step.
 package hooks
 
 import (
@@ -58,7 +60,8 @@ func handlerFor(event string) func(*step) {
 	return nil
 }
 
-// Handle answers one event. The reply is fit to send even beside an error.
+// Handle answers one event. It ends within seconds, unless the settings ask
+// for a review. The reply is fit to send even beside an error.
 func (h Handler) Handle(e Event) (Reply, error) {
 	handle := handlerFor(e.Name)
 	if handle == nil {
@@ -74,14 +77,27 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	if unready != nil && e.Name == host.UserPromptSubmit {
 		return Reply{Event: e.Name, Block: "kedge: " + unready.Error()}, unready
 	}
-	reply, err := h.apply(e, handle)
-	if err != nil {
-		return unsaved(e, reply, err), err
+	s, err := withinLimit(func() (*step, error) { return h.save(e, handle) })
+	if !s.saved {
+		return unsaved(e, s.reply, err), err
 	}
-	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // a conversation can last for weeks
+	if err == nil && s.review != nil {
+		err = s.runReview()
+	}
+	return s.reply, errors.Join(unready, err)
+}
+
+// save does all of an event's work on the store.
+func (h Handler) save(e Event, handle func(*step)) (*step, error) {
+	s, err := h.apply(e, handle)
+	if err != nil {
+		return s, err
+	}
+	s.saved = true
+	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // A conversation can last for weeks.
 		h.Store.Prune(time.Now())
 	}
-	return reply, errors.Join(unready, h.announceCall(e))
+	return s, h.announceCall(e)
 }
 
 // prepare runs Prepare on the events that Codex follows with a request.
@@ -96,12 +112,13 @@ func (h Handler) prepare(e Event) error {
 }
 
 // apply runs a handler on the conversation and saves what it changed. If only
-// the saving fails, it returns the reply beside the error.
-func (h Handler) apply(e Event, handle func(*step)) (Reply, error) {
+// the saving fails, the step that it returns still has its reply.
+func (h Handler) apply(e Event, handle func(*step)) (*step, error) {
 	s := new(step)
 	run := func(c *state.Session) error {
 		s = h.begin(e, c)
-		if handle(s); !s.changed {
+		handle(s)
+		if !s.worthSaving() {
 			return state.ErrUnchanged
 		}
 		return nil
@@ -110,14 +127,14 @@ func (h Handler) apply(e Event, handle func(*step)) (Reply, error) {
 	if e.Name != host.UserPromptSubmit && e.Name != host.Stop {
 		c, err := h.Store.Session(e.Session)
 		if err != nil {
-			return Reply{}, err
+			return s, err
 		}
-		if run(c) != nil {
-			return s.reply, nil
+		if errors.Is(run(c), state.ErrUnchanged) {
+			return s, nil
 		}
 	}
 	err := h.Store.UpdateSession(e.Session, run)
-	return s.reply, err
+	return s, err
 }
 
 // unsaved is what remains of a reply when the store has failed. Most would come
@@ -126,6 +143,8 @@ func unsaved(e Event, reply Reply, err error) Reply {
 	switch {
 	case e.Name == host.SessionStart, e.Name == host.SubagentStart:
 		return reply // the model has no other way to get its rules
+	case e.Name == host.PreToolUse:
+		return Reply{Event: e.Name, Block: reply.Block, Ask: reply.Ask} // A full disk lifts no rule.
 	case e.Name == host.UserPromptSubmit && anchor.Read(e.text("prompt")).Pins():
 		return Reply{Message: fmt.Sprintf("kedge: that was not saved to the anchor: %v. Run `kedge doctor`.", err)}
 	}

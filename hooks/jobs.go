@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"kedge/codex"
-	"kedge/internal/anchor"
+	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -45,13 +45,12 @@ func (s *step) jobNews(all bool) string {
 		if all || !ref.Told {
 			switch j, err := runner.Job(ref.ID); {
 			case errors.Is(err, state.ErrNoJob):
-				s.changed = true
 				continue // pruned
 			case err != nil:
 				s.explain("job %s cannot be read: %v", ref.ID, err)
 			case !j.Awaited && (all || j.Ended()):
 				ref.Told = j.Ended()
-				lines = append(lines, fmt.Sprintf("- %s (%s): %s", j.ID, strings.ReplaceAll(anchor.Gist(j.Task, 60), "<", "‹"), j.Status))
+				lines = append(lines, fmt.Sprintf("- %s (%s): %s", j.ID, strings.ReplaceAll(text.Gist(j.Task, 60), "<", "‹"), j.Status))
 			}
 		}
 		kept = append(kept, ref)

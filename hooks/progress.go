@@ -23,7 +23,6 @@ func (s *step) noteProgress() {
 	} else if s.event.Agent != "" || !notePlan(&s.c.Anchor, name, input, response) {
 		return // a subagent's to-do list is its own affair
 	}
-	s.changed = true
 	s.explain("noted what %s did", name)
 }
 

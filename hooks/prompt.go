@@ -18,7 +18,7 @@ func (s *step) prompt() {
 		return
 	}
 	if !hasID {
-		s.c.LastEvent, s.changed = "", true
+		s.c.LastEvent = ""
 	}
 	text := s.event.text("prompt")
 	prompt := anchor.Read(text)

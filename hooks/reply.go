@@ -16,11 +16,15 @@ type Reply struct {
 	Context string // for the model
 	Message string // for the user
 	Block   string // why the prompt, the tool call or the end of the turn must wait
+	Ask     string // why the user must approve the tool call; only for a host that can ask
 
 	// Why tells what was decided, for --explain.
 	Why []string
+}
 
-	review *review
+// silent reports whether the reply has nothing for the host.
+func (r Reply) silent() bool {
+	return r.Context == "" && r.Message == "" && r.Block == "" && r.Ask == ""
 }
 
 // notify shows the user a line that the model does not see. It may quote a
@@ -32,7 +36,7 @@ func (r *Reply) notify(text string) {
 
 // Write writes the reply as the hosts read it, or nothing if there is nothing to say.
 func (r Reply) Write(w io.Writer) error {
-	if r.Context == "" && r.Message == "" && r.Block == "" {
+	if r.silent() {
 		return nil
 	}
 	type specific struct {
@@ -52,6 +56,8 @@ func (r Reply) Write(w io.Writer) error {
 		wire.Specific = specific{r.Event, r.Context, "deny", r.Block}
 	case r.Block != "":
 		wire.Decision, wire.Reason = "block", r.Block
+	case r.Ask != "":
+		wire.Specific = specific{r.Event, r.Context, "ask", r.Ask}
 	case r.Context != "":
 		wire.Specific = specific{Event: r.Event, Context: r.Context}
 	}

@@ -23,51 +23,48 @@ type review struct {
 }
 
 // askReview leaves a review of the plan, or with none of the working tree, for
-// Handler.Review to run.
+// runReview to run.
 func (s *step) askReview(plan string) {
 	if s.c.Gate.Blocks >= maxBlocks {
 		s.explain("no review: %d have already sent the model back in this turn", maxBlocks)
 		return
 	}
-	s.reply.review = &review{
+	s.review = &review{
 		codex.Runner{Store: s.Store, Settings: s.settings},
 		codex.ReviewRequest{Caller: codex.Caller{Model: true, Session: s.c.ID, Project: s.c.Project}, Plan: plan},
 	}
 }
 
-// Review runs the review that Handle asked for, if it did, and adds the outcome
-// to the reply. It can take minutes, so it holds no lock. Only the reviewer's
+// runReview runs the review that the step asked for, and adds the outcome to
+// the reply. It can take minutes, so it holds no lock. Only the reviewer's
 // own FAIL blocks: never a failure of Codex or of kedge.
-func (h Handler) Review(reply Reply) (Reply, error) {
-	if reply.review == nil {
-		return reply, nil
-	}
-	j, err := reply.review.run()
+func (s *step) runReview() error {
+	j, err := s.review.run()
 	switch {
 	case errors.Is(err, errReviewed):
-		reply.Why = append(reply.Why, "no review: "+err.Error())
-		return reply, nil
+		s.explain("no review: %v", err)
+		return nil
 	case err != nil:
-		reply.notify(fmt.Sprintf("there was no review: %v", err))
-		return reply, err
+		s.reply.notify(fmt.Sprintf("there was no review: %v", err))
+		return err
 	}
-	reply.notify(fmt.Sprintf("Codex's review: %s (`kedge jobs show %s`)", j.Verdict, j.ID))
+	s.reply.notify(fmt.Sprintf("Codex's review: %s (`kedge jobs show %s`)", j.Verdict, j.ID))
 	if len(j.Findings) > 0 && j.Verdict != codex.Fail {
-		return reply, nil // notes stay unread, so the model hears of them at its next event
+		return nil // notes stay unread, so the model hears of them at its next event
 	}
-	if err := reply.review.runner.MarkRead(j); err != nil || j.Verdict != codex.Fail {
-		return reply, err
+	if err := s.review.runner.MarkRead(j); err != nil || j.Verdict != codex.Fail {
+		return err
 	}
 	text := "<kedge-review>\nCodex reviewed this, as the user's settings ask:\n" + anchor.Defuse(codex.Page(j, 0, host.ContextLimit-200)) + "\n</kedge-review>"
-	err = h.Store.UpdateSession(j.Session, func(c *state.Session) error {
+	err = s.Store.UpdateSession(j.Session, func(c *state.Session) error {
 		c.Gate.Blocks++
-		c.Log(state.Injection{At: time.Now(), Event: reply.Event, Kind: "review", Reason: "the verdict was FAIL", Text: text})
+		c.Log(state.Injection{At: time.Now(), Event: s.event.Name, Kind: "review", Reason: "the verdict was FAIL", Text: text})
 		return nil
 	})
 	if err == nil { // a block that was not counted could repeat without end
-		reply.Block = text
+		s.reply.Block = text
 	}
-	return reply, err
+	return err
 }
 
 var errReviewed = errors.New("nothing has changed since the last one")

@@ -29,16 +29,13 @@ func (s *step) sessionStart() {
 	s.warn()
 	s.checkInOnJobs()
 	s.deliver()
-	if !s.c.Stored() && source != "fork" && s.reply.Context+s.reply.Message == "" {
-		s.changed = false // a conversation that never gets a prompt leaves no file
-	}
 }
 
 // beforeCompaction makes the next event that can carry context bring the anchor
 // back, in case no SessionStart follows.
 func (s *step) beforeCompaction() {
 	s.delivery().Lost = "compaction"
-	s.c.LastEvent, s.changed = "", true
+	s.c.LastEvent = ""
 	s.explain("the anchor is due again after the compaction")
 }
 
@@ -47,7 +44,8 @@ func (s *step) stop() {
 		s.agentStop()
 		return
 	}
-	s.c.LastEvent, s.c.Command, s.changed = "", nil, true
+	s.c.LastEvent = ""
+	s.c.Command = nil
 	if s.settings.Anchor.Enabled {
 		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
 		s.explain("noted the gist of the reply")
@@ -57,14 +55,17 @@ func (s *step) stop() {
 		s.c.Scheduled = append(s.c.Scheduled, state.Hash(prompt.Str))
 	}
 	s.closeLostAgents()
-	if s.holdForJobs(); s.settings.Review.OnStop && s.reply.Block == "" {
+	s.holdForJobs()
+	if s.settings.Review.OnStop && s.reply.Block == "" {
 		s.askReview("")
 	}
 }
 
 // sessionEnd keeps the anchor and the jobs, which a resume needs.
 func (s *step) sessionEnd() {
-	s.c.Ended, s.c.LastEvent, s.c.Command, s.changed = true, "", nil, s.c.Stored()
+	s.c.Ended = true
+	s.c.LastEvent = ""
+	s.c.Command = nil
 	for i := range s.c.Agents {
 		s.c.Agents[i].Close()
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kedge/internal/config"
+	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -19,8 +20,9 @@ type step struct {
 	settings config.Settings
 	now      time.Time
 
-	reply   Reply
-	changed bool // c is to be saved
+	reply  Reply
+	review *review // what is to be reviewed once the conversation is saved
+	saved  bool    // the store holds all that the step changed
 }
 
 // begin notes what any event tells of its conversation.
@@ -32,16 +34,29 @@ func (h Handler) begin(e Event, c *state.Session) *step {
 	}
 	if e.Agent == "" {
 		c.Transcript = cmp.Or(e.text("transcript_path"), c.Transcript)
-		if e.text("permission_mode") != "" && c.ReadOnly != e.readOnly() {
-			c.ReadOnly, s.changed = e.readOnly(), true
+		if e.text("permission_mode") != "" {
+			c.ReadOnly = e.readOnly()
 		}
 	}
-	c.Host, c.Ended = cmp.Or(h.Host.Name, c.Host), false
+	c.Host = cmp.Or(h.Host.Name, c.Host)
+	c.Ended = false
 	s.settings = h.Settings(c.Project)
 	s.inherit()
 	return s
 }
 
+// worthSaving reports whether the step has left anything to store. A
+// conversation that only starts and ends, with nothing said, gets no file.
+func (s *step) worthSaving() bool {
+	startOrEnd := s.event.Name == host.SessionStart || s.event.Name == host.SessionEnd
+	isFork := s.event.text("source") == "fork"
+	if !s.c.Stored() && startOrEnd && !isFork && s.reply.silent() {
+		return false
+	}
+	return s.c.Changed()
+}
+
+// explain notes a decision, for `kedge hook --explain`.
 func (s *step) explain(format string, a ...any) {
 	s.reply.Why = append(s.reply.Why, fmt.Sprintf(format, a...))
 }
@@ -54,7 +69,6 @@ func (s *step) tell(kind, reason, text string) {
 
 func (s *step) record(kind, reason, text string) {
 	s.c.Log(state.Injection{At: s.now, Event: s.event.Name, To: s.event.Agent, Kind: kind, Reason: reason, Text: text})
-	s.changed = true
 	s.explain("%s sent: %s", kind, reason)
 }
 
@@ -75,7 +89,7 @@ func (s *step) warn() {
 	if seen == s.c.Warned {
 		return
 	}
-	s.c.Warned, s.changed = seen, true
+	s.c.Warned = seen
 	for _, p := range s.settings.Problems {
 		s.reply.notify(fmt.Sprintf("%v. The %s settings are left out until that is fixed.", p, p.Layer))
 	}
@@ -90,6 +104,6 @@ func (s *step) repeated() bool {
 		s.explain("the same event was handled a moment ago")
 		return true
 	}
-	s.c.LastEvent, s.changed = id, true
+	s.c.LastEvent = id
 	return false
 }

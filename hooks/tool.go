@@ -13,9 +13,7 @@ func (s *step) beforeTool() {
 	// A run of kedge from the shell looks the same whether the user typed it or
 	// the model did, but only the model's passes through here.
 	if strings.Contains(strings.ToLower(s.event.fields["tool_input"].Get("command").Str), "kedge") {
-		if command := (state.Command{ReadOnly: s.event.readOnly()}); s.c.Command == nil || *s.c.Command != command {
-			s.c.Command, s.changed = &command, true
-		}
+		s.c.Command = &state.Command{ReadOnly: s.event.readOnly()}
 	}
 	if tool := s.event.text("tool_name"); s.settings.Review.OnPlan && (tool == "ExitPlanMode" || tool == "exit_plan_mode") {
 		if plan := s.event.fields["tool_input"].Get("plan").Str; plan != "" {
@@ -35,8 +33,8 @@ func (s *step) afterTool() {
 // onTool is what both tool events do. heard is whether the model would get context.
 func (s *step) onTool(heard bool) {
 	// The model is at work, so the next SessionStart is a new one and no repeat.
-	if !s.c.Stored() || strings.HasPrefix(s.c.LastEvent, host.SessionStart) {
-		s.c.LastEvent, s.changed = "", true
+	if strings.HasPrefix(s.c.LastEvent, host.SessionStart) {
+		s.c.LastEvent = ""
 	}
 	if s.event.Agent != "" {
 		s.agentActive()

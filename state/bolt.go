@@ -9,6 +9,7 @@ import (
 	"hash/fnv"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -79,14 +80,17 @@ func damaged(path string, cause any) error {
 	return fmt.Errorf("%s is %w (%v)", path, ErrDamaged, cause)
 }
 
+// checkFormat refuses a file from a newer kedge. A write marks the file with this kedge's format.
 func checkFormat(tx *bolt.Tx) error {
-	var format int
-	switch err := getMain(tx, metaBucket, formatKey, &format); {
-	case err != nil:
+	data, err := mainRecord(tx, metaBucket, formatKey)
+	if err != nil {
 		return err
-	case format > Format:
+	}
+	format, _ := strconv.Atoi(string(data)) // A new file has none.
+	if format > Format {
 		return fmt.Errorf("%s was %w", tx.DB().Path(), ErrNewer)
-	case format == 0 && tx.Writable():
+	}
+	if format < Format && tx.Writable() {
 		return put(tx, metaBucket, formatKey, Format)
 	}
 	return nil
@@ -102,40 +106,54 @@ func checksum(data []byte) uint32 {
 	return h.Sum32()
 }
 
-func decode(tx *bolt.Tx, record []byte, v any) error {
-	if len(record) < sumSize || int64(len(record)) > tx.Size() ||
-		binary.BigEndian.Uint32(record) != checksum(record[sumSize:]) {
-		return damaged(tx.DB().Path(), "a record fails its checksum")
+// verified returns the JSON in a record whose checksum is right.
+func verified(tx *bolt.Tx, record []byte) ([]byte, error) {
+	possible := len(record) >= sumSize && int64(len(record)) <= tx.Size()
+	if !possible || binary.BigEndian.Uint32(record) != checksum(record[sumSize:]) {
+		return nil, damaged(tx.DB().Path(), "a record fails its checksum")
 	}
-	return json.Unmarshal(record[sumSize:], v)
+	return record[sumSize:], nil
+}
+
+// record returns the JSON of one record, or nil if there is none.
+func record(tx *bolt.Tx, bucket, key string) ([]byte, error) {
+	b := tx.Bucket([]byte(bucket))
+	if b == nil {
+		return nil, nil
+	}
+	stored := b.Get([]byte(key))
+	if stored == nil {
+		return nil, nil
+	}
+	return verified(tx, stored)
+}
+
+// mainRecord is record for one that a file has had since its first commit.
+func mainRecord(tx *bolt.Tx, bucket, key string) ([]byte, error) {
+	data, err := record(tx, bucket, key)
+	if data != nil || err != nil {
+		return data, err
+	}
+	commits := tx.ID() - 1 // bbolt counts from 1, and counts a write that is under way.
+	if tx.Writable() {
+		commits--
+	}
+	if commits > 0 {
+		return nil, damaged(tx.DB().Path(), "the "+bucket+" record is gone")
+	}
+	return nil, nil
 }
 
 // get decodes one record into v, and reports whether there was one.
 func get(tx *bolt.Tx, bucket, key string, v any) (bool, error) {
-	b := tx.Bucket([]byte(bucket))
-	if b == nil {
-		return false, nil
+	data, err := record(tx, bucket, key)
+	if data == nil || err != nil {
+		return false, err
 	}
-	record := b.Get([]byte(key))
-	if record == nil {
-		return false, nil
-	}
-	return true, decode(tx, record, v)
+	return true, json.Unmarshal(data, v)
 }
 
-// getMain is get for a record that a file has had since its first commit.
-func getMain(tx *bolt.Tx, bucket, key string, v any) error {
-	commits := tx.ID() - 1 // bbolt counts from 1, and counts a write that is under way
-	if tx.Writable() {
-		commits--
-	}
-	found, err := get(tx, bucket, key, v)
-	if !found && commits > 0 {
-		return damaged(tx.DB().Path(), "the "+bucket+" record is gone")
-	}
-	return err
-}
-
+// put stores v as one record.
 func put(tx *bolt.Tx, bucket, key string, v any) error {
 	data, err := json.Marshal(v)
 	if err != nil {
@@ -154,9 +172,13 @@ func each[T any](tx *bolt.Tx, bucket string, visit func(key string, v T)) error 
 	if b == nil {
 		return nil
 	}
-	return b.ForEach(func(key, record []byte) error {
+	return b.ForEach(func(key, stored []byte) error {
+		data, err := verified(tx, stored)
+		if err != nil {
+			return err
+		}
 		var v T
-		if err := decode(tx, record, &v); err != nil {
+		if err := json.Unmarshal(data, &v); err != nil {
 			return err
 		}
 		visit(string(key), v)

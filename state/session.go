@@ -1,6 +1,8 @@
 package state
 
 import (
+	"bytes"
+	"encoding/json"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -43,7 +45,8 @@ type Session struct {
 	Jobs   []JobRef `json:"jobs,omitempty"`
 	Gate   Gate     `json:"gate,omitzero"`
 
-	told []Injection
+	saved []byte      // the conversation as it was read
+	told  []Injection // what is to be added to its log
 }
 
 // A Command is a run of kedge from the model's shell.
@@ -75,6 +78,25 @@ type Gate struct {
 // Stored reports whether kedge has a record of the conversation.
 func (c *Session) Stored() bool { return !c.Updated.IsZero() }
 
+// Changed reports whether the conversation differs from what is stored.
+func (c *Session) Changed() bool {
+	if len(c.told) > 0 {
+		return true
+	}
+	now, err := json.Marshal(c)
+	return err != nil || !bytes.Equal(now, c.saved)
+}
+
+// load fills c from its database.
+func (c *Session) load(tx *bolt.Tx) error {
+	data, err := mainRecord(tx, sessionBucket, sessionKey)
+	if data == nil || err != nil {
+		return err
+	}
+	c.saved = bytes.Clone(data) // The database's own bytes go with the transaction.
+	return json.Unmarshal(data, c)
+}
+
 // Session reads a conversation without writing. One that is not stored is empty.
 func (s *Store) Session(id string) (*Session, error) {
 	return s.readSession(s.file(sessionsFolder, id), id)
@@ -82,16 +104,16 @@ func (s *Store) Session(id string) (*Session, error) {
 
 func (s *Store) readSession(path, id string) (*Session, error) {
 	c := &Session{ID: id}
-	return c, s.view(path, func(tx *bolt.Tx) error { return getMain(tx, sessionBucket, sessionKey, c) })
+	return c, s.view(path, c.load)
 }
 
-// UpdateSession applies change to a conversation as one atomic step, and saves
-// nothing if it fails or returns ErrUnchanged. change may run twice, and must not use the same
-// conversation through the store.
+// UpdateSession applies change to a conversation as one atomic step. It saves
+// nothing if change fails or returns ErrUnchanged. change may run twice, and
+// must not use the same conversation through the store.
 func (s *Store) UpdateSession(id string, change func(*Session) error) error {
 	return s.update(s.file(sessionsFolder, id), func(tx *bolt.Tx) error {
 		c := &Session{ID: id}
-		if err := getMain(tx, sessionBucket, sessionKey, c); err != nil {
+		if err := c.load(tx); err != nil {
 			return err
 		}
 		if err := change(c); err != nil {

@@ -22,7 +22,6 @@ import (
 const (
 	hookInputWait = 1800 * time.Millisecond
 	hookLockWait  = 1500 * time.Millisecond
-	hookWorkLimit = 8 * time.Second // a stalled disk; hosts would wait minutes on a tool event
 )
 
 func hookCommand() *cli.Command {
@@ -98,18 +97,15 @@ func runHook(from host.Host, explain bool) error {
 	}
 	timer := giveUpAfter(hookInputWait, "no whole event arrived on stdin")
 	event, err := hooks.ReadEvent(os.Stdin)
-	if timer.Stop(); err != nil {
+	timer.Stop()
+	if err != nil {
 		return err
 	}
 
 	store := openStore()
 	store.Patience = hookLockWait
 	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load, Prepare: ensureProxy}
-	timer = giveUpAfter(hookWorkLimit, event.Name+" did not finish; is the store's disk stalled?")
 	reply, err := handler.Handle(event)
-	if timer.Stop(); err == nil {
-		reply, err = handler.Review(reply)
-	}
 
 	if explain {
 		warn("%s in conversation %s", event.Name, event.Session)

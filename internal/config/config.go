@@ -15,6 +15,7 @@ import (
 type Settings struct {
 	Reminder Reminder
 	Anchor   Anchor
+	Guard    Guard
 	Codex    Codex
 	Review   Review
 	Proxy    Proxy
@@ -38,8 +39,14 @@ type Anchor struct {
 	ProjectRules []string // anchor.rules of the project's file, which add to the user's
 	AutoExtract  bool
 	MaxTokens    int
+	RecordTokens int
 	EveryPrompts int           // 0: never
 	Refresh      time.Duration // 0: never
+}
+
+// Guard is the [guard] section.
+type Guard struct {
+	Enabled bool
 }
 
 // Codex is the [codex] section.
@@ -81,7 +88,11 @@ type Proxy struct {
 func Defaults() Settings {
 	return Settings{
 		Reminder: Reminder{Enabled: true, Keyword: "codex"},
-		Anchor:   Anchor{Enabled: true, AutoExtract: true, MaxTokens: 400, EveryPrompts: 10, Refresh: 10 * time.Minute},
+		Anchor: Anchor{
+			Enabled: true, AutoExtract: true, MaxTokens: 400, RecordTokens: 1500,
+			EveryPrompts: 10, Refresh: 10 * time.Minute,
+		},
+		Guard: Guard{Enabled: true},
 		Codex: Codex{
 			Backend: "auto", Bin: "codex", Timeout: 30 * time.Minute,
 			SkipGitRepoCheck: true, WriteSandbox: "workspace-write", MaxJobs: 6,
@@ -98,16 +109,18 @@ func Defaults() Settings {
 func (s *Settings) keys() []key {
 	return []key{
 		boolean("reminder.enabled", &s.Reminder.Enabled),
-		text("reminder.keyword", &s.Reminder.Keyword, word),
+		checkedText("reminder.keyword", &s.Reminder.Keyword, word),
 		boolean("anchor.enabled", &s.Anchor.Enabled),
 		list("anchor.rules", &s.Anchor.Rules),
 		boolean("anchor.auto_extract", &s.Anchor.AutoExtract),
 		number("anchor.max_tokens", &s.Anchor.MaxTokens, 1),
+		number("anchor.record_tokens", &s.Anchor.RecordTokens, 0),
 		number("anchor.every_prompts", &s.Anchor.EveryPrompts, 0),
 		duration("anchor.refresh", &s.Anchor.Refresh, 0),
+		boolean("guard.enabled", &s.Guard.Enabled),
 		choice("codex.backend", &s.Codex.Backend, "auto", "wsl", "local"),
-		text("codex.distro", &s.Codex.Distro, distroName),
-		text("codex.bin", &s.Codex.Bin, filled),
+		checkedText("codex.distro", &s.Codex.Distro, distroName),
+		checkedText("codex.bin", &s.Codex.Bin, filled),
 		duration("codex.timeout", &s.Codex.Timeout, time.Millisecond),
 		boolean("codex.skip_git_repo_check", &s.Codex.SkipGitRepoCheck),
 		choice("codex.write_sandbox", &s.Codex.WriteSandbox, "workspace-write", "danger-full-access"),
@@ -115,8 +128,8 @@ func (s *Settings) keys() []key {
 		boolean("review.on_stop", &s.Review.OnStop),
 		boolean("review.on_plan", &s.Review.OnPlan),
 		number("review.max_steps", &s.Review.MaxSteps, 1),
-		text("proxy.listen", &s.Proxy.Listen, filled),
-		text("proxy.upstream", &s.Proxy.Upstream, httpURL),
+		checkedText("proxy.listen", &s.Proxy.Listen, filled),
+		checkedText("proxy.upstream", &s.Proxy.Upstream, httpURL),
 		choice("proxy.strategy", &s.Proxy.Strategy, "auto", "refactor", "debug", "feature"),
 		number("proxy.keep_recent_rounds", &s.Proxy.KeepRecentRounds, 1),
 		number("proxy.max_history_tokens", &s.Proxy.MaxHistoryTokens, 0),

@@ -76,7 +76,7 @@ func choice(name string, field *string, choices ...string) key {
 	})
 }
 
-func text(name string, field *string, check func(string) error) key {
+func checkedText(name string, field *string, check func(string) error) key {
 	return scalar(name, field, func(s string) (string, error) { return s, check(s) })
 }
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"kedge/internal/text"
 )
 
 const (
@@ -142,7 +142,7 @@ func ReadText(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err = text.Decode(data)
 	return data, err
 }
 
