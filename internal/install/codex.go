@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 
 	"kedge/codex"
+	"kedge/internal/confedit"
 	"kedge/internal/config"
 	"kedge/internal/host"
 )
@@ -29,14 +29,14 @@ func (codexTarget) host() host.Host { return host.Codex }
 func (t codexTarget) folder() string { return t.dir }
 
 func (t codexTarget) hooks(p *Plan) hooksFile {
-	return hooksFile{p.open(filepath.Join(t.dir, "hooks.json"), jsonSyntax{}), true}
+	return hooksFile{p.open(filepath.Join(t.dir, "hooks.json"), confedit.JSON{}), true}
 }
 
 func (t codexTarget) config(p *Plan) *document {
-	return p.open(filepath.Join(t.dir, "config.toml"), tomlSyntax{}, unicode.UTF8BOM)
+	return p.open(filepath.Join(t.dir, "config.toml"), confedit.TOML{}, unicode.UTF8BOM)
 }
 
-func codexServer() place { return place{"mcp_servers", "kedge"} }
+func codexServer() confedit.Place { return confedit.Place{"mcp_servers", "kedge"} }
 
 func codexCommand(program string) string {
 	return ShellCommand(program, "hook", "--host", host.Codex.Name)
@@ -45,8 +45,8 @@ func codexCommand(program string) string {
 // codexServerDefaults puts the tools in the model's prompt and lets it call them
 // where nobody can approve, as under `codex exec`. That widens nothing: kedge
 // holds each job to the sandbox of the conversation that asks.
-func codexServerDefaults() table {
-	return table{"omit_tools_from": []string{"deferred"}, "default_tools_approval_mode": "approve"}
+func codexServerDefaults() confedit.Table {
+	return confedit.Table{"omit_tools_from": []string{"deferred"}, "default_tools_approval_mode": "approve"}
 }
 
 // forwarded names the variables that Codex must pass to the MCP server, which
@@ -60,12 +60,12 @@ func forwarded() []string {
 }
 
 // providerVariables names the variables that the user's model providers read.
-func providerVariables(providers table) (names []string) {
-	for _, id := range keys(providers) {
-		headers := find[table](providers, id, "env_http_headers")
-		names = append(names, find[string](providers, id, "env_key"))
-		for _, header := range keys(headers) {
-			names = append(names, find[string](headers, header))
+func providerVariables(providers confedit.Table) (names []string) {
+	for _, id := range confedit.Keys(providers) {
+		headers := confedit.Find[confedit.Table](providers, id, "env_http_headers")
+		names = append(names, confedit.Find[string](providers, id, "env_key"))
+		for _, header := range confedit.Keys(headers) {
+			names = append(names, confedit.Find[string](headers, header))
 		}
 	}
 	// People paste the key itself into env_key, and it must not be shown or copied.
@@ -79,20 +79,20 @@ func (t codexTarget) wire(p *Plan) {
 	settings.makeReadable()
 	addServer(settings, at, p.Program)
 	defaults := codexServerDefaults()
-	for _, key := range keys(defaults) {
-		if find[any](settings.tree, at.below(key)...) == nil {
-			settings.set(at.below(key), defaults[key])
+	for _, key := range confedit.Keys(defaults) {
+		if confedit.Find[any](settings.Tree, at.Below(key)...) == nil {
+			settings.set(at.Below(key), defaults[key])
 		}
 	}
-	variables := find[list](settings.tree, at.below("env_vars")...)
-	if names := texts(variables); len(names) == len(variables) {
-		for _, name := range append(forwarded(), providerVariables(find[table](settings.tree, "model_providers"))...) {
+	variables := confedit.Find[confedit.List](settings.Tree, at.Below("env_vars")...)
+	if names := confedit.Strings(variables); len(names) == len(variables) {
+		for _, name := range append(forwarded(), providerVariables(confedit.Find[confedit.Table](settings.Tree, "model_providers"))...) {
 			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
 		others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "KEDGE_") })
-		settings.setShowing(at.below("env_vars"), names, "KEDGE_*, "+strings.Join(others, ", "))
+		settings.setShowing(at.Below("env_vars"), names, "KEDGE_*, "+strings.Join(others, ", "))
 	}
 
 	hooks := t.hooks(p)
@@ -113,9 +113,9 @@ func (t codexTarget) unwire(p *Plan) {
 
 // ignoredByCodex finds a key that makes Codex drop a whole hooks file, although it is valid JSON.
 func ignoredByCodex(f hooksFile) error {
-	for _, m := range members(gjson.Parse(f.text)) {
-		if !f.refused && m.step != "hooks" && m.step != "description" {
-			return lineError{m.start, fmt.Sprintf("Codex ignores the whole file because of the top-level key %q", m.step)}
+	for _, key := range confedit.Keys(f.Tree) {
+		if key != "hooks" && key != "description" {
+			return confedit.LineError{Line: f.LineOfKey(key), What: fmt.Sprintf("Codex ignores the whole file because of the top-level key %q", key)}
 		}
 	}
 	return nil
@@ -124,7 +124,7 @@ func ignoredByCodex(f hooksFile) error {
 func (t codexTarget) inspect(p *Plan) Status {
 	settings, hooks := t.config(p), t.hooks(p)
 	s := Status{Host: host.Codex, Server: serverAt(settings, codexServer())}
-	s.Plugin = pluginIn(find[table](settings.tree, "plugins"), func(v any) bool { return find[any](v, "enabled") != false })
+	s.Plugin = pluginIn(confedit.Find[confedit.Table](settings.Tree, "plugins"), func(v any) bool { return confedit.Find[any](v, "enabled") != false })
 	s.RemovePlugin = "codex plugin remove " + s.Plugin
 	hooks.report(&s)
 	s.checkParts()
@@ -132,13 +132,13 @@ func (t codexTarget) inspect(p *Plan) Status {
 	if err := ignoredByCodex(hooks); err != nil && s.Plugin == "" {
 		s.problem("remove that from the file", "%s: %v", hooks.Path, err)
 	}
-	if hooks.encoding == nil && s.Plugin == "" {
+	if !hooks.Readable() && !hooks.refused && s.Plugin == "" {
 		s.problem(s.reinstall(), "Codex ignores %s because it starts with a byte order mark (BOM)", hooks.Path)
 	}
-	if features := find[table](settings.tree, "features"); features["hooks"] == false || features["codex_hooks"] == false {
+	if features := confedit.Find[confedit.Table](settings.Tree, "features"); features["hooks"] == false || features["codex_hooks"] == false {
 		s.problem("remove that setting", "hooks are switched off under [features] in %s", settings.Path)
 	}
-	if server := find[table](settings.tree, codexServer()...); server["enabled"] == false {
+	if server := confedit.Find[confedit.Table](settings.Tree, codexServer()...); server["enabled"] == false {
 		s.problem("remove `enabled = false` from [mcp_servers.kedge]", "the MCP server is switched off in %s", settings.Path)
 	}
 	checkVariables(&s, settings)
@@ -147,7 +147,7 @@ func (t codexTarget) inspect(p *Plan) Status {
 
 // checkVariables finds a key that the provider in use needs and the MCP server would not get.
 func checkVariables(s *Status, settings *document) {
-	passed, fix := texts(find[list](settings.tree, codexServer().below("env_vars")...)), s.reinstall()
+	passed, fix := confedit.Strings(confedit.Find[confedit.List](settings.Tree, codexServer().Below("env_vars")...)), s.reinstall()
 	if s.Server == nil {
 		if s.Plugin == "" {
 			return
@@ -155,8 +155,8 @@ func checkVariables(s *Status, settings *document) {
 		passed, fix = forwarded(), "run `"+s.RemovePlugin+"` and then `kedge install codex`"
 	}
 	id := provider(settings)
-	for _, name := range providerVariables(table{id: find[table](settings.tree, "model_providers", id)}) {
-		if !slices.Contains(passed, name) && find[any](settings.tree, codexServer().below("env", name)...) == nil {
+	for _, name := range providerVariables(confedit.Table{id: confedit.Find[confedit.Table](settings.Tree, "model_providers", id)}) {
+		if !slices.Contains(passed, name) && confedit.Find[any](settings.Tree, codexServer().Below("env", name)...) == nil {
 			s.problem(fix, "Codex does not pass %s to kedge's MCP server, so a delegated Codex cannot reach the provider %s", name, id)
 		}
 	}
@@ -164,5 +164,5 @@ func checkVariables(s *Status, settings *document) {
 
 // provider returns the id of the model provider in use.
 func provider(settings *document) string {
-	return cmp.Or(find[string](settings.tree, "model_provider"), "openai")
+	return cmp.Or(confedit.Find[string](settings.Tree, "model_provider"), "openai")
 }

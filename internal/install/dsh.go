@@ -13,12 +13,16 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 
+	"kedge/internal/confedit"
 	"kedge/internal/host"
 	"kedge/plugin"
 )
 
 // dshBundle is the adapter's name as a package, which `dsh plugin add` installs.
 const dshBundle = "dsh-kedge"
+
+// patchID names the row that the installer adds. The bundle's own row is "kedge".
+const patchID = "kedge-installed"
 
 // dshTarget keeps a copy of the adapter in dsh's home, and loads it in the patch
 // file that all profiles share.
@@ -36,7 +40,7 @@ func (dshTarget) host() host.Host { return host.DSH }
 func (t dshTarget) folder() string { return t.dir }
 
 func (t dshTarget) patches(p *Plan) *document {
-	return p.open(filepath.Join(t.dir, "cordis.patch.yml"), patchSyntax{}, unicode.UTF8BOM)
+	return p.open(filepath.Join(t.dir, "cordis.patch.yml"), confedit.Patch{ID: patchID, Mark: "/kedge/index.js"}, unicode.UTF8BOM)
 }
 
 // adapter calls do with each of the adapter's files, and its place in dsh's home.
@@ -55,12 +59,12 @@ func (t dshTarget) wire(p *Plan) {
 	t.adapter(p.put)
 	entry := url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(t.dir), "kedge", "index.js")}
 	patches := t.patches(p)
-	patches.set(place{patchID}, table{"id": patchID, "name": entry.String(), "config": table{"bin": p.Program}})
+	patches.set(confedit.Place{patchID}, confedit.Table{"id": patchID, "name": entry.String(), "config": confedit.Table{"bin": p.Program}})
 	p.files = append(slices.DeleteFunc(p.files, func(c *Change) bool { return c == patches.Change }), patches.Change)
 }
 
 func (t dshTarget) unwire(p *Plan) {
-	t.patches(p).remove(place{patchID})
+	t.patches(p).remove(confedit.Place{patchID})
 	t.adapter(p.put)
 }
 
@@ -73,7 +77,7 @@ func (t dshTarget) inspect(p *Plan) Status {
 			s.Plugin, s.RemovePlugin = dshBundle, "dsh plugin --profile "+profile.Name()+" remove "+dshBundle
 		}
 	}
-	program := find[string](t.patches(p).tree, patchID, "config", "bin")
+	program := confedit.Find[string](t.patches(p).Tree, patchID, "config", "bin")
 	if program == "" {
 		return s
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"kedge/internal/confedit"
 	"kedge/internal/host"
 )
 
@@ -25,19 +26,22 @@ func sharedWiring() []host.Wire {
 
 func TestGeneratedFilesMatchTheWiring(t *testing.T) {
 	hooks := func(wiring []host.Wire, command string) hooksFile {
-		f := hooksFile{document: inMemory(jsonSyntax{}, "")}
+		f := hooksFile{document: inMemory("")}
 		f.subscribe(wiring, handler{Command: command})
 		return f
 	}
 	shared := hooks(sharedWiring(), "kedge hook")
-	shared.set(place{"hooks", host.SessionStart, 0, "hooks", 1}, newGroup(host.Claude.Wiring()[0], handler{Command: whenMissing}).Hooks[0])
+	shared.set(confedit.Place{"hooks", host.SessionStart, 0, "hooks", 1}, newGroup(host.Claude.Wiring()[0], handler{Command: whenMissing}).Hooks[0])
 	server := codexServerDefaults()
 	server["command"], server["args"], server["env_vars"] = "kedge", []string{"mcp"}, forwarded()
 
+	servers := inMemory("")
+	servers.set(confedit.Place{"mcpServers", "kedge"}, server)
+
 	for path, want := range map[string]string{
-		"../../hooks.json.example":      hooks(host.Codex.Wiring(), codexCommand("kedge")).text,
-		"../../plugin/hooks/hooks.json": shared.text,
-		"../../plugin/.mcp.json":        encode(table{"mcpServers": table{"kedge": server}}, "", "  ") + "\n",
+		"../../hooks.json.example":      hooks(host.Codex.Wiring(), codexCommand("kedge")).Text(),
+		"../../plugin/hooks/hooks.json": shared.Text(),
+		"../../plugin/.mcp.json":        servers.Text(),
 	} {
 		if *update {
 			check(t, os.WriteFile(path, []byte(want), 0o644))

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"kedge/internal/confedit"
 	"kedge/internal/host"
 )
 
@@ -34,9 +35,9 @@ type entry struct {
 	command        Command
 }
 
-func (e entry) groupPlace() place { return place{"hooks", e.event, e.group} }
+func (e entry) groupPlace() confedit.Place { return confedit.Place{"hooks", e.event, e.group} }
 
-func (e entry) place() place { return e.groupPlace().below("hooks", e.handler) }
+func (e entry) place() confedit.Place { return e.groupPlace().Below("hooks", e.handler) }
 
 // A hooksFile is a document that lists hooks.
 type hooksFile struct {
@@ -48,14 +49,14 @@ type hooksFile struct {
 
 // entries finds kedge's handlers, whoever wrote them.
 func (f hooksFile) entries() (all []entry) {
-	events := find[table](f.tree, "hooks")
-	for _, event := range keys(events) {
-		for g, grp := range find[list](events, event) {
-			for h, run := range find[list](grp, "hooks") {
-				line := find[string](run, "command")
+	events := confedit.Find[confedit.Table](f.Tree, "hooks")
+	for _, event := range confedit.Keys(events) {
+		for g, grp := range confedit.Find[confedit.List](events, event) {
+			for h, run := range confedit.Find[confedit.List](grp, "hooks") {
+				line := confedit.Find[string](run, "command")
 				command, ours := parseCommand(line)
-				if args := find[list](run, "args"); args != nil {
-					command, ours = Command{Program: line}, isKedge(line) && isHook(texts(args))
+				if args := confedit.Find[confedit.List](run, "args"); args != nil {
+					command, ours = Command{Program: line}, isKedge(line) && isHook(confedit.Strings(args))
 				}
 				if ours {
 					all = append(all, entry{event, g, h, command})
@@ -76,14 +77,14 @@ func (f hooksFile) subscribe(wiring []host.Wire, run handler) (removed []entry) 
 		want := newGroup(w, run)
 		entries := f.entries()
 		i := slices.IndexFunc(entries, func(e entry) bool {
-			grp := find[table](f.tree, e.groupPlace()...)
-			return e.event == w.Event && (len(find[list](grp, "hooks")) == 1 || find[string](grp, "matcher") == w.Matcher)
+			grp := confedit.Find[confedit.Table](f.Tree, e.groupPlace()...)
+			return e.event == w.Event && (len(confedit.Find[confedit.List](grp, "hooks")) == 1 || confedit.Find[string](grp, "matcher") == w.Matcher)
 		})
-		e := entry{event: w.Event, group: len(find[list](f.tree, "hooks", w.Event))}
+		e := entry{event: w.Event, group: len(confedit.Find[confedit.List](f.Tree, "hooks", w.Event))}
 		if i >= 0 {
 			e = entries[i]
 		}
-		if len(find[list](f.tree, e.place().parent()...)) > 1 {
+		if len(confedit.Find[confedit.List](f.Tree, e.place().Parent()...)) > 1 {
 			f.setShowing(e.place(), want.Hooks[0], line)
 		} else {
 			f.setShowing(e.groupPlace(), want, line)
@@ -101,7 +102,7 @@ func (f hooksFile) subscribe(wiring []host.Wire, run handler) (removed []entry) 
 
 // retire removes a handler, or leaves an idle one in its place if others must not move.
 func (f hooksFile) retire(e entry) {
-	groups, handlers := find[list](f.tree, e.groupPlace().parent()...), find[list](f.tree, e.place().parent()...)
+	groups, handlers := confedit.Find[confedit.List](f.Tree, e.groupPlace().Parent()...), confedit.Find[confedit.List](f.Tree, e.place().Parent()...)
 	switch {
 	case f.positional && e.handler < len(handlers)-1:
 		f.set(e.place(), handler{Type: "command", Command: "exit 0", Timeout: 3})

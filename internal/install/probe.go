@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"kedge/internal/confedit"
 	"kedge/internal/proc"
 )
 
@@ -55,7 +56,7 @@ func (c Command) Version(ctx context.Context) (version string, err error) {
 
 // ServerTools starts an MCP server, shakes hands and returns the names of its tools.
 func ServerTools(ctx context.Context, command []string) (names []string, err error) {
-	result, err := ask(ctx, exec.Command(command[0], command[1:]...), "notifications/initialized", "tools/list", table{})
+	result, err := ask(ctx, exec.Command(command[0], command[1:]...), "notifications/initialized", "tools/list", confedit.Table{})
 	for _, name := range result.Get("tools.#.name").Array() {
 		names = append(names, name.Str)
 	}
@@ -64,7 +65,7 @@ func ServerTools(ctx context.Context, command []string) (names []string, err err
 
 // ask makes one call of a program that speaks JSON-RPC in lines. MCP servers and
 // Codex's app-server start alike, but for the name of the notice that follows initialize.
-func ask(ctx context.Context, cmd *exec.Cmd, notice, method string, params table) (gjson.Result, error) {
+func ask(ctx context.Context, cmd *exec.Cmd, notice, method string, params confedit.Table) (gjson.Result, error) {
 	stdin, requests, err := os.Pipe()
 	if err != nil {
 		return gjson.Result{}, err
@@ -86,11 +87,11 @@ func ask(ctx context.Context, cmd *exec.Cmd, notice, method string, params table
 	context.AfterFunc(ctx, tree.Stop)
 
 	c := client{json.NewEncoder(requests), json.NewDecoder(replies)}
-	result, err := c.call("initialize", table{
-		"protocolVersion": "2025-06-18", "capabilities": table{}, "clientInfo": table{"name": "kedge", "version": "1"},
+	result, err := c.call("initialize", confedit.Table{
+		"protocolVersion": "2025-06-18", "capabilities": confedit.Table{}, "clientInfo": confedit.Table{"name": "kedge", "version": "1"},
 	})
 	if err == nil {
-		_ = c.out.Encode(table{"jsonrpc": "2.0", "method": notice}) // a failure shows in the call
+		_ = c.out.Encode(confedit.Table{"jsonrpc": "2.0", "method": notice}) // a failure shows in the call
 		result, err = c.call(method, params)
 	}
 	_ = requests.Close()
@@ -106,8 +107,8 @@ type client struct {
 	in  *json.Decoder
 }
 
-func (c client) call(method string, params table) (gjson.Result, error) {
-	err := c.out.Encode(table{"jsonrpc": "2.0", "id": method, "method": method, "params": params})
+func (c client) call(method string, params confedit.Table) (gjson.Result, error) {
+	err := c.out.Encode(confedit.Table{"jsonrpc": "2.0", "id": method, "method": method, "params": params})
 	for err == nil {
 		var line json.RawMessage
 		err = c.in.Decode(&line)

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"kedge/internal/confedit"
 	"kedge/internal/host"
 	"kedge/state"
 )
@@ -26,11 +27,11 @@ func proxyURL(listen string) string { return "http://" + listen + "/v1" }
 
 // baseURL is where Codex reads a provider's address. The provider itself must
 // stay, since Codex will not resume a thread under another.
-func baseURL(provider string) place {
+func baseURL(provider string) confedit.Place {
 	if provider == "openai" {
-		return place{"openai_base_url"}
+		return confedit.Place{"openai_base_url"}
 	}
-	return place{"model_providers", provider, "base_url"}
+	return confedit.Place{"model_providers", provider, "base_url"}
 }
 
 // route points the provider in use at the proxy.
@@ -44,7 +45,7 @@ func (t codexTarget) route(p *Plan, proxy *Proxy) {
 		err = errors.New("--proxy is for Codex; run `kedge install codex --proxy`")
 	case old.Listen != "" && cmp.Or(p.receipt.Proxied, settings.real) != settings.real:
 		err = Problem{"the proxy already serves " + p.receipt.Proxied, "run `kedge uninstall codex` with that CODEX_HOME first"}
-	case id != "openai" && find[string](settings.tree, baseURL(id)...) == "":
+	case id != "openai" && confedit.Find[string](settings.Tree, baseURL(id)...) == "":
 		err = Problem{fmt.Sprintf("the provider %s has no base_url in %s", id, settings.Path), "set one, or install without --proxy"}
 	}
 	if err != nil {
@@ -52,7 +53,7 @@ func (t codexTarget) route(p *Plan, proxy *Proxy) {
 		return
 	}
 
-	next := state.Wiring{Upstream: find[string](settings.tree, baseURL(id)...)}
+	next := state.Wiring{Upstream: confedit.Find[string](settings.Tree, baseURL(id)...)}
 	if old.Listen != "" && next.Upstream == proxyURL(old.Listen) {
 		next.Upstream = old.Upstream
 	} else {
@@ -120,9 +121,9 @@ func (t codexTarget) unroute(p *Plan) {
 
 // restore undoes a wiring wherever it is still in force.
 func restore(settings *document, w state.Wiring) {
-	for _, id := range append(keys(find[table](settings.tree, "model_providers")), "openai") {
+	for _, id := range append(confedit.Keys(confedit.Find[confedit.Table](settings.Tree, "model_providers")), "openai") {
 		switch at := baseURL(id); {
-		case w.Listen == "" || find[string](settings.tree, at...) != proxyURL(w.Listen):
+		case w.Listen == "" || confedit.Find[string](settings.Tree, at...) != proxyURL(w.Listen):
 		case w.Upstream == "":
 			settings.remove(at)
 		default:
@@ -134,5 +135,5 @@ func restore(settings *document, w state.Wiring) {
 // Routed reports whether the provider that Codex uses points at the proxy on listen.
 func (m Machine) Routed(listen string) bool {
 	settings := newCodex().config(&Plan{Machine: m})
-	return find[string](settings.tree, baseURL(provider(settings))...) == proxyURL(listen)
+	return confedit.Find[string](settings.Tree, baseURL(provider(settings))...) == proxyURL(listen)
 }

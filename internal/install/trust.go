@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"kedge/internal/confedit"
 	"kedge/internal/config"
 	"kedge/plugin"
 )
@@ -50,7 +51,7 @@ func (m Machine) CodexHooks(ctx context.Context, dir string) ([]CodexHook, error
 	if os.Getenv("CODEX_HOME") != "" {
 		cmd.Env = append(os.Environ(), "CODEX_HOME="+t.dir) // it may be relative
 	}
-	result, err := ask(ctx, cmd, "initialized", "hooks/list", table{"cwds": []string{dir}})
+	result, err := ask(ctx, cmd, "initialized", "hooks/list", confedit.Table{"cwds": []string{dir}})
 	if err != nil {
 		return nil, fmt.Errorf("codex app-server: %w", err)
 	}
@@ -87,7 +88,7 @@ func Untrusted(hooks []CodexHook) []CodexHook {
 	return slices.DeleteFunc(slices.Clone(hooks), func(h CodexHook) bool { return h.Trusted || !h.own })
 }
 
-func trustRecords() place { return place{"hooks", "state"} }
+func trustRecords() confedit.Place { return confedit.Place{"hooks", "state"} }
 
 // Trust records Codex's hashes of hooks as trusted, and asks Codex whether that took.
 // The app-server could write them too, but it would change every CRLF in the file.
@@ -96,9 +97,9 @@ func (m Machine) Trust(ctx context.Context, hooks []CodexHook) error {
 		settings := newCodex().config(p)
 		for _, h := range Untrusted(hooks) {
 			entry, content, ofPlugin := strings.Cut(h.hash, "/")
-			settings.set(trustRecords().below(h.key, "trusted_hash"), entry)
+			settings.set(trustRecords().Below(h.key, "trusted_hash"), entry)
 			if ofPlugin {
-				settings.set(trustRecords().below(h.key, "trusted_content_hash"), content)
+				settings.set(trustRecords().Below(h.key, "trusted_content_hash"), content)
 			}
 		}
 	})
@@ -130,12 +131,12 @@ func (t codexTarget) dropTrust(p *Plan, gone []entry) {
 
 // recordsOf finds the trust records of entries. A record's key is the hooks
 // file, by whichever path Codex found it, and the entry's position.
-func (t codexTarget) recordsOf(p *Plan, entries []entry) (records []place) {
-	for _, key := range keys(find[table](t.config(p).tree, trustRecords()...)) {
+func (t codexTarget) recordsOf(p *Plan, entries []entry) (records []confedit.Place) {
+	for _, key := range confedit.Keys(confedit.Find[confedit.Table](t.config(p).Tree, trustRecords()...)) {
 		for _, e := range entries {
 			path, ok := strings.CutSuffix(key, fmt.Sprintf(":%s:%d:%d", snakeCase(e.event), e.group, e.handler))
 			if ok && resolve(path) == t.hooks(p).real {
-				records = append(records, trustRecords().below(key))
+				records = append(records, trustRecords().Below(key))
 			}
 		}
 	}

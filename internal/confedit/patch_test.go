@@ -1,4 +1,4 @@
-package install
+package confedit
 
 import (
 	"cmp"
@@ -7,7 +7,12 @@ import (
 	"testing"
 )
 
-const patchEntry = `- {"insert":[{"id":"kedge-installed"}]}`
+const (
+	patchID    = "kedge-installed"
+	patchEntry = `- {"insert":[{"id":"kedge-installed"}]}`
+)
+
+var testPatch = Patch{ID: patchID, Mark: "/kedge/index.js"}
 
 var patchCases = []struct{ name, before, wired, unwired string }{
 	{"no file", "", "@\n", "[]\n"},
@@ -22,11 +27,11 @@ var patchCases = []struct{ name, before, wired, unwired string }{
 func TestPatchKeepsOtherEntries(t *testing.T) {
 	for _, c := range patchCases {
 		t.Run(c.name, func(t *testing.T) {
-			wired, err := patchSyntax{}.set(c.before, nil, table{"id": patchID})
+			wired, err := testPatch.set(c.before, nil, Table{"id": patchID})
 			if want := strings.ReplaceAll(c.wired, "@", patchEntry); err != nil || wired != want {
 				t.Fatalf("set gave %q, %v; want %q", wired, err, want)
 			}
-			unwired, err := patchSyntax{}.remove(wired, nil)
+			unwired, err := testPatch.remove(wired, nil)
 			if want := cmp.Or(c.unwired, c.before); err != nil || unwired != want {
 				t.Errorf("remove gave %q, %v; want %q", unwired, err, want)
 			}
@@ -35,10 +40,10 @@ func TestPatchKeepsOtherEntries(t *testing.T) {
 }
 
 func TestPatchRefusesWhatIsNoBlockList(t *testing.T) {
-	for text, offset := range map[string]int{"[{id: a}]\n": 0, "id: a\n": 0, "- id: a\n...\n": 8, "- id: a\n---\n- id: b\n": 8, " - a\n- b\n": 5} {
-		_, err := patchSyntax{}.set(text, nil, table{"id": patchID})
-		if e, ok := errors.AsType[lineError](err); !ok || e.offset != offset {
-			t.Errorf("%q: got %#v, want a refusal at %d", text, err, offset)
+	for text, line := range map[string]int{"[{id: a}]\n": 1, "id: a\n": 1, "- id: a\n...\n": 2, "- id: a\n---\n- id: b\n": 2, " - a\n- b\n": 2} {
+		_, err := testPatch.set(text, nil, Table{"id": patchID})
+		if e, ok := errors.AsType[LineError](err); !ok || e.Line != line {
+			t.Errorf("%q: got %#v, want a refusal in line %d", text, err, line)
 		}
 	}
 }
@@ -48,11 +53,11 @@ func FuzzPatch(f *testing.F) {
 		f.Add(c.before)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var s patchSyntax
+		s := testPatch
 		if _, err := s.parse(text); err != nil {
 			return
 		}
-		wired, err := s.set(text, nil, table{"id": patchID})
+		wired, err := s.set(text, nil, Table{"id": patchID})
 		if err != nil {
 			return
 		}
