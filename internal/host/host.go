@@ -22,6 +22,13 @@ type Host struct {
 	ToolContext string
 	// ProgressTools are the edit, plan, to-do and question tools, as a hook matcher.
 	ProgressTools string
+	// Tools lists the host's own tools that kedge knows.
+	Tools []Tool
+	// PowerShellOnWindows is set where the Shell tool runs PowerShell on Windows.
+	PowerShellOnWindows bool
+	// AttendedVariable is "1" for a hook whose question the user would see.
+	// It is empty for a host whose hooks cannot ask.
+	AttendedVariable string
 
 	// SessionVariable names the conversation, or one of its subagents, to commands that the model runs.
 	SessionVariable string
@@ -50,16 +57,20 @@ type Meta struct {
 var (
 	Codex = Host{
 		Name: "codex", Title: "Codex",
-		Lacks:           []string{TeammateIdle, TaskCompleted},
-		ToolContext:     PreToolUse,
-		ProgressTools:   "apply_patch|update_plan|create_goal|request_user_input",
-		SessionVariable: "CODEX_THREAD_ID",
-		Meta:            Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
-		CallLimit:       270 * time.Second,
-		ResultLimit:     36_000,
+		Tools:               codexTools,
+		PowerShellOnWindows: true,
+		Lacks:               []string{TeammateIdle, TaskCompleted},
+		ToolContext:         PreToolUse,
+		ProgressTools:       "apply_patch|update_plan|create_goal|request_user_input",
+		SessionVariable:     "CODEX_THREAD_ID",
+		Meta:                Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
+		CallLimit:           270 * time.Second,
+		ResultLimit:         36_000,
 	}
 	Claude = Host{
 		Name: "claude", Title: "Claude Code",
+		Tools:             claudeTools,
+		AttendedVariable:  "CLAUDE_CODE_SESSION_ATTENDED",
 		ToolContext:       PreToolUse,
 		ProgressTools:     "Edit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
 		SessionVariable:   "CLAUDE_CODE_SESSION_ID",
@@ -72,6 +83,7 @@ var (
 	}
 	DSH = Host{
 		Name: "dsh", Title: "DeepSeek Harness",
+		Tools:           dshTools,
 		Lacks:           []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
 		ToolContext:     PostToolUse,
 		SessionVariable: "DSH_SESSION_ID",
