@@ -39,7 +39,7 @@ func (s *step) onTool(heard bool) {
 	if s.event.Agent != "" {
 		s.agentActive()
 	}
-	if !heard {
+	if !heard || !s.serverTakesToolContext() {
 		return
 	}
 	if s.event.Agent == "" {

@@ -22,6 +22,8 @@ type Session struct {
 
 	// Transcript is the path of the host's own record.
 	Transcript string `json:"transcript,omitempty"`
+	// Provider is the id of the model's provider, where the transcript gives it.
+	Provider string `json:"provider,omitempty"`
 	// SeekParent is for how many more turns to look there for a fork's parent.
 	SeekParent int `json:"seek_parent,omitempty"`
 

@@ -20,6 +20,8 @@ type Host struct {
 	Lacks []string
 	// ToolContext is the tool event whose context reaches the model.
 	ToolContext string
+	// SplitsCalls is set if that context goes between a call and its output.
+	SplitsCalls bool
 	// ProgressTools are the edit, plan, to-do and question tools, as a hook matcher.
 	ProgressTools string
 	// Tools lists the host's own tools that kedge knows.
@@ -61,6 +63,7 @@ var (
 		PowerShellOnWindows: true,
 		Lacks:               []string{TeammateIdle, TaskCompleted},
 		ToolContext:         PreToolUse,
+		SplitsCalls:         true,
 		ProgressTools:       "apply_patch|update_plan|create_goal|request_user_input",
 		SessionVariable:     "CODEX_THREAD_ID",
 		Meta:                Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode"},

@@ -1,0 +1,19 @@
+package hooks
+
+import "kedge/internal/host"
+
+// serverTakesToolContext reports whether text may go to the model on a tool
+// event. If it may not, it waits for the next prompt or start.
+func (s *step) serverTakesToolContext() bool {
+	if !s.Host.SplitsCalls {
+		return true
+	}
+	if s.c.Provider == "" { // A conversation never changes its provider.
+		s.c.Provider = host.Transcript(s.c.Transcript).Provider()
+	}
+	if host.TakesSplitCalls(s.c.Provider, s.event.text("model")) {
+		return true
+	}
+	s.explain("nothing is sent on a tool event: this provider may refuse text between a call and its output")
+	return false
+}
