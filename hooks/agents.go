@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	// maxAgents is how many subagents are remembered, unless more than that are at work.
 	maxAgents = 64
 	// activityStep spares a busy subagent a write on every tool call.
 	activityStep = 30 * time.Second
@@ -24,16 +25,27 @@ func (s *step) agent() *state.Agent {
 	if a := s.c.Agent(s.event.Agent); a != nil {
 		return a
 	}
-	if len(s.c.Agents) >= maxAgents {
-		oldest := max(0, slices.IndexFunc(s.c.Agents, func(a state.Agent) bool { return !a.Live() }))
-		s.c.Agents = slices.Delete(s.c.Agents, oldest, oldest+1)
-	}
+	s.forgetOldAgents()
 	s.c.Agents = append(s.c.Agents, state.Agent{
 		ID: s.event.Agent, Type: text.Gist(s.event.text("agent_type"), 60),
 		Status: state.AgentRunning, Started: s.now, Active: s.now,
 		Delivery: state.Delivery{Lost: "a subagent's start"},
 	})
 	return &s.c.Agents[len(s.c.Agents)-1]
+}
+
+// forgetOldAgents makes room for one more subagent. One that is at work is never
+// forgotten, since it would then be told its rules again.
+func (s *step) forgetOldAgents() {
+	extra := len(s.c.Agents) + 1 - maxAgents
+	s.c.Agents = slices.DeleteFunc(s.c.Agents, func(a state.Agent) bool {
+		atWork := a.Live() && !a.Silent(s.now)
+		if atWork || extra <= 0 {
+			return false
+		}
+		extra--
+		return true
+	})
 }
 
 func (s *step) agentStart() {

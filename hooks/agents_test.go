@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -81,4 +82,23 @@ func TestActivityIsWrittenSparingly(t *testing.T) {
 		c.send(host.Stop, nil)
 		c.agentIs("a1", state.AgentClosed)
 	})
+}
+
+func TestManyLiveSubagentsAreEachToldOnce(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.say("rule: use tabs")
+	const live = maxAgents + 6
+	for i := range live {
+		c.has(c.inAgent(strconv.Itoa(i), host.SubagentStart), "use tabs")
+	}
+	for i := range live {
+		c.silent(c.inAgent(strconv.Itoa(i), host.PreToolUse))
+	}
+	for i := range live {
+		c.inAgent(strconv.Itoa(i), host.SubagentStop)
+	}
+	c.inAgent("next", host.SubagentStart)
+	if got := len(c.session().Agents); got != maxAgents {
+		t.Errorf("%d subagents are remembered", got)
+	}
 }
