@@ -77,11 +77,15 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	if unready != nil && e.Name == host.UserPromptSubmit {
 		return Reply{Event: e.Name, Block: "kedge: " + unready.Error()}, unready
 	}
-	s, err := withinLimit(func() (*step, error) { return h.save(e, handle) })
+	hurried := h
+	hurried.Store = h.storeFor(e)
+	s, err := withinLimit(func() (*step, error) { return hurried.save(e, handle) })
 	if !s.saved {
 		return unsaved(e, s.reply, err), err
 	}
 	if err == nil && s.review != nil {
+		s.Store = h.Store // A review outlasts the deadline.
+		s.review.runner.Store = h.Store
 		err = s.runReview()
 	}
 	return s.reply, errors.Join(unready, err)

@@ -5,11 +5,28 @@ import (
 	"fmt"
 	"runtime/debug"
 	"time"
+
+	"kedge/state"
 )
 
 // workLimit is how long an event's work on the store may take. A host would
 // wait minutes for a tool event, since that may run a review.
 const workLimit = 8 * time.Second
+
+// storeFor returns the store with a deadline that leaves time to write and to
+// reply before the host gives up on the event.
+func (h Handler) storeFor(e Event) *state.Store {
+	const writeAndReply = 1500 * time.Millisecond
+	limit := workLimit
+	for _, wire := range h.Host.Wiring() {
+		if wire.Event == e.Name {
+			limit = min(limit, wire.Timeout)
+		}
+	}
+	store := *h.Store
+	store.Deadline = time.Now().Add(limit - writeAndReply)
+	return &store
+}
 
 // withinLimit runs work, and gives up on it if it panics or outlasts workLimit.
 func withinLimit(work func() (*step, error)) (*step, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,40 +15,55 @@ import (
 // ErrClock marks state that is dated in the future.
 var ErrClock = errors.New("dated in the future; the clock has jumped")
 
-// Check tries the store as a hook would use it, and returns what is wrong: it
-// cannot be written, or among the files in recent use one is locked, damaged,
-// newer than this kedge or dated in the future.
+// checkedSessions is how many of the latest conversations Check opens.
+const checkedSessions = 50
+
+// Check tries the store as a hook would use it, and returns what is wrong.
 func (s *Store) Check() []error {
-	const recent = 50
-	var problems []error
-	report := func(err error) {
-		if err != nil {
-			problems = append(problems, err)
-		}
+	if s.Dir == "" {
+		return []error{ErrNoHome}
 	}
 	quick := &Store{Dir: s.Dir, Patience: 2 * time.Second}
-	probe := filepath.Join(s.Dir, sessionsFolder, "probe")
-	report(quick.update(probe, func(*bolt.Tx) error { return nil }))
-	if s.Dir == "" {
-		return problems
-	}
-	_, _ = os.Remove(probe), os.Remove(probe+".lock")
+	problems := []error{quick.checkWriting(), quick.checkOwners()}
+	problems = append(problems, quick.checkSessions()...) // This sets damaged files aside.
+	problems = append(problems, quick.checkSetAside()...)
+	return slices.DeleteFunc(problems, func(err error) bool { return err == nil })
+}
 
-	// Reading them sets aside those that are damaged.
-	sessions, err := quick.Sessions(recent)
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		problems = append(problems, joined.Unwrap()...)
-	}
-	for _, c := range sessions {
+// checkWriting makes a database and removes it again.
+func (s *Store) checkWriting() error {
+	probe := filepath.Join(s.Dir, sessionsFolder, "probe")
+	defer os.Remove(probe)
+	defer os.Remove(probe + ".lock")
+	return s.update(probe, func(*bolt.Tx) error { return nil })
+}
+
+// checkSessions finds the recent conversations that are locked, newer than this
+// kedge or dated in the future.
+func (s *Store) checkSessions() []error {
+	files, err := s.list(sessionsFolder, isDatabase)
+	problems := []error{err}
+	var future error
+	for _, f := range files[:min(len(files), checkedSessions)] {
+		if f.size == 0 { // Its first writer has not begun.
+			continue
+		}
+		c := new(Session)
+		problems = append(problems, s.viewLocked(f.path, c.load))
 		if time.Until(c.Updated) > time.Hour {
-			report(fmt.Errorf("conversation %s is %w", c.ID, ErrClock))
-			break
+			future = fmt.Errorf("conversation %s is %w", c.ID, ErrClock)
 		}
 	}
+	return append(problems, future)
+}
+
+// checkSetAside finds the files that were set aside as damaged.
+func (s *Store) checkSetAside() []error {
+	var problems []error
 	for _, folder := range []string{"", sessionsFolder} {
 		aside, _ := s.list(folder, func(name string) bool { return strings.Contains(name, damagedMark) })
 		for _, f := range aside {
-			report(fmt.Errorf("%s was %w and set aside; work went on without it, and it can be deleted", f.path, ErrDamaged))
+			problems = append(problems, fmt.Errorf("%s was %w and set aside; work went on without it, and it can be deleted", f.path, ErrDamaged))
 		}
 	}
 	return problems

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
 	"time"
 
 	"kedge/internal/text"
@@ -32,6 +35,35 @@ func (s *Store) RecordFault(where string, cause error) {
 	_ = json.NewEncoder(s.faultLog()).Encode(fault)
 }
 
+// crashFile is where the Go runtime writes why it had to end a process.
+func (s *Store) crashFile() string { return filepath.Join(s.Dir, "crash.log") }
+
+// RecordCrashes has the runtime save a failure that no code can catch, such as
+// a lack of memory. It does nothing until the store has its folder.
+func (s *Store) RecordCrashes() {
+	if s.Dir == "" {
+		return
+	}
+	// A later crash writes over an earlier one, which keeps the file small.
+	file, err := os.OpenFile(s.crashFile(), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	_ = debug.SetCrashOutput(file, debug.CrashOptions{})
+}
+
+// lastCrash returns the crash that RecordCrashes saved last, if there was one.
+func (s *Store) lastCrash() (Fault, bool) {
+	info, err := os.Stat(s.crashFile())
+	if err != nil || info.Size() == 0 {
+		return Fault{}, false
+	}
+	report, _ := os.ReadFile(s.crashFile())
+	cause, _, _ := strings.Cut(string(report), "\n")
+	return Fault{At: info.ModTime(), Where: "hook", Cause: "it crashed (" + text.Tidy(cause) + "); see " + s.crashFile()}, true
+}
+
 // Faults returns the saved failures, oldest first.
 func (s *Store) Faults() []Fault {
 	var faults []Fault
@@ -43,6 +75,10 @@ func (s *Store) Faults() []Fault {
 				faults = append(faults, f)
 			}
 		}
+	}
+	if crash, crashed := s.lastCrash(); crashed {
+		faults = append(faults, crash)
+		slices.SortStableFunc(faults, func(a, b Fault) int { return a.At.Compare(b.At) })
 	}
 	return faults
 }

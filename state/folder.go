@@ -13,6 +13,7 @@ import (
 type dated struct {
 	path    string
 	written time.Time
+	size    int64
 }
 
 // list returns a folder's files whose names match, newest first.
@@ -31,7 +32,7 @@ func (s *Store) list(folder string, match func(name string) bool) ([]dated, erro
 			continue
 		}
 		if info, err := e.Info(); err == nil {
-			files = append(files, dated{filepath.Join(dir, e.Name()), info.ModTime()})
+			files = append(files, dated{filepath.Join(dir, e.Name()), info.ModTime(), info.Size()})
 		}
 	}
 	slices.SortFunc(files, func(a, b dated) int { return b.written.Compare(a.written) })
@@ -91,7 +92,8 @@ func (s *Store) Prune(now time.Time) {
 func (s *Store) prune(folder string, cutoff time.Time) {
 	deadline := time.Now().Add(300 * time.Millisecond)
 	files, _ := s.list(folder, func(name string) bool {
-		return isDatabase(name) || strings.Contains(name, damagedMark) || strings.HasSuffix(name, originalsSuffix)
+		return isDatabase(name) || strings.Contains(name, damagedMark) || strings.HasSuffix(name, originalsSuffix) ||
+			strings.HasSuffix(name, copySuffix)
 	})
 	for _, f := range slices.Backward(files) {
 		if !f.written.Before(cutoff) || time.Now().After(deadline) {

@@ -56,12 +56,12 @@ func saveOriginals(tx *bolt.Tx, originals []original) error {
 	return errors.Join(w.Flush(), f.Sync())
 }
 
-func readOriginal(tx *bolt.Tx, id string) (string, error) {
+func readOriginal(tx *bolt.Tx, database, id string) (string, error) {
 	var at place
 	if found, err := get(tx, originalsBucket, id, &at); !found || err != nil {
 		return "", err
 	}
-	f, err := os.Open(tx.DB().Path() + originalsSuffix)
+	f, err := os.Open(database + originalsSuffix)
 	if err != nil {
 		return "", err
 	}
@@ -82,7 +82,7 @@ func (s *Store) Original(conversation, id string) (text string, err error) {
 			continue
 		}
 		err = errors.Join(err, s.view(s.file(threadsFolder, t.ID), func(tx *bolt.Tx) (err error) {
-			text, err = readOriginal(tx, strings.ToLower(strings.TrimSpace(id)))
+			text, err = readOriginal(tx, s.file(threadsFolder, t.ID), strings.ToLower(strings.TrimSpace(id)))
 			return err
 		}))
 		if text != "" {

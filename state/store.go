@@ -10,7 +10,6 @@
 package state
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -35,8 +34,11 @@ var (
 // goroutines and by processes.
 type Store struct {
 	Dir string
-	// Patience is how long to queue for a file.
+	// Patience is how long to queue for a file that nobody writes to. A queue
+	// that moves, as on a slow disk, is waited out.
 	Patience time.Duration
+	// Deadline, if it is set, ends all queueing.
+	Deadline time.Time
 }
 
 // Open returns the store in dir. Nothing is created before the first write.
@@ -58,21 +60,38 @@ func (s *Store) file(folder, id string) string {
 // ErrUnchanged ends an update that has nothing to write.
 var ErrUnchanged = errors.New("unchanged")
 
-// view runs read on the database at path, unless there is none.
+// view runs read on the database at path, unless there is none. It does not
+// queue behind slow writers, so that a model always gets its rules in time.
 func (s *Store) view(path string, read func(*bolt.Tx) error) error {
 	if s.Dir == "" {
 		return ErrNoHome
 	}
 	// A file is empty until its first writer gets going.
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && info.Size() == 0) {
 		return nil
 	}
+	const usualWrite = 25 * time.Millisecond
+	hasty := Store{Dir: s.Dir, Deadline: time.Now().Add(usualWrite), Patience: usualWrite}
+	err = hasty.viewLocked(path, read)
+	if !errors.Is(err, ErrLocked) {
+		return err
+	}
+	err = viewCopy(path, read)
+	if errors.Is(err, errNoCopy) || errors.Is(err, ErrDamaged) {
+		return s.viewLocked(path, read)
+	}
+	return err
+}
+
+// viewLocked runs read on the database at path, with its lock shared.
+func (s *Store) viewLocked(path string, read func(*bolt.Tx) error) error {
 	return s.locked(path, false, func() error {
 		err := transact(path, false, read)
 		if errors.Is(err, ErrDamaged) {
 			err = s.setAside(path, err)
 		}
-		if errors.Is(err, fs.ErrNotExist) { // another reader has set it aside
+		if errors.Is(err, fs.ErrNotExist) { // Another reader has set it aside.
 			return nil
 		}
 		return err
@@ -97,21 +116,6 @@ func (s *Store) update(path string, write func(*bolt.Tx) error) error {
 		}
 		return err
 	})
-}
-
-// locked runs fn with the lock that guards path. Waiters queue in the kernel;
-// bbolt's own lock polls, which starves some of them under load.
-func (s *Store) locked(path string, exclusive bool, fn func() error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), s.Patience)
-	defer cancel()
-	release, err := Lock{path + ".lock"}.acquire(ctx, exclusive)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("%s is %w", path, ErrLocked)
-	} else if err != nil {
-		return err
-	}
-	defer release()
-	return fn()
 }
 
 const damagedMark = ".damaged-"

@@ -59,7 +59,16 @@ func commands() []*cli.Command {
 // Main runs kedge and returns its exit code: 0 for success, 1 for failure and
 // 2 for wrong usage. A hook always exits 0.
 func Main(args []string) int {
+	// Go's usual exit code after a crash is 2, which makes a host drop the user's prompt.
+	debug.SetTraceback("crash")
 	proc.Keep()
+	if err := openStore().RefuseRoot(); err != nil {
+		warn("%v", err)
+		if isHook(args[1:]) {
+			return 0
+		}
+		return 1
+	}
 	if isHook(args[1:]) {
 		harmless(func() error { return hookMain(args[1:]) })
 		return 0

@@ -71,6 +71,7 @@ func harmless(hook func() error) {
 		}
 	}()
 	signal.Ignore(syscall.SIGPIPE)
+	openStore().RecordCrashes()
 	if err := hook(); err != nil {
 		hookFailed(err)
 	}
