@@ -25,6 +25,9 @@ type Reply struct {
 	Namespace string // of Tool, in the Responses API
 	Input     any    // Tool's arguments, or a string for a free-form tool
 
+	// OverLimit refuses the request, as a provider does once a usage limit is reached.
+	OverLimit bool
+
 	// Tokens is the size of the history that the reply reports. Hosts trust it,
 	// so a large one makes them compact.
 	Tokens int
@@ -128,6 +131,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case <-r.Context().Done():
 			return
 		}
+	}
+	if reply.OverLimit {
+		refuseOverLimit(w)
+		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	stream(w, id, reply)
