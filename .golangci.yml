@@ -36,7 +36,7 @@ linters:
             - {pkg: kedge/internal/doctor, desc: the core does not know its front doors}
             - {pkg: kedge/internal/install, desc: the core does not know its front doors}
             - {pkg: kedge/internal/mcp, desc: the core does not know its front doors}
-            - {pkg: kedge/internal/proxy, desc: the core does not know its front doors}
+            - {pkg: kedge/internal/proxy$, desc: the core does not know its front doors}
         database:
           files: ["!**/state/*.go", "!$test"]
           deny:

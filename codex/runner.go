@@ -28,8 +28,6 @@ import (
 type Runner struct {
 	Store    *state.Store
 	Settings config.Settings
-	// Prepare, if set, is run by Work just before Codex starts.
-	Prepare func() error
 }
 
 // Job returns a job as it stands. If its worker has died, Job ends what that

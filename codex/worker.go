@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"kedge/internal/proxy/daemon"
 	"kedge/internal/text"
 	"kedge/state"
 )
@@ -93,10 +94,8 @@ func (w *worker) run(ctx context.Context) error {
 	if err := w.allowed(); err != nil {
 		return err
 	}
-	if w.Prepare != nil {
-		if err := w.Prepare(); err != nil {
-			return err
-		}
+	if err := daemon.Ensure(w.Store); err != nil {
+		return err
 	}
 	if ctx.Err() != nil {
 		return stopped(ctx, nil)

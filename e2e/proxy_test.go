@@ -20,7 +20,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/e2e/internal/model"
-	"kedge/internal/proxy"
+	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
 
@@ -126,8 +126,8 @@ func (b *box) wire(upstream string) (store *state.Store, listen string) {
 	b.t.Cleanup(func() {
 		check(b.t, store.Unwire())
 		eventually(b.t, "the proxy has ended", func() bool {
-			holder, _ := proxy.Probe(store, listen)
-			return holder != proxy.Kedge
+			holder, _ := daemon.Probe(store, listen)
+			return holder != daemon.Kedge
 		})
 	})
 	return store, listen
@@ -163,8 +163,8 @@ func TestHooksAndJobsBringTheProxyBack(t *testing.T) {
 	check(t, err)
 	check(t, running.Kill())
 	eventually(t, "the port is free", func() bool {
-		holder, _ := proxy.Probe(store, listen)
-		return holder == proxy.Nobody
+		holder, _ := daemon.Probe(store, listen)
+		return holder == daemon.Nobody
 	})
 	b.run("", "delegate", "look")
 	ask(t, "http://"+listen+"/v1", "A", toolTurns(0, 0))

@@ -18,6 +18,7 @@ import (
 	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
 
@@ -27,9 +28,6 @@ type Handler struct {
 	Host  host.Host // host.Any: tell from the event
 	// Settings returns the settings for a project folder.
 	Settings func(project string) config.Settings
-	// Prepare, if set, readies whatever Codex's next request depends on. An
-	// error stops the user's prompt.
-	Prepare func() error
 }
 
 func handlerFor(event string) func(*step) {
@@ -73,7 +71,7 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	if h.Host.Name == "" {
 		h.Host = e.sender()
 	}
-	unready := h.prepare(e)
+	unready := h.ensureProxy(e)
 	if unready != nil && e.Name == host.UserPromptSubmit {
 		return Reply{Event: e.Name, Block: "kedge: " + unready.Error()}, unready
 	}
@@ -104,12 +102,12 @@ func (h Handler) save(e Event, handle func(*step)) (*step, error) {
 	return s, h.announceCall(e)
 }
 
-// prepare runs Prepare on the events that Codex follows with a request.
-func (h Handler) prepare(e Event) error {
+// ensureProxy starts a wired proxy on the events that Codex follows with a request.
+func (h Handler) ensureProxy(e Event) error {
 	switch e.Name {
 	case host.SessionStart, host.UserPromptSubmit, host.PreToolUse, host.PreCompact:
-		if h.Prepare != nil && h.Host.Name == host.Codex.Name {
-			return h.Prepare()
+		if h.Host.Proxied {
+			return daemon.Ensure(h.Store)
 		}
 	}
 	return nil

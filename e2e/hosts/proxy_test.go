@@ -18,7 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/e2e/internal/model"
-	"kedge/internal/proxy"
+	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
 
@@ -42,8 +42,8 @@ func (b *box) killProxy(listen string) {
 	health, _ := io.ReadAll(answer.Body)
 	answer.Body.Close()
 	check(b.t, syscall.Kill(int(gjson.GetBytes(health, "pid").Int()), syscall.SIGKILL))
-	for holder := proxy.Kedge; holder != proxy.Nobody && err == nil; time.Sleep(10 * time.Millisecond) {
-		holder, err = proxy.Probe(b.store(), listen)
+	for holder := daemon.Kedge; holder != daemon.Nobody && err == nil; time.Sleep(10 * time.Millisecond) {
+		holder, err = daemon.Probe(b.store(), listen)
 	}
 }
 

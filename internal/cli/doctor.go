@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kedge/internal/doctor"
-	"kedge/internal/proxy"
 )
 
 func doctorCommand() *cli.Command {
@@ -27,7 +26,7 @@ func runDoctor(c *cli.Context) error {
 	store := openStore()
 	report := doctor.Doctor{
 		Version: version(), Dir: dir, Settings: loadSettings(), Store: store,
-		Ago: ago, StartProxy: func() error { return proxy.Ensure(store) },
+		Ago: ago,
 	}.Run(ctx)
 
 	if c.Bool("json") {

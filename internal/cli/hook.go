@@ -105,7 +105,7 @@ func runHook(from host.Host, explain bool) error {
 
 	store := openStore()
 	store.Patience = hookLockWait
-	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load, Prepare: ensureProxy}
+	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load}
 	reply, err := handler.Handle(event)
 
 	if explain {

@@ -4,18 +4,14 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"kedge/internal/config"
 	"kedge/internal/host"
 	"kedge/internal/install"
-	"kedge/internal/proxy"
-	"kedge/state"
 )
 
 const hostsUsage = "[codex] [claude] [dsh]"
@@ -56,11 +52,7 @@ func runInstall(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var route *install.Proxy
-	if c.Bool("proxy") {
-		route = proxyOf(m.Store)
-	}
-	plan, err := m.Install(names, route)
+	plan, err := m.Install(names, c.Bool("proxy"))
 	if err != nil {
 		return untouched(err)
 	}
@@ -112,21 +104,6 @@ func machineAndHosts(c *cli.Context) (m install.Machine, names []string, err err
 	}
 	m, err = install.Here()
 	return m, names, err
-}
-
-func proxyOf(store *state.Store) *install.Proxy {
-	return &install.Proxy{
-		Listen: config.Load("").Proxy.Listen,
-		Usable: func(listen string) (bool, error) {
-			if holder, err := proxy.Probe(store, listen); err != nil || holder != proxy.Nobody {
-				return holder == proxy.Kedge, err
-			}
-			// A port with no listener can still be in use, or reserved by Windows.
-			trial, err := net.Listen("tcp", listen)
-			return err == nil && trial.Close() == nil, nil
-		},
-		Start: func() error { return proxy.Ensure(store) },
-	}
 }
 
 func untouched(cause error) error { return fmt.Errorf("%w\nNothing was changed", cause) }

@@ -13,6 +13,7 @@ import (
 
 	"kedge/internal/config"
 	"kedge/internal/proxy"
+	"kedge/internal/proxy/daemon"
 )
 
 func proxyCommand() *cli.Command {
@@ -22,13 +23,11 @@ func proxyCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "listen", Usage: "the loopback `ADDR` to listen on (default: where Codex is wired, or proxy.listen)"},
 			&cli.StringFlag{Name: "upstream", Usage: "the `URL` that replaces the client's /v1 (default: proxy.upstream, or Codex's own)"},
-			&cli.BoolFlag{Name: "wired", Hidden: true}, // started by proxy.Ensure
+			&cli.BoolFlag{Name: "wired", Hidden: true}, // started by daemon.Ensure
 		},
 		Action: runProxy,
 	}
 }
-
-func ensureProxy() error { return proxy.Ensure(openStore()) }
 
 func runProxy(c *cli.Context) error {
 	store, settings := openStore(), config.Load("")
@@ -54,7 +53,7 @@ func runProxy(c *cli.Context) error {
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	listener, err := proxy.Listen(store, listen)
+	listener, err := daemon.Listen(store, listen)
 	if err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func runProxy(c *cli.Context) error {
 		signal.Ignore(syscall.SIGPIPE) // whoever read stderr is gone
 		ctx, stop = context.WithCancel(ctx)
 		go func() {
-			proxy.AwaitUnwired(store, wiring)
+			daemon.AwaitUnwired(store, wiring)
 			stop()
 		}()
 	} else {

@@ -20,5 +20,5 @@ func workerCommand() *cli.Command {
 func work(c *cli.Context) error {
 	ctx, stop := interruptible(c)
 	defer stop()
-	return codex.Runner{Store: openStore(), Prepare: ensureProxy}.Work(ctx, os.Stdin, os.Stdout)
+	return codex.Runner{Store: openStore()}.Work(ctx, os.Stdin, os.Stdout)
 }

@@ -54,8 +54,6 @@ type Doctor struct {
 	Store    *state.Store
 	// Ago words a time in the past.
 	Ago func(time.Time) string
-	// StartProxy does what a hook does for a wired proxy.
-	StartProxy func() error
 }
 
 // An exam is one run of the checks.

@@ -38,6 +38,8 @@ type Host struct {
 	ProjectVariable string
 	// ShellStartsCodex is false where the model's shell is too confined for `kedge delegate`.
 	ShellStartsCodex bool
+	// Proxied is true for a host whose requests `kedge install --proxy` can send through the proxy.
+	Proxied bool
 
 	// Meta holds paths into the _meta of an MCP call.
 	Meta Meta
@@ -69,6 +71,7 @@ var (
 		Meta:                Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
 		CallLimit:           270 * time.Second,
 		ResultLimit:         36_000,
+		Proxied:             true,
 	}
 	Claude = Host{
 		Name: "claude", Title: "Claude Code",
@@ -99,6 +102,7 @@ var (
 		ToolContext: PreToolUse,
 		CallLimit:   50 * time.Second,
 		ResultLimit: 36_000,
+		Proxied:     true,
 	}
 )
 

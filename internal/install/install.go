@@ -96,9 +96,9 @@ func (m Machine) choose(names []string) []target {
 	})
 }
 
-// Install plans to wire the named hosts, or all that are present. With a proxy,
-// Codex's requests go through it.
-func (m Machine) Install(names []string, proxy *Proxy) (*Plan, error) {
+// Install plans to wire the named hosts, or all that are present. With proxy,
+// Codex's requests go through kedge's proxy.
+func (m Machine) Install(names []string, proxy bool) (*Plan, error) {
 	return m.plan(func(p *Plan) {
 		targets := m.choose(names)
 		if len(targets) == 0 {
@@ -113,8 +113,8 @@ func (m Machine) Install(names []string, proxy *Proxy) (*Plan, error) {
 				t.wire(p)
 			}
 		}
-		if proxy != nil {
-			newCodex().route(p, proxy)
+		if proxy {
+			newCodex().route(p)
 		}
 	})
 }

@@ -13,8 +13,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"kedge/internal/host"
-	"kedge/state"
 )
 
 const (
@@ -82,7 +80,7 @@ func (h home) apply(p *Plan, err error) *Plan {
 
 func (h home) install() *Plan {
 	h.t.Helper()
-	return h.apply(h.Install([]string{"codex", "claude"}, nil))
+	return h.apply(h.Install([]string{"codex", "claude"}, false))
 }
 
 func (h home) uninstall() {
@@ -210,7 +208,7 @@ func TestAFileThatCannotBeReadStopsEverything(t *testing.T) {
 	} {
 		h := newHome(t, map[string]string{c.name: c.text})
 		before := h.snapshot()
-		if _, err := h.Install([]string{"codex", "claude"}, nil); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := h.Install([]string{"codex", "claude"}, false); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("want %q, got %v", c.want, err)
 		}
 		h.unchangedSince(before)
@@ -220,7 +218,7 @@ func TestAFileThatCannotBeReadStopsEverything(t *testing.T) {
 func TestClaudesHistoryIsNotTakenApart(t *testing.T) {
 	const entries = 50_000
 	h := newHome(t, map[string]string{claudeState: `{"projects": [` + strings.Repeat(`{"a": 1},`, entries) + `{}]}`})
-	if n := testing.AllocsPerRun(1, func() { _, _ = h.Install([]string{"claude"}, nil) }); n > entries {
+	if n := testing.AllocsPerRun(1, func() { _, _ = h.Install([]string{"claude"}, false) }); n > entries {
 		t.Errorf("%.0f allocations", n)
 	}
 }
@@ -228,7 +226,7 @@ func TestClaudesHistoryIsNotTakenApart(t *testing.T) {
 func TestAReadOnlyFileIsRespected(t *testing.T) {
 	h := newHome(t, map[string]string{codexConfig: theirConfig})
 	check(t, os.Chmod(codexConfig, 0o444))
-	p, err := h.Install(nil, nil)
+	p, err := h.Install(nil, false)
 	if os.Geteuid() == 0 { // to root no mode is a bar
 		check(t, err)
 		check(t, p.Apply())
@@ -242,7 +240,7 @@ func TestAReadOnlyFileIsRespected(t *testing.T) {
 
 func TestAFileChangedAfterThePreview(t *testing.T) {
 	h := newHome(t, savedAs(strings.Clone))
-	plan, err := h.Install(nil, nil)
+	plan, err := h.Install(nil, false)
 	check(t, err)
 
 	h.write(codexHooks, "{}") // kedge's Stop hook would now go elsewhere than shown
@@ -306,49 +304,5 @@ func TestUninstallDropsOnlyKedgesTrust(t *testing.T) {
 	h.write(codexConfig, "a = 1\n"+theirs+record(codexHooks, ":stop:1:0")+record(codexHooks, ":pre_tool_use:0:0"))
 	if h.uninstall(); h.read(codexConfig) != "a = 1\n"+theirs {
 		t.Errorf("got %s", h.read(codexConfig))
-	}
-}
-
-func TestProxyIsWiredAndUndone(t *testing.T) {
-	const relay = "model_provider = 'r'\n[model_providers.r]\nbase_url = 'http://localhost:8788/v1' # mine\n"
-	for config, want := range map[string]state.Wiring{
-		theirConfig: {Listen: "127.0.0.1:8788"},
-		"openai_base_url = 'https://relay.example'\n": {Listen: "127.0.0.1:8788", Upstream: "https://relay.example"},
-		relay: {Listen: "127.0.0.1:8789", Upstream: "http://localhost:8788/v1"},
-	} {
-		h := newHome(t, map[string]string{codexConfig: config})
-		before := h.snapshot()
-		proxy := &Proxy{
-			Listen: "127.0.0.1:8787",
-			Usable: func(listen string) (bool, error) { return listen != "127.0.0.1:8787", nil },
-			Start:  func() error { return errors.New("no start") },
-		}
-		plan, err := h.Install(nil, proxy)
-		if check(t, err); plan.Apply() == nil || !plan.Covers(host.Codex) {
-			t.Error("Codex was pointed at a proxy that is down")
-		}
-		h.unchangedSince(before)
-
-		proxy.Start = func() error { return nil }
-		for range 2 {
-			h.apply(h.Install(nil, proxy))
-			if got, _ := h.Store.Wiring(); got != want || !h.Routed(want.Listen) {
-				t.Errorf("got %+v and\n%s", got, h.read(codexConfig))
-			}
-		}
-
-		// Another Codex home must neither take the proxy over nor end it.
-		t.Setenv("CODEX_HOME", t.TempDir())
-		if _, err := h.Install(nil, proxy); err == nil {
-			t.Error("two homes share one upstream")
-		}
-		h.uninstall()
-		t.Setenv("CODEX_HOME", "")
-
-		h.uninstall()
-		h.unchangedSince(before)
-		if got, _ := h.Store.Wiring(); got.Listen != "" {
-			t.Errorf("still wired: %+v", got)
-		}
 	}
 }

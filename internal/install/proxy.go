@@ -9,19 +9,11 @@ import (
 	"strconv"
 
 	"kedge/internal/confedit"
+	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
-
-// A Proxy is what the installer needs to know of kedge's proxy.
-type Proxy struct {
-	// Listen is the address to try first.
-	Listen string
-	// Usable reports whether an address is free or already the proxy's.
-	Usable func(listen string) (bool, error)
-	// Start starts the proxy that the store's wiring describes.
-	Start func() error
-}
 
 func proxyURL(listen string) string { return "http://" + listen + "/v1" }
 
@@ -35,7 +27,7 @@ func baseURL(provider string) confedit.Place {
 }
 
 // route points the provider in use at the proxy.
-func (t codexTarget) route(p *Plan, proxy *Proxy) {
+func (t codexTarget) route(p *Plan) {
 	settings := t.config(p)
 	id := provider(settings)
 	old, err := p.Store.Wiring()
@@ -59,7 +51,7 @@ func (t codexTarget) route(p *Plan, proxy *Proxy) {
 	} else {
 		restore(settings, old) // the user has switched providers
 	}
-	if next.Listen, err = proxy.freeAddress(cmp.Or(old.Listen, proxy.Listen), next.Upstream); err != nil {
+	if next.Listen, err = freeAddress(p.Store, cmp.Or(old.Listen, config.Load("").Proxy.Listen), next.Upstream); err != nil {
 		p.refuse(err)
 		return
 	}
@@ -72,7 +64,7 @@ func (t codexTarget) route(p *Plan, proxy *Proxy) {
 		if err != nil {
 			return err
 		}
-		if err = proxy.Start(); err != nil && old.Listen == "" {
+		if err = daemon.Ensure(p.Store); err != nil && old.Listen == "" {
 			return errors.Join(err, p.Store.Unwire())
 		} else if err != nil {
 			return errors.Join(err, p.Store.Wire(old))
@@ -83,7 +75,7 @@ func (t codexTarget) route(p *Plan, proxy *Proxy) {
 
 // freeAddress counts up from an address to one that is usable. It passes over the
 // upstream's port: that may be a local relay which is not running just now.
-func (proxy *Proxy) freeAddress(listen, upstream string) (string, error) {
+func freeAddress(store *state.Store, listen, upstream string) (string, error) {
 	name, digits, err := net.SplitHostPort(listen)
 	first, _ := strconv.Atoi(digits)
 	if err != nil || first <= 0 {
@@ -96,7 +88,7 @@ func (proxy *Proxy) freeAddress(listen, upstream string) (string, error) {
 			continue
 		}
 		address := net.JoinHostPort(name, port)
-		if ok, err := proxy.Usable(address); ok || err != nil {
+		if ok, err := daemon.Usable(store, address); ok || err != nil {
 			return address, err
 		}
 	}

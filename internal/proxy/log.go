@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kedge/internal/config"
+	"kedge/internal/proxy/daemon"
 	"kedge/internal/slim"
 	"kedge/state"
 )
@@ -15,7 +16,7 @@ import (
 const maxLog = 8 << 20
 
 // LogFile is the path of the proxy's log: a JSON line for each request.
-func LogFile(store *state.Store) string { return filepath.Join(folder(store), "proxy.log") }
+func LogFile(store *state.Store) string { return filepath.Join(daemon.Folder(store), "proxy.log") }
 
 // complaints is the log for package http, which would write to stderr.
 func (s *Server) complaints() *log.Logger { return slog.NewLogLogger(s.log.Handler(), slog.LevelWarn) }

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/internal/config"
+	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
 
@@ -59,7 +60,7 @@ func newRig(t *testing.T) *rig {
 
 func (r *rig) restart() {
 	r.stop()
-	listener, err := Listen(r.store, "127.0.0.1:0")
+	listener, err := daemon.Listen(r.store, "127.0.0.1:0")
 	r.check(err)
 	base, err := url.Parse(r.upstream.URL + "/base")
 	r.check(err)

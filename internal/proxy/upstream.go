@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"kedge/internal/config"
+	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
 
@@ -86,8 +87,8 @@ func pointsAt(base, listen string) bool {
 }
 
 func sameAddress(a, b string) bool {
-	x, err := loopback(a)
-	y, _ := loopback(b)
+	x, err := daemon.Loopback(a)
+	y, _ := daemon.Loopback(b)
 	return err == nil && x == y
 }
 

@@ -1,4 +1,4 @@
-package proxy
+package daemon
 
 import (
 	"errors"
@@ -29,7 +29,7 @@ const (
 
 // Probe says who listens on a loopback address. It sends the listener nothing.
 func Probe(store *state.Store, listen string) (Holder, error) {
-	addr, err := loopback(listen)
+	addr, err := Loopback(listen)
 	if err != nil {
 		return Nobody, err
 	}
@@ -61,10 +61,21 @@ func claimed(store *state.Store, addr netip.AddrPort) (bool, error) {
 	return !free && err == nil, err
 }
 
-func folder(store *state.Store) string { return filepath.Join(store.Dir, "proxy") }
+// Folder holds the proxy's log and locks.
+func Folder(store *state.Store) string { return filepath.Join(store.Dir, "proxy") }
 
 func lockFile(store *state.Store, addr netip.AddrPort) string {
-	return filepath.Join(folder(store), state.Hash(addr.String())+".lock")
+	return filepath.Join(Folder(store), state.Hash(addr.String())+".lock")
+}
+
+// Usable reports whether an address is free or already the proxy's.
+func Usable(store *state.Store, listen string) (bool, error) {
+	if holder, err := Probe(store, listen); err != nil || holder != Nobody {
+		return holder == Kedge, err
+	}
+	// A port with no listener can still be in use, or reserved by Windows.
+	trial, err := net.Listen("tcp", listen)
+	return err == nil && trial.Close() == nil, nil
 }
 
 // A port is a listener that Probe knows as kedge's until it is closed.
@@ -77,14 +88,14 @@ func (p port) Close() error { return errors.Join(p.lock.Close(), p.Listener.Clos
 
 // Listen opens the proxy's port, which must be on loopback.
 func Listen(store *state.Store, listen string) (net.Listener, error) {
-	addr, err := loopback(listen)
+	addr, err := Loopback(listen)
 	if err != nil {
 		return nil, err
 	}
 	if store.Dir == "" {
 		return nil, state.ErrNoHome
 	}
-	if err := os.MkdirAll(folder(store), 0o700); err != nil {
+	if err := os.MkdirAll(Folder(store), 0o700); err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", addr.String())
@@ -102,8 +113,8 @@ func Listen(store *state.Store, listen string) (net.Listener, error) {
 	return p, nil
 }
 
-// loopback parses an address that only this machine can reach.
-func loopback(listen string) (netip.AddrPort, error) {
+// Loopback parses an address that only this machine can reach.
+func Loopback(listen string) (netip.AddrPort, error) {
 	addr, err := netip.ParseAddrPort(strings.Replace(strings.ToLower(listen), "localhost:", "127.0.0.1:", 1))
 	if err != nil || !addr.Addr().IsLoopback() {
 		return addr, fmt.Errorf("the proxy listens only on loopback: give an address such as 127.0.0.1:8787, not %q", listen)

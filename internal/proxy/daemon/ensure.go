@@ -1,4 +1,5 @@
-package proxy
+// Package daemon wires, starts and probes the proxy that runs in the background.
+package daemon
 
 import (
 	"bytes"
