@@ -1,0 +1,101 @@
+package grammar
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"kedge/internal/text"
+)
+
+// Unbullet returns a line without its indent and list marker, and reports
+// whether it had a marker.
+func Unbullet(line string) (words string, bullet bool) {
+	line = strings.TrimLeft(line, " \t\u3000\ufeff")
+	digits := 0
+	for digits < min(len(line), 3) && isDigit(line[digits]) {
+		digits++
+	}
+	mark, size := utf8.DecodeRuneInString(line[digits:])
+	rest := line[digits+size:]
+	switch mark {
+	case '-', '*', '+':
+		bullet = digits == 0 && strings.HasPrefix(rest, " ")
+	case '•', '·':
+		bullet = digits == 0
+	case '.', ')', '、', '）':
+		bullet = digits > 0 && rest != "" && !isDigit(rest[0])
+	}
+	if !bullet {
+		return line, false
+	}
+	return strings.TrimLeft(rest, " \t"), true
+}
+
+// maxTitle is how many bytes at the end of a heading are read.
+const maxTitle = 200
+
+// Heading reports whether a line announces what follows, as a Markdown heading
+// or with a colon. The title is in lower case, without those marks.
+func Heading(line string) (title string, ok bool) {
+	line = strings.TrimRight(line, "* \t\r")
+	if !strings.HasPrefix(line, "#") && !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "：") {
+		return "", false
+	}
+	return normalize(strings.Trim(text.Tail(line, maxTitle), "#*:： ")), true
+}
+
+// A listKind is what a heading says of the lines under it.
+type listKind int
+
+const (
+	plainList listKind = iota
+	ruleList           // "Constraints:"
+	banList            // "Do not:", whose items mean the opposite without it
+)
+
+var (
+	ruleHeadings = words{
+		"rules", "constraints", "restrictions", "conventions", "guidelines", "约束", "约束条件", "限制", "规则", "规范",
+	}
+	// These rules are the product's, and not rules for the model.
+	productHeadings = words{"business rules", "validation rules", "game rules", "业务规则", "校验规则", "游戏规则"}
+	banHeadings     = words{"do not", "never", "avoid", "must not", "禁止", "不要", "严禁"}
+)
+
+// IsBanHeading reports whether a line is a heading such as "Do not:".
+func IsBanHeading(line string) bool {
+	title, _ := Heading(line)
+	return listUnder(title) == banList
+}
+
+func listUnder(title string) listKind {
+	const longTitle = 40 // bytes
+	switch {
+	case banHeadings.ends(title):
+		return banList
+	case len(title) <= longTitle && ruleHeadings.ends(title) && !productHeadings.ends(title):
+		return ruleList
+	}
+	return plainList
+}
+
+// No sentence ends with one of these.
+var danglingWords = words{
+	"the", "a", "an", "any", "of", "to", "in", "for", "with", "from", "under", "and", "or", "never", "unless", "without",
+}
+
+// IsWrapped reports whether the sentence that ends line runs on into next.
+func IsWrapped(line, next string) bool {
+	line = strings.TrimRight(line, " \t\r")
+	next = trimSpace(text.Head(next, 40))
+	if line == "" || next == "" || !isLetter(next[0]) || strings.Contains(firstWord(next), ":") {
+		return false
+	}
+	if danglingWords.ends(line) {
+		return true
+	}
+	// An editor wraps a line near column 80.
+	full := 64 <= len(line) && len(line) <= 100 && isLetter(line[len(line)-1])
+	lowerCase := next[0] >= 'a'
+	return full && lowerCase && !startsAfresh(normalize(next))
+}

@@ -1,0 +1,70 @@
+package grammar
+
+// How an English clause opens.
+var (
+	// These may stand before an order without changing it.
+	leadIns = words{
+		"please", "and", "but", "also", "so", "then", "now", "ok", "okay", "yes", "oh", "hey", "just", "again", "actually", "btw",
+		"however", "important", "note that", "remember to", "remember", "try to", "lets", "can you", "could you", "would you",
+		"can we", "i want you to", "i need you to", "i would like you to", "i told you to", "i told you", "i said", "you", "we",
+		"must", "should", "need to", "have to", "make sure to", "make sure you", "make sure we", "be sure to", "for now",
+	}
+	bans = words{
+		"do not", "never", "avoid", "stop", "must not", "should not", "may not", "lets not", "please not", "not to", "try not to",
+		"you can not", "are not allowed to", "are not going to", "i do not want you to", "i do not want to", "do not want to",
+		"i did not ask you to", "under no circumstances",
+	}
+	// These may stand between a ban and its verb.
+	banAdverbs = words{"ever", "even", "try to", "go and", "be", "directly", "manually", "automatically", "should you"}
+	subjects   = words{"i", "we", "you", "it", "its", "they", "this", "that", "there", "because", "since", "which"}
+	copulas    = words{"is", "are", "was", "were"}
+)
+
+// English verbs. A verb that is common after "avoid" or "stop" is also listed in that form.
+var (
+	changeVerbs = words{
+		"touch", "touching", "change", "changing", "modify", "modifying", "edit", "editing", "alter", "rewrite", "rewriting",
+		"refactor", "refactoring", "rename", "reformat", "mess with", "make changes", "make any changes", "break", "breaking",
+		"affect", "overwrite", "revert", "remove", "removing", "delete", "deleting", "move",
+	}
+	addVerbs = words{
+		"add", "adding", "use", "using", "introduce", "introducing", "install", "installing", "create", "creating", "import",
+		"include", "write", "writing", "generate", "rely on", "put", "leave",
+	}
+	// These are the steps of a programmer's day.
+	choreVerbs = words{
+		"commit", "committing", "push", "pushing", "force push", "force-push", "merge", "rebase", "amend", "deploy", "publish",
+		"run", "running", "execute", "build", "test", "start", "restart", "kill", "upgrade", "git",
+	}
+	// Nobody asks for these, so a ban on one is about the way of working.
+	badHabits = words{
+		"hardcode", "hard-code", "hard code", "hardcoding", "guess", "guessing", "assume", "make assumptions", "invent", "make up",
+		"mock", "fake", "skip", "suppress", "swallow", "apologize", "apologise", "overengineer", "over-engineer", "overcomplicate",
+	}
+	exposeVerbs = words{"log", "print", "expose", "leak", "store", "read", "share", "mention"}
+	keepVerbs   = words{"keep", "keeping", "preserve", "maintain", "leave"}
+	speakVerbs  = words{"answer", "reply", "respond", "speak", "talk", "write", "explain", "comment"}
+	askVerbs    = words{"ask", "check with me", "confirm with me", "stop", "wait for my", "tell me", "let me know", "show me"}
+	otherVerbs  = words{
+		"fix", "update", "implement", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review",
+		"replace", "show", "list", "verify", "continue", "do", "document", "format", "save", "place", "work", "call", "return",
+	}
+	anyVerb = either{changeVerbs, addVerbs, choreVerbs, badHabits, exposeVerbs, keepVerbs, speakVerbs, askVerbs, otherVerbs}
+)
+
+// How long an order holds, in both languages.
+var (
+	lastingWords = words{
+		"from now on", "from here on", "going forward", "in the future", "in future", "at all times", "for the rest of",
+		"以后", "今后", "从现在开始", "从现在起", "往后", "后续都", "之后都", "永远", "始终", "一律", "任何时候", "全程",
+	}
+	forNowWords = words{
+		"yet", "for now", "right now", "for the moment", "at this point", "this time", "this once",
+		"先不", "先别", "先只", "暂时", "暂不", "现在不要", "现在别", "这次", "本次", "这一轮",
+	}
+	smallTalk = words{
+		"thank you", "thanks", "thx", "ok", "okay", "great", "good", "nice", "cool", "perfect", "awesome", "hi", "hello", "hey",
+		"hmm", "lgtm", "looks good", "sounds good", "got it", "makes sense", "done", "sorry", "how are you", "that works",
+		"it works", "alright", "你好", "您好", "在吗", "谢谢", "多谢", "好的", "好", "嗯", "不错", "很好", "收到", "明白", "没问题", "辛苦",
+	}
+)
