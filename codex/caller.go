@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"kedge/internal/config"
+	"kedge/codex/launch"
+	"kedge/internal/folder"
 	"kedge/internal/host"
 	"kedge/state"
 )
@@ -51,7 +52,7 @@ func (c Caller) Owns(j state.Job) bool {
 var ErrNested = errors.New("this Codex is itself a delegated job and cannot delegate again; do the work directly")
 
 func (r Runner) delegated(c Caller) bool {
-	return os.Getenv(JobVariable) != "" || slices.ContainsFunc(c.Threads, func(id string) bool {
+	return os.Getenv(launch.JobVariable) != "" || slices.ContainsFunc(c.Threads, func(id string) bool {
 		return id == ThreadSource || IsJobThread(r.Store, id)
 	})
 }
@@ -74,9 +75,9 @@ func (c Caller) mayWrite(dir string) error {
 		return errors.New("this conversation's project is not known, so Codex may not write for it (`kedge doctor` checks the hooks that tell); " + instead)
 	case tooWide(c.Project):
 		return fmt.Errorf("%s is a home or root folder, not a project, so Codex may not write there; %s", c.Project, instead)
-	case !inside(c.Project, resolve(dir)):
+	case !folder.Inside(c.Project, folder.Follow(dir)):
 		return fmt.Errorf("%s is not a folder in this conversation's project, %s, so Codex may not write there; %s", dir, c.Project, instead)
-	case guarded(c.Project, resolve(dir)):
+	case guarded(c.Project, folder.Follow(dir)):
 		return fmt.Errorf("%s holds settings or hooks that run outside any sandbox, so Codex may not write there; %s", dir, instead)
 	}
 	return nil
@@ -91,49 +92,9 @@ func guarded(project, dir string) bool {
 	return slices.ContainsFunc([]string{"/.git/", "/.codex/", "/.agents/", "/.claude/"}, func(name string) bool { return strings.Contains(rel, name) })
 }
 
-// Folder is where a job that names dir runs. A relative dir counts from base, or
-// if that is empty from the working folder. A folder that does not exist is left
-// to the launcher, since it may be one that only WSL has.
-func Folder(s config.Codex, base, dir string) (string, error) {
-	if base == "" {
-		base, _ = os.Getwd()
-	}
-	dir, err := resolveFolder(s, base, dir)
-	if err != nil {
-		return "", err
-	}
-	return resolveFolder(s, "", resolve(dir))
-}
-
-// resolve follows the links in an absolute path, if it exists.
-func resolve(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(resolved) {
-		return resolved
-	}
-	return dir
-}
-
-// inside reports whether dir exists, at or below top. Both are resolved.
-func inside(top, dir string) bool {
-	rel, err := filepath.Rel(top, dir)
-	if err != nil || !filepath.IsAbs(top) {
-		return false
-	} else if rel == "." {
-		return true
-	}
-	// A root also stops at Windows junctions, which resolve does not follow.
-	root, err := os.OpenRoot(top)
-	if err != nil {
-		return false
-	}
-	defer root.Close()
-	_, err = root.Stat(rel)
-	return err == nil
-}
-
 // tooWide reports whether dir is a root, or is or holds a home folder.
 func tooWide(dir string) bool {
-	if home, err := os.UserHomeDir(); err == nil && inside(dir, resolve(home)) {
+	if home, err := os.UserHomeDir(); err == nil && folder.Inside(dir, folder.Follow(home)) {
 		return true
 	}
 	// Across the border between Windows and WSL, a home is known only by its name.

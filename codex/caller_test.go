@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"kedge/codex/launch"
 	"kedge/internal/config"
 	"kedge/state"
 )
@@ -17,7 +18,7 @@ func TestWhereAModelMayWrite(t *testing.T) {
 	home := filepath.Join(root, "home")
 	project := filepath.Join(home, "project")
 	t.Setenv("HOME", home)
-	t.Setenv(JobVariable, "")
+	t.Setenv(launch.JobVariable, "")
 	for _, dir := range []string{"sub", "..dots", ".git/hooks", ".claude/worktrees/a", "../project-2"} {
 		if err := os.MkdirAll(filepath.Join(project, dir), 0o700); err != nil {
 			t.Fatal(err)
@@ -62,7 +63,7 @@ func TestWhereAModelMayWrite(t *testing.T) {
 }
 
 func TestResumeNeverWidensTheSandbox(t *testing.T) {
-	t.Setenv(JobVariable, "")
+	t.Setenv(launch.JobVariable, "")
 	const full = "danger-full-access"
 	for _, c := range []struct{ was, setting, want string }{
 		{readOnly, full, readOnly},

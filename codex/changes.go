@@ -13,13 +13,14 @@ import (
 	"time"
 
 	"kedge/internal/config"
+	"kedge/internal/folder"
 )
 
 // Changes returns a fingerprint of the uncommitted changes in the working tree
 // that holds dir, or "" if there are none or it is in no repository. Staging a
 // file or saving it unchanged leaves the fingerprint as it is.
 func Changes(dir string) (digest string, err error) {
-	top := config.Checkout(resolve(dir))
+	top := config.Checkout(folder.Follow(dir))
 	if top == "" {
 		return "", nil
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kedge/internal/config"
+	"kedge/internal/folder"
 )
 
 func threadTurn(id string) string { return "thread " + id }
@@ -43,7 +44,7 @@ func (w *worker) queue(ctx context.Context) error {
 // workingTree is the checkout that the job writes in, or else its project or folder.
 func (o order) workingTree() string {
 	tree := o.Job.Dir
-	if inside(o.Caller.Project, tree) {
+	if folder.Inside(o.Caller.Project, tree) {
 		tree = o.Caller.Project
 	}
 	return cmp.Or(config.Checkout(o.Job.Dir), tree)

@@ -10,6 +10,7 @@ import (
 
 	"kedge/internal/anchor"
 	"kedge/internal/config"
+	"kedge/internal/folder"
 	"kedge/state"
 )
 
@@ -103,7 +104,7 @@ func (req ReviewRequest) checkRepository(dir string) error {
 			return fmt.Errorf("there is no branch, tag or commit %q in %s", req.Base, dir)
 		}
 	// Git runs the filters that a repository names, so a model does not get to pick one.
-	case !req.Model || req.Project != "" && config.Checkout(dir) == config.Checkout(resolve(req.Project)):
+	case !req.Model || req.Project != "" && config.Checkout(dir) == config.Checkout(folder.Follow(req.Project)):
 		if digest, err := Changes(dir); err == nil && digest == "" {
 			return ErrNoChanges
 		}

@@ -20,6 +20,7 @@ import (
 	"strings"
 	"time"
 
+	"kedge/codex/launch"
 	"kedge/internal/config"
 	"kedge/state"
 )
@@ -44,7 +45,7 @@ func (r Runner) settle(j state.Job) (_ state.Job, err error) {
 	if !j.Ended() && !r.Store.WorkerLock(j.ID).Taken() {
 		// The worker may have finished since j was read.
 		if j, err = r.Store.Job(j.ID); err == nil && !j.Ended() {
-			sweep(j.ID)
+			launch.Sweep(j.ID)
 			end(&j, state.JobFailed, "its worker ended early: it was killed, went down with its host, or the machine restarted")
 			err = r.Store.SaveJob(j, lastEvent(j))
 		}

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"kedge/internal/anchor"
+	"kedge/internal/folder"
 	"kedge/internal/proc"
 	"kedge/state"
 )
@@ -57,7 +58,7 @@ func (r Runner) admit(req Request) (o order, err error) {
 		return o, err
 	}
 	if req.Project != "" {
-		req.Project, _ = Folder(r.Settings.Codex, req.Project, ".") // one that makes no sense is not known
+		req.Project, _ = folder.Resolve(r.Settings.Codex, req.Project, ".") // one that makes no sense is not known
 	}
 	now := time.Now()
 	j := state.Job{
@@ -65,7 +66,7 @@ func (r Runner) admit(req Request) (o order, err error) {
 		Task: gist(req.Task), Session: req.Session, ByModel: req.Caller.Model,
 		Sandbox: readOnly, Model: req.Model, Effort: strings.ToLower(req.Effort),
 	}
-	if j.Dir, err = Folder(r.Settings.Codex, req.Project, req.Dir); err != nil {
+	if j.Dir, err = folder.Resolve(r.Settings.Codex, req.Project, req.Dir); err != nil {
 		return o, err
 	}
 	if req.Write {

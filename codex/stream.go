@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/internal/config"
+	"kedge/internal/folder"
 	"kedge/state"
 )
 
@@ -144,7 +145,7 @@ func (s *stream) result(kind string, item gjson.Result) {
 }
 
 func (s *stream) changed(path string) {
-	full, _ := resolveFolder(config.Codex{}, s.job.Dir, path) // a Codex in WSL reports Linux paths
+	full, _ := folder.Spell(config.Codex{}, s.job.Dir, path) // a Codex in WSL reports Linux paths
 	if rel, err := filepath.Rel(s.job.Dir, full); err == nil && filepath.IsLocal(rel) {
 		path = rel
 	}

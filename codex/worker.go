@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"kedge/codex/launch"
 	"kedge/internal/proxy/daemon"
 	"kedge/internal/text"
 	"kedge/state"
@@ -106,8 +107,8 @@ func (w *worker) run(ctx context.Context) error {
 	defer cancel()
 
 	stdout, stderr := &lines{each: w.event}, &tail{}
-	l := launch{JobID: w.order.Job.ID, Dir: w.order.Job.Dir, Task: w.Prompt, Args: w.args()}
-	p, err := startCodex(ctx, w.Codex, w.Store.Dir, l, stdout, stderr)
+	l := launch.Run{JobID: w.order.Job.ID, Dir: w.order.Job.Dir, Task: w.Prompt, Args: w.args()}
+	p, err := launch.Start(ctx, w.Codex, w.Store.Dir, l, stdout, stderr)
 	if err != nil {
 		return stopped(ctx, err)
 	}
@@ -148,7 +149,7 @@ func stopped(ctx context.Context, err error) error {
 func (w *worker) version() string {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	if _, output, err := Probe(ctx, w.Codex, w.Store.Dir, "--version"); err == nil {
+	if _, output, err := launch.Probe(ctx, w.Codex, w.Store.Dir, "--version"); err == nil {
 		return gist(output)
 	}
 	return "version unknown"

@@ -14,7 +14,7 @@ import (
 	"os"
 	"time"
 
-	"kedge/codex"
+	"kedge/codex/launch"
 	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/host"
@@ -65,7 +65,7 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	if handle == nil {
 		return Reply{Why: []string{"kedge has no use for this event"}}, nil
 	}
-	if os.Getenv(codex.JobVariable) != "" {
+	if os.Getenv(launch.JobVariable) != "" {
 		return Reply{Why: []string{"kedge is silent inside a Codex that it started"}}, nil
 	}
 	if h.Host.Name == "" {

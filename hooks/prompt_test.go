@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"kedge/codex"
+	"kedge/codex/launch"
 	"kedge/internal/config"
 	"kedge/internal/host"
 	"kedge/state"
@@ -47,7 +47,7 @@ func TestSwitchedOff(t *testing.T) {
 
 func TestSilentInsideADelegatedCodex(t *testing.T) {
 	c := newChat(t, host.Codex)
-	t.Setenv(codex.JobVariable, "j1")
+	t.Setenv(launch.JobVariable, "j1")
 	c.silent(c.say("rule: ask Codex first"))
 }
 

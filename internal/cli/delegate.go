@@ -13,6 +13,7 @@ import (
 
 	"kedge/codex"
 	"kedge/internal/config"
+	"kedge/internal/folder"
 	"kedge/state"
 )
 
@@ -96,7 +97,7 @@ func runJob(c *cli.Context, start func(r codex.Runner, caller codex.Caller, dir 
 	if err != nil {
 		return err
 	}
-	dir, err := codex.Folder(loadSettings().Codex, "", c.String("cwd"))
+	dir, err := folder.Resolve(loadSettings().Codex, "", c.String("cwd"))
 	if err != nil {
 		return err
 	}

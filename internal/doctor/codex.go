@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"kedge/codex"
+	"kedge/codex/launch"
 )
 
 // route starts Codex the way that a job would.
@@ -14,7 +14,7 @@ func (e *exam) route(ctx context.Context) {
 	const name = "delegate"
 	ctx, cancel := context.WithTimeout(ctx, time.Minute) // WSL may have to boot
 	defer cancel()
-	route, output, err := codex.Probe(ctx, e.Settings.Codex, e.Store.Dir, "--version")
+	route, output, err := launch.Probe(ctx, e.Settings.Codex, e.Store.Dir, "--version")
 	if err != nil {
 		status := Fail
 		if !e.Settings.Reminder.Enabled {
@@ -28,7 +28,7 @@ func (e *exam) route(ctx context.Context) {
 	e.ok(name, "%s: %s", route, version)
 
 	// The output can hold part of a key, and knows nothing of key variables and relays.
-	_, _, err = codex.Probe(ctx, e.Settings.Codex, e.Store.Dir, "login", "status")
+	_, _, err = launch.Probe(ctx, e.Settings.Codex, e.Store.Dir, "login", "status")
 	switch {
 	case err == nil:
 		e.ok(name, "Codex is logged in")

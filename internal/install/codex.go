@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"kedge/codex"
+	"kedge/codex/launch"
 	"kedge/internal/confedit"
 	"kedge/internal/config"
 	"kedge/internal/host"
@@ -52,7 +52,7 @@ func codexServerDefaults() confedit.Table {
 // forwarded names the variables that Codex must pass to the MCP server, which
 // otherwise gets hardly any: kedge's own, and what a delegated Codex needs.
 func forwarded() []string {
-	return append(config.Variables(), codex.JobVariable,
+	return append(config.Variables(), launch.JobVariable,
 		"CODEX_HOME", "CODEX_API_KEY", "OPENAI_API_KEY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR",
 		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
 		"CODEX_CA_CERTIFICATE", "SSL_CERT_FILE", "SSL_CERT_DIR",

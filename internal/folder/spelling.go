@@ -1,4 +1,4 @@
-package codex
+package folder
 
 import (
 	"fmt"
@@ -12,12 +12,12 @@ import (
 // sharePrefix starts the path by which Windows reaches a distro's files.
 const sharePrefix = `\\wsl.localhost\`
 
-// resolveFolder turns a folder as a user or a model writes it into the one
+// Spell turns a folder as a user or a model writes it into the one
 // spelling that launches take. A relative dir counts from base. The result is
 // absolute and has no . or .. in it, so it can be compared with another: `D:\x`,
 // `\\wsl.localhost\Distro\x`, `\\server\share\x`, or `/x`, which on Windows is a
 // path inside WSL. It looks at no files, so it follows no links.
-func resolveFolder(s config.Codex, base, dir string) (string, error) {
+func Spell(s config.Codex, base, dir string) (string, error) {
 	return spelling{windows: runtime.GOOS == "windows", wsl: s.Backend == "wsl"}.resolve(base, dir)
 }
 
@@ -31,7 +31,7 @@ func (sp spelling) resolve(base, dir string) (string, error) {
 	root, rest := sp.split(dir)
 	baseRoot, baseRest := sp.split(base)
 	switch {
-	case root == "" && (baseRoot == "" || sp.windows && (strings.HasPrefix(dir, `\`) || hasDrive(dir))):
+	case root == "" && (baseRoot == "" || sp.windows && (strings.HasPrefix(dir, `\`) || HasDrive(dir))):
 		return "", fmt.Errorf("cannot tell which folder %q is; give its full path", dir)
 	case root == "":
 		root, rest = baseRoot, baseRest+"/"+rest
@@ -60,12 +60,12 @@ func (sp spelling) resolve(base, dir string) (string, error) {
 func (sp spelling) split(dir string) (root, rest string) {
 	if sp.windows || sp.wsl && !strings.HasPrefix(dir, "/") {
 		p := strings.ReplaceAll(dir, `\`, "/")
-		if long, ok := strings.CutPrefix(p, "//?/"); ok && hasDrive(long) {
+		if long, ok := strings.CutPrefix(p, "//?/"); ok && HasDrive(long) {
 			p = long
 		} else if ok && strings.HasPrefix(strings.ToUpper(long), "UNC/") {
 			p = "//" + long[len("UNC/"):]
 		}
-		if hasDrive(p) && strings.HasPrefix(p[2:], "/") {
+		if HasDrive(p) && strings.HasPrefix(p[2:], "/") {
 			return strings.ToUpper(p[:2]), p[2:]
 		}
 		if unc, ok := strings.CutPrefix(p, "//"); ok {
@@ -87,14 +87,14 @@ func (sp spelling) split(dir string) (root, rest string) {
 func splitMount(p string) (root, rest string) {
 	for _, mount := range []string{"/mnt/", "/cygdrive/", "/"} {
 		below, ok := strings.CutPrefix(p, mount)
-		if letter, rest, _ := strings.Cut(below, "/"); ok && len(letter) == 1 && hasDrive(letter+":") {
+		if letter, rest, _ := strings.Cut(below, "/"); ok && len(letter) == 1 && HasDrive(letter+":") {
 			return strings.ToUpper(letter) + ":", "/" + rest
 		}
 	}
 	return "/", p
 }
 
-func hasDrive(p string) bool {
+func HasDrive(p string) bool {
 	return len(p) >= 2 && p[1] == ':' && 'a' <= p[0]|0x20 && p[0]|0x20 <= 'z'
 }
 
@@ -108,9 +108,9 @@ func isPlain(p string) bool {
 	return !strings.ContainsAny(names, "?*:") && !strings.Contains(names, `.\`) && !strings.Contains(names, ` \`)
 }
 
-// inWSL returns the distro that a resolved folder lies in, "" if it names none,
+// InWSL returns the distro that a resolved folder lies in, "" if it names none,
 // and the folder as the wrapper takes it: a Linux path, or else a Windows one.
-func inWSL(dir string) (distro, folder string) {
+func InWSL(dir string) (distro, folder string) {
 	below, ok := strings.CutPrefix(dir, sharePrefix)
 	if !ok {
 		return "", dir

@@ -1,4 +1,6 @@
-package codex
+// Package launch starts Codex, on this system or inside WSL, and ends it with
+// everything that it has started.
+package launch
 
 import (
 	"bytes"
@@ -13,6 +15,7 @@ import (
 	"strings"
 
 	"kedge/internal/config"
+	"kedge/internal/folder"
 	"kedge/internal/host"
 	"kedge/internal/proc"
 )
@@ -20,16 +23,16 @@ import (
 // JobVariable holds the job's id in the environment of a delegated Codex, inside WSL too.
 const JobVariable = "KEDGE_JOB"
 
-// A launch is one run of Codex.
-type launch struct {
+// A Run is one run of Codex.
+type Run struct {
 	JobID string
-	Dir   string   // as resolveFolder returns it; "" if the folder does not matter
+	Dir   string   // as folder.Resolve returns it; "" if the folder does not matter
 	Task  string   // all of Codex's stdin
 	Args  []string // after the program's name
 }
 
-// A process is a running Codex with everything that it has started.
-type process struct {
+// A Process is a running Codex with everything that it has started.
+type Process struct {
 	route string // which Codex this is, in words
 	wait  func() (int, error)
 	stop  func()
@@ -37,22 +40,22 @@ type process struct {
 
 // Wait returns Codex's exit code once none of its processes is left and all its
 // output is written. err is set when there is no such code, as after a signal.
-func (p *process) Wait() (exitCode int, err error) { return p.wait() }
+func (p *Process) Wait() (exitCode int, err error) { return p.wait() }
 
 // Stop ends all of Codex's processes, allowing them proc.Grace, and returns when they are gone.
-func (p *process) Stop() { p.stop() }
+func (p *Process) Stop() { p.stop() }
 
-// startCodex starts Codex by the route that the settings and the folder call for.
+// Start starts Codex by the route that the settings and the folder call for.
 // What it learns of a WSL distro is kept in cacheDir. ctx bounds only the start.
-func startCodex(ctx context.Context, s config.Codex, cacheDir string, l launch, stdout, stderr io.Writer) (*process, error) {
-	if s.Backend == "local" || s.Backend == "auto" && (runtime.GOOS != "windows" || hasDrive(s.Bin)) {
+func Start(ctx context.Context, s config.Codex, cacheDir string, l Run, stdout, stderr io.Writer) (*Process, error) {
+	if s.Backend == "local" || s.Backend == "auto" && (runtime.GOOS != "windows" || folder.HasDrive(s.Bin)) {
 		return startLocal(s.Bin, l, stdout, stderr)
 	}
 	p, err := startWSL(ctx, s, cacheDir, l, stdout, stderr)
 	// Only a plain lack leads to Windows' own Codex. A WSL that fails must not change which one runs.
-	_, folder := inWSL(l.Dir)
+	_, dir := folder.InWSL(l.Dir)
 	lacking := errors.Is(err, errNoWSL) || errors.Is(err, errNoCodex)
-	if !lacking || s.Backend == "wsl" || s.Distro != "" || strings.HasPrefix(folder, "/") {
+	if !lacking || s.Backend == "wsl" || s.Distro != "" || strings.HasPrefix(dir, "/") {
 		return p, err
 	}
 	p, localErr := startLocal(s.Bin, l, stdout, stderr)
@@ -62,9 +65,9 @@ func startCodex(ctx context.Context, s config.Codex, cacheDir string, l launch, 
 	return p, localErr
 }
 
-// sweep ends what a killed worker left behind. It goes by the job's id in each
+// Sweep ends what a killed worker left behind. It goes by the job's id in each
 // process's environment, so it never signals an unrelated one.
-func sweep(jobID string) { proc.Sweep(jobMark(jobID)) }
+func Sweep(jobID string) { proc.Sweep(jobMark(jobID)) }
 
 func jobMark(jobID string) string { return JobVariable + "=" + jobID }
 
@@ -73,7 +76,7 @@ func jobMark(jobID string) string { return JobVariable + "=" + jobID }
 // Both are set even if err reports an exit code other than 0.
 func Probe(ctx context.Context, s config.Codex, cacheDir string, args ...string) (route, output string, err error) {
 	var stdout, stderr bytes.Buffer
-	p, err := startCodex(ctx, s, cacheDir, launch{JobID: "probe-" + rand.Text(), Args: args}, &stdout, &stderr)
+	p, err := Start(ctx, s, cacheDir, Run{JobID: "probe-" + rand.Text(), Args: args}, &stdout, &stderr)
 	if err != nil {
 		return "", "", err
 	}

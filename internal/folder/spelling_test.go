@@ -1,4 +1,4 @@
-package codex
+package folder
 
 import (
 	"path"
@@ -64,7 +64,7 @@ func FuzzResolveFolder(f *testing.F) {
 		if again, err := sp.resolve("", got); again != got {
 			t.Errorf("%q became %q, %v", got, again, err)
 		}
-		_, folder := inWSL(got)
+		_, folder := InWSL(got)
 		if strings.HasPrefix(folder, "/") && folder != path.Clean(folder) || !strings.HasPrefix(got, "/") && strings.Contains(got+`\`, `\..\`) {
 			t.Errorf("%q is not clean", got)
 		}

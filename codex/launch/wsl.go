@@ -1,4 +1,4 @@
-package codex
+package launch
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"kedge/internal/config"
+	"kedge/internal/folder"
 	"kedge/internal/proc"
 )
 
@@ -36,10 +37,10 @@ var errMoved = errors.New("Codex or its node is not where the shell's PATH says"
 
 // startWSL starts Codex in the distro that the folder lies in, or else in
 // codex.distro, or else in the first that has Codex.
-func startWSL(ctx context.Context, s config.Codex, cacheDir string, l launch, stdout, stderr io.Writer) (*process, error) {
+func startWSL(ctx context.Context, s config.Codex, cacheDir string, l Run, stdout, stderr io.Writer) (*Process, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, wslPatience, errStuck)
 	defer cancel()
-	named, _ := inWSL(l.Dir)
+	named, _ := folder.InWSL(l.Dir)
 	if named == "" {
 		named = s.Distro
 	}
@@ -63,16 +64,16 @@ func startWSL(ctx context.Context, s config.Codex, cacheDir string, l launch, st
 }
 
 // startIn returns once the wrapper has the task and is in the folder.
-func startIn(ctx context.Context, f finder, l launch, stdout, stderr io.Writer) (*process, error) {
+func startIn(ctx context.Context, f finder, l Run, stdout, stderr io.Writer) (*Process, error) {
 	codex, err := f.find(ctx)
 	if err != nil {
 		return nil, err
 	}
-	_, folder := inWSL(l.Dir)
-	if folder == "" {
-		folder = "." // wsl.exe refuses an empty argument
+	_, dir := folder.InWSL(l.Dir)
+	if dir == "" {
+		dir = "." // wsl.exe refuses an empty argument
 	}
-	args := append([]string{l.JobID, strconv.Itoa(len(l.Task)), folder, "env"}, codex.Env...)
+	args := append([]string{l.JobID, strconv.Itoa(len(l.Task)), dir, "env"}, codex.Env...)
 	cmd := wslScript(f.distro, gitScript+runScript, codex.private, append(append(args, codex.Path), l.Args...)...)
 
 	stdin, lifeline, err := os.Pipe()
@@ -117,7 +118,7 @@ func startIn(ctx context.Context, f finder, l launch, stdout, stderr io.Writer) 
 	}
 	select {
 	case <-out.open:
-		return &process{route: codex.Path + " in WSL (" + f.distro + ")", wait: wait, stop: stop}, nil
+		return &Process{route: codex.Path + " in WSL (" + f.distro + ")", wait: wait, stop: stop}, nil
 	default:
 		lifeline.Close()
 		code, err := tree.Wait()

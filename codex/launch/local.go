@@ -1,4 +1,4 @@
-package codex
+package launch
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ const installHint = "install it with `npm install -g @openai/codex`, or set code
 var errNoCodex = errors.New("Codex was not found") //nolint:staticcheck // a name
 
 // startLocal starts the Codex of this system.
-func startLocal(bin string, l launch, stdout, stderr io.Writer) (*process, error) {
+func startLocal(bin string, l Run, stdout, stderr io.Writer) (*Process, error) {
 	if info, err := os.Stat(l.Dir); l.Dir != "" && (err != nil || !info.IsDir()) {
 		return nil, noFolder(l.Dir)
 	}
@@ -46,7 +46,7 @@ func startLocal(bin string, l launch, stdout, stderr io.Writer) (*process, error
 		}
 		return code, err
 	}
-	return &process{route: path, wait: wait, stop: tree.Stop}, nil
+	return &Process{route: path, wait: wait, stop: tree.Stop}, nil
 }
 
 func noFolder(dir string) error {
