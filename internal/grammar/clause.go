@@ -141,7 +141,7 @@ func isSpacePause(before, after string) bool {
 	if action, ok := runOnOrders.cut(after); ok {
 		return matches(anyVerb, action) && isWholeOrder(before)
 	}
-	return provisos.opens(after)
+	return provisos.opens(after) && !subjects.opens(skipLeadIns(text.Head(before, 80))) // not "it works without changing"
 }
 
 // isWholeOrder reports whether the words before "don't" are an order, as in "fix

@@ -69,12 +69,14 @@ func (choices not) cut(s string) (string, bool) {
 type later []pattern
 
 func (choices later) cut(s string) (string, bool) {
-	for from := s; from != ""; from = skipWord(from) {
+	for from := s; ; from = skipWord(from) {
 		if rest, ok := either(choices).cut(from); ok {
 			return rest, true
 		}
+		if from == "" {
+			return s, false
+		}
 	}
-	return s, false
 }
 
 // has matches if one of its choices is anywhere ahead. It consumes nothing.

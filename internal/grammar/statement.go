@@ -126,7 +126,7 @@ func continues(before, key string) bool {
 // startsAfresh reports whether an English key opens as a clause of its own does.
 func startsAfresh(key string) bool {
 	key = links.skip(key)
-	return skipLeadIns(key) != key || matches(anyVerb, key) || bans.opens(key) || newOrders.opens(key) ||
+	return skipLeadIns(key) != key || matches(anyVerb, key) || bans.opens(key) || newOrders.opens(key) || provisos.opens(key) ||
 		subjects.opens(key) || smallTalk.opens(key) || conditionOpenings.opens(key) || copulas.in(key)
 }
 

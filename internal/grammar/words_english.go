@@ -46,7 +46,7 @@ var (
 	speakVerbs  = words{"answer", "reply", "respond", "speak", "talk", "write", "explain", "comment"}
 	askVerbs    = words{"ask", "check with me", "confirm with me", "stop", "wait for my", "tell me", "let me know", "show me"}
 	otherVerbs  = words{
-		"fix", "update", "implement", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review",
+		"fix", "update", "implement", "open", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review",
 		"replace", "show", "list", "verify", "continue", "do", "document", "format", "save", "place", "work", "call", "return",
 	}
 	anyVerb = either{changeVerbs, addVerbs, choreVerbs, badHabits, exposeVerbs, keepVerbs, speakVerbs, askVerbs, otherVerbs}
@@ -66,5 +66,48 @@ var (
 		"thank you", "thanks", "thx", "ok", "okay", "great", "good", "nice", "cool", "perfect", "awesome", "hi", "hello", "hey",
 		"hmm", "lgtm", "looks good", "sounds good", "got it", "makes sense", "done", "sorry", "how are you", "that works",
 		"it works", "alright", "你好", "您好", "在吗", "谢谢", "多谢", "好的", "好", "嗯", "不错", "很好", "收到", "明白", "没问题", "辛苦",
+	}
+)
+
+// What an English statement is about.
+var (
+	projectNouns = words{
+		"file", "files", "folder", "directory", "package", "test", "tests", "fixtures", "snapshots", "schema", "database",
+		"migration", "migrations", "api", "config", "lockfile", "backend", "frontend", "vendor", "vendored", "generated", "ci",
+	}
+	codeWords = words{
+		"dependency", "dependencies", "deps", "library", "libraries", "packages", "frameworks", "comments", "docstrings", "emoji",
+		"emojis", "mocks", "fallbacks", "workarounds", "hacks", "placeholders", "globals", "semicolons", "tests", "files",
+		"commits", "migrations", "documentation", "docs", "any type", "ts-ignore", "console.log", "secrets",
+	}
+	tools = words{
+		"npm", "pnpm", "yarn", "bun", "uv", "pip", "poetry", "conda", "python", "typescript", "javascript", "rust", "java",
+		"react", "vue", "redux", "jquery", "lodash", "tailwind", "django", "flask", "fastapi", "pytest", "jest", "vitest", "sqlite",
+		"postgres", "mysql", "redis", "docker", "powershell", "sudo", "tabs", "spaces", "single quotes", "double quotes",
+		"camelcase", "snake_case", "type hints", "conventional commits", "standard library", "stdlib",
+	}
+	chooseVerbs = words{"use", "only use", "prefer", "i prefer", "stick to", "stick with", "this project uses"}
+	concerns    = words{"database", "backend", "frontend", "styling", "validation", "testing", "tests", "logging", "formatting", "linting"}
+	standards   = words{"convention", "conventions", "guidelines", "style guide", "code style", "coding style", "pep8", "pep 8"}
+	languages   = words{"english", "chinese", "german", "french", "spanish", "japanese", "korean", "russian", "portuguese"}
+	secrets     = words{"password", "passwords", "secret", "secrets", "credentials", "tokens", "key", "keys", ".env"}
+	workUnits   = words{"change", "edit", "fix", "bug", "feature", "task", "step", "phase", "commit", "push"}
+	unchanged   = words{"unchanged", "untouched", "intact", "alone", "as is", "as-is", "as it is", "as they are", "in place"}
+	// The model cannot go on by itself.
+	doubts = words{"unsure", "not sure", "in doubt", "unclear", "ambiguous", "stuck", "blocker", "blocked"}
+	// The user keeps a say.
+	consents = words{
+		"without asking", "without my", "without permission", "unless i ask", "unless i say", "unless i tell", "unless i explicitly",
+		"until i say", "until i confirm", "until i approve", "until i tell", "when i say so", "only when i ask", "only after i",
+	}
+
+	// After "always" or "never", these make a remark and not an order.
+	remarkVerbs = words{"work", "do that", "do this"}
+	// These show that an order is about how the product behaves as it runs.
+	runTimeWords = words{"if", "when", "on click", "on hover", "on load"}
+	// These show that an order is about what the product shows. Such an order is carried out once.
+	screenWords = words{
+		"show", "display", "visible", "click", "users", "button", "buttons", "column", "row", "icon", "label", "dropdown",
+		"modal", "dialog", "sidebar", "toolbar", "menu", "screen", "page", "card", "spinner", "footer", "header",
 	}
 )

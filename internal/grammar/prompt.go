@@ -1,0 +1,139 @@
+package grammar
+
+import (
+	"strings"
+	"unicode"
+
+	"kedge/internal/text"
+)
+
+// maxOpening is how many bytes are read where only the start of a text matters.
+const maxOpening = 400
+
+// opening returns the key of the start of a text, with a comma for each stop.
+func opening(s string) string {
+	return strings.Trim(keyOf(strings.Map(stopToComma, text.Head(s, maxOpening))), ", ")
+}
+
+func stopToComma(r rune) rune {
+	if r == '\n' || (isStop(r) && r != '.') {
+		return ','
+	}
+	return r
+}
+
+var (
+	yesOrNo = words{
+		"yes", "yep", "yeah", "yup", "y", "sure", "ok", "okay", "no", "nope", "n", "agreed", "approved", "correct", "sounds good",
+		"是", "是的", "对", "对的", "好", "好的", "行", "可以", "同意", "确认", "要", "需要", "不", "不是", "不用", "不要", "不需要",
+	}
+	// These tell the model to do what it has proposed, or to carry on.
+	goAheads = words{
+		"go ahead", "go on", "go for it", "do it", "do that", "do so", "please do", "continue", "proceed", "carry on", "keep going",
+		"try again", "next", "继续", "开始", "执行", "就这样", "就这么做", "下一步",
+	}
+	// These add nothing to a short answer.
+	softeners = words{"please", "lets", "now", "then", "and", "just", "请", "那", "吧", "了", "啊", "的", ".", ",", "~"}
+	// pick matches a choice among things that the model offered.
+	pick = seq{
+		maybe{words{"go with", "use", "do", "take", "try", "pick", "i prefer", "implement", "the", "用", "选", "选择", "按", "按照", "采用"}},
+		either{
+			seq{words{"option", "approach", "plan", "方案", "选项", "第"}, either{wordTest(isLabel), words{"一", "二", "三", "四"}}},
+			words{"first one", "second one", "third one", "last one", "former", "latter", "both", "all of them", "都要", "前者", "后者"},
+			seq{wordTest(isLabel), either{end{}, words{"and", "please", "和", "、"}}},
+		},
+	}
+	idleWords = maybe{smallTalk, yesOrNo, goAheads, softeners}
+)
+
+// isLabel reports whether a word is like the 2 or the b that marks an option.
+func isLabel(word string) bool {
+	word = strings.Trim(word, "#.")
+	return (len(word) == 1 && 'a' <= word[0] && word[0] <= 'e') || (word != "" && len(word) <= 2 && isDigit(word[0]))
+}
+
+// IsAnswer reports whether a prompt means nothing without the model's last
+// words, as "yes" and "option 2" do.
+func IsAnswer(s string) bool {
+	key := opening(s)
+	if rest, ok := (either{yesOrNo, goAheads}).cut(softeners.skip(key)); ok && (matches(end{}, rest) || matches(either{softeners, goAheads}, rest)) {
+		return true
+	}
+	rest, _ := idleWords.cut(key)
+	return matches(pick, rest) || (rest == "" && goAheads.in(key))
+}
+
+// IsRequest reports whether a prompt asks for something by itself. Small talk,
+// a bare answer and a prompt that only states rules do not.
+func IsRequest(s string) bool {
+	for _, sentence := range Sentences(s) {
+		if sentence.under != plainList {
+			continue
+		}
+		for _, st := range sentence.statements() {
+			if st.isRequest() {
+				return true
+			}
+		}
+		if len(sentence.Text) > maxStatement {
+			return true
+		}
+	}
+	return false
+}
+
+func (st statement) isRequest() bool {
+	rest, _ := idleWords.cut(st.key)
+	if after, ok := pick.cut(rest); ok && len(after) < len("please") {
+		return false
+	}
+	if _, isHeading := Heading(st.text); isHeading || !strings.ContainsFunc(rest, isWordRune) {
+		return false
+	}
+	_, isRule := st.rule()
+	return !isRule
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || r == '_' }
+
+var (
+	// A prompt that opens with one of these corrects what came before.
+	objections = words{
+		"no", "nope", "not", "wait", "stop", "hold on", "actually", "sorry", "oops", "but", "do not", "undo", "revert", "cancel",
+		"不", "别", "等等", "等一下", "停", "但是", "其实", "还是",
+	}
+	// So does one that holds one of these.
+	amendments = words{
+		"instead", "i meant", "i mean", "i said", "never mind", "nevermind", "scratch that", "forget it", "forget that", "second thought",
+		"changed my mind", "after all", "rather", "that is wrong", "not what i", "no longer", "anymore", "too", "as well", "also",
+		"算了", "不对", "错了", "我是说", "我的意思", "改成", "改为", "换成", "改回", "撤销", "撤回", "取消", "而是", "也要", "也改", "不用了", "不要了",
+	}
+)
+
+// IsCorrection reports whether a prompt may change or widen what the user asked
+// for before it. The test is generous, since a request misleads without its correction.
+func IsCorrection(s string) bool {
+	key := opening(s)
+	rest, _ := maybe{smallTalk, words{"oh", "ah", "well", "哦", ",", "."}}.cut(key)
+	return objections.opens(rest) || amendments.in(key) || permissions.in(key) || retractions.in(key)
+}
+
+var (
+	// The user says outright that the work is new.
+	newWorkWords = words{"new task", "next task", "another task", "new feature", "next feature", "moving on", "move on to", "新任务", "下一个任务", "新需求", "换个"}
+	// These verbs start a piece of work.
+	startVerbs = words{
+		"implement", "build", "create", "write", "add", "refactor", "migrate", "design", "set up", "investigate", "fix", "review",
+		"实现", "开发", "创建", "编写", "重构", "迁移", "设计", "新增", "添加", "增加", "修复", "优化", "写",
+	}
+	// With one of these, a request leans on the work in hand.
+	followUpWords = words{"also", "too", "again", "still", "it", "this", "that", "them", "也", "还是", "再", "这个", "它", "刚才"}
+)
+
+// StartsNewWork reports whether a prompt clearly turns to another piece of work.
+func StartsNewWork(s string) bool {
+	key := opening(s)
+	rest, _ := maybe{smallTalk, leadIns, chineseLeadIns, softeners, words{"next", "现在", "接下来"}}.cut(key)
+	first, _, _ := strings.Cut(rest, ",")
+	return newWorkWords.in(key) || (startVerbs.opens(rest) && !followUpWords.in(first) && !IsAnswer(s))
+}
