@@ -102,7 +102,6 @@ var (
 		ToolContext: PreToolUse,
 		CallLimit:   50 * time.Second,
 		ResultLimit: 36_000,
-		Proxied:     true,
 	}
 )
 
