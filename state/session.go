@@ -20,6 +20,11 @@ type Session struct {
 	Updated time.Time `json:"updated,omitzero"`  // zero: not stored yet
 	Ended   bool      `json:"ended,omitempty"`
 
+	// Root names the project that Project is in. All its subfolders and worktrees share it.
+	Root string `json:"root,omitempty"`
+	// Handoff ties the conversation to those before and after it.
+	Handoff Handoff `json:"handoff,omitzero"`
+
 	// Transcript is the path of the host's own record.
 	Transcript string `json:"transcript,omitempty"`
 	// Provider is the id of the model's provider, where the transcript gives it.

@@ -34,6 +34,8 @@ type Host struct {
 
 	// SessionVariable names the conversation, or one of its subagents, to commands that the model runs.
 	SessionVariable string
+	// ProcessVariable names the host's process to hooks, in a host that has one conversation to a process.
+	ProcessVariable string
 	// ProjectVariable names the project to hooks, whose cwd may have wandered.
 	ProjectVariable string
 	// ShellStartsCodex is false where the model's shell is too confined for `kedge delegate`.
@@ -80,6 +82,7 @@ var (
 		ToolContext:       PreToolUse,
 		ProgressTools:     "Edit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
 		SessionVariable:   "CLAUDE_CODE_SESSION_ID",
+		ProcessVariable:   "CLAUDE_PID",
 		ProjectVariable:   "CLAUDE_PROJECT_DIR",
 		ShellStartsCodex:  true,
 		Meta:              Meta{Call: "claudecode/toolUseId"},

@@ -22,8 +22,15 @@ func (r Request) Subagent() bool {
 }
 
 // Main reports whether the request is a step of the conversation itself: not a
-// subagent's, and not a chore without tools, such as finding a title.
-func (r Request) Main() bool { return !r.Subagent() && r.Tools() != "" }
+// subagent's, and not a chore such as finding a title.
+func (r Request) Main() bool { return !r.Subagent() && !r.chore() }
+
+// chore reports whether the host asks for its own purposes. Such a request has
+// no tools, except when Codex's terminal interface wants a title.
+func (r Request) chore() bool {
+	source := gjson.Get(r.Header.Get("X-Codex-Turn-Metadata"), "thread_source").Str
+	return r.Tools() == "" || source == "thread_title"
+}
 
 // Tools returns the text of the tool definitions that the model can see.
 func (r Request) Tools() string {

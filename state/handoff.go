@@ -1,0 +1,45 @@
+package state
+
+import "time"
+
+// Handoff is what a conversation remembers so that another can carry on its
+// work, and what it remembers of the ones whose work it carries on.
+type Handoff struct {
+	// Began is the time of the first prompt, or of taking over a plan.
+	Began time.Time `json:"began,omitzero"`
+	// Limited is when the host reported a usage limit. The next prompt unsets it.
+	Limited time.Time `json:"limited,omitzero"`
+	// Proposal is the plan that awaits the user's answer.
+	Proposal Proposal `json:"proposal,omitzero"`
+	// Cleared says how the user cleared the conversation. The next prompt unsets it.
+	Cleared Clearing `json:"cleared,omitzero"`
+
+	// Offer names the conversation that the user was invited to take over.
+	Offer Offer `json:"offer,omitzero"`
+	// Sources are the conversations whose work this one took over, directly or
+	// through others. The last is the one that it took over last, at TakenAt.
+	Sources []string  `json:"sources,omitempty"`
+	TakenAt time.Time `json:"taken_at,omitzero"`
+}
+
+// A Proposal is a plan that the model has put to the user.
+type Proposal struct {
+	Turn string `json:"turn,omitempty"` // the host's id of the turn
+	File string `json:"file,omitempty"` // where the host keeps the plan
+}
+
+// A Clearing is the end of a conversation whose context the user cleared.
+type Clearing struct {
+	At time.Time `json:"at"`
+	// Process is the host's process, in which the next conversation starts.
+	Process string `json:"process,omitempty"`
+	// ForPlan is set if the user cleared it by approving the Proposal.
+	ForPlan bool `json:"for_plan,omitempty"`
+}
+
+// An Offer is an invitation to take over a conversation.
+type Offer struct {
+	Source string `json:"source"`
+	// Waiting is set while the invitation is held back until the first prompt.
+	Waiting bool `json:"waiting,omitempty"`
+}
