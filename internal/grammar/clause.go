@@ -25,7 +25,7 @@ func (s Sentence) Clauses() []Clause {
 	var clauses []Clause
 	start := 0
 	add := func(stop int) {
-		words := strings.TrimLeft(blanked[start:stop], " -")
+		words, _ := Unbullet(blanked[start:stop])
 		from := stop - len(words)
 		words = strings.TrimRight(words, " -")
 		if key := normalize(words); key != "" {
@@ -131,9 +131,10 @@ var (
 // isSpacePause reports whether a space separates two clauses.
 func isSpacePause(before, after string) bool {
 	first, _ := utf8.DecodeRuneInString(after)
-	if isHan(first) { // Many write a space for a Chinese comma.
-		last, _ := utf8.DecodeLastRuneInString(before)
-		return isHan(last)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	if isHan(last) { // Many write a space for a Chinese comma.
+		_, listed := Unbullet(text.Head(after, 8))
+		return isHan(first) || listed
 	}
 	if rest, ok := joiners.cut(after); ok {
 		return newOrders.opens(normalize(text.Head(rest, 20))) && !joiners.ends(before)
@@ -141,7 +142,14 @@ func isSpacePause(before, after string) bool {
 	if action, ok := runOnOrders.cut(after); ok {
 		return matches(anyVerb, action) && isWholeOrder(before)
 	}
-	return provisos.opens(after) && !subjects.opens(skipLeadIns(text.Head(before, 80))) // not "it works without changing"
+	return provisos.opens(after) && !describes(before)
+}
+
+// describes reports whether a clause tells how things are, as "it works" does
+// before "without changing anything".
+func describes(clause string) bool {
+	key := skipLeadIns(normalize(text.Head(clause, maxStatement)))
+	return subjects.opens(key) || copulas.in(key) || subordinators.in(key) || isQuestion(key)
 }
 
 // isWholeOrder reports whether the words before "don't" are an order, as in "fix

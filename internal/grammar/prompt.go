@@ -25,7 +25,7 @@ func stopToComma(r rune) rune {
 var (
 	yesOrNo = words{
 		"yes", "yep", "yeah", "yup", "y", "sure", "ok", "okay", "no", "nope", "n", "agreed", "approved", "correct", "sounds good",
-		"是", "是的", "对", "对的", "好", "好的", "行", "可以", "同意", "确认", "要", "需要", "不", "不是", "不用", "不要", "不需要",
+		"是", "是的", "对", "对的", "好", "好的", "行", "可以", "同意", "确认", "要", "需要", "不", "不是", "不用", "不要", "不需要", "不同意",
 	}
 	// These tell the model to do what it has proposed, or to carry on.
 	goAheads = words{
@@ -91,7 +91,8 @@ func (st statement) isRequest() bool {
 		return false
 	}
 	_, isRule := st.rule()
-	return !isRule
+	// Chinese often runs a rule on from a request with no comma.
+	return !isRule || (hasHan(st.order) && startVerbs.opens(st.order))
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || r == '_' }
@@ -124,7 +125,7 @@ var (
 	// These verbs start a piece of work.
 	startVerbs = words{
 		"implement", "build", "create", "write", "add", "refactor", "migrate", "design", "set up", "investigate", "fix", "review",
-		"实现", "开发", "创建", "编写", "重构", "迁移", "设计", "新增", "添加", "增加", "修复", "优化", "写",
+		"实现", "开发", "创建", "编写", "重构", "迁移", "设计", "新增", "添加", "增加", "修复", "优化", "更新", "写",
 	}
 	// With one of these, a request leans on the work in hand.
 	followUpWords = words{"also", "too", "again", "still", "it", "this", "that", "them", "也", "还是", "再", "这个", "它", "刚才"}

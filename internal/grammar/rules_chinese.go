@@ -51,19 +51,23 @@ var chineseRules = []rulePattern{
 		counterExamples: []string{"每次都要重新登录", "每个订单都要生成一个编号", "每次修改完都报错"},
 	},
 	{
-		name:            "language",
-		lasts:           Standing,
-		form:            seq{lacks{chineseScreenWords, chineseFaults}, has{words{"回答", "回复", "交流", "沟通", "注释", "提交信息", "变量名"}}, later{seq{words{"用", "使用"}, chineseLanguages}}},
+		name:  "language",
+		lasts: Standing,
+		form: either{
+			later{seq{words{"用", "使用", "说"}, chineseLanguages, either{words{"和我", "跟我"}, chineseSpeakVerbs}}},
+			seq{chineseLanguages, chineseSpeakVerbs},
+			seq{later{either{chineseSpeakVerbs, words{"注释", "提交信息", "变量名"}}}, later{seq{chineseUse, chineseLanguages}}, lacks{chineseScreenWords, chineseFaults}},
+		},
 		examples:        []string{"用中文回答", "所有注释必须用英文", "請用繁體中文回覆"},
-		counterExamples: []string{"按钮文字用英文", "把这段翻译成中文"},
+		counterExamples: []string{"按钮文字用英文", "帮我用英文写注释", "把这段翻译成中文"},
 	},
 
 	// What must stay as it is.
 	{
 		name:            "nothing-else",
 		lasts:           Work,
-		form:            seq{not{words{"保持"}}, has{chineseOthers}, lacks{chineseFaults}, later{seq{either{chineseBan, words{"不能", "不用", "不"}}, either{chineseChangeVerbs, words{"变"}}}}},
-		examples:        []string{"别的地方不要动", "把日志级别调高，⟦其余逻辑不变⟧", "不要影响现有功能"},
+		form:            seq{not{words{"保持"}}, has{chineseOthers}, lacks{chineseFaults}, later{seq{either{chineseBan, words{"不能受", "不能", "不用", "不"}}, either{chineseChangeVerbs, words{"变"}}}}},
+		examples:        []string{"别的地方不要动", "把日志级别调高，⟦其余逻辑不变⟧", "不要影响现有功能", "现有功能不能受影响"},
 		counterExamples: []string{"其他页面也不能编辑了"},
 	},
 	{
@@ -119,9 +123,9 @@ var chineseRules = []rulePattern{
 	{
 		name:            "do-not-add",
 		lasts:           Standing,
-		form:            seq{lacks{chineseScreenWords}, later{seq{chineseBan, chineseAddVerbs}}, has{chineseCodeWords, tools}},
-		examples:        []string{"给上传模块加重试，⟦不要引入新的依赖⟧", "别写注释", "不要用 npm"},
-		counterExamples: []string{"不要加边框", "不要显示这个弹窗"},
+		form:            seq{lacks{chineseScreenWords}, later{seq{chineseBan, chineseAddVerbs}}, either{has{chineseCodeWords}, wordTest(isName), wordTest(isPath)}},
+		examples:        []string{"给上传模块加重试，⟦不要引入新的依赖⟧", "别写注释", "不要用 npm", "别用 `eval`"},
+		counterExamples: []string{"不要显示这个弹窗"},
 	},
 	{
 		name:     "bad-habit",

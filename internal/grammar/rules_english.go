@@ -30,14 +30,14 @@ var englishRules = []rulePattern{
 	{
 		name:            "always",
 		lasts:           Standing,
-		form:            seq{words{"always"}, not{remarkVerbs}, anyVerb, lacks{screenWords}},
-		examples:        []string{"always run the linter", "Always use tabs", "For database access, always go through the repository layer", "we should always write a test first"},
+		form:            seq{words{"always"}, anyVerb, lacks{screenWords}},
+		examples:        []string{"always run the linter", "Always use tabs", "For database access, always go through the repository layer", "we should always write a test first", "we will always use UTC"},
 		counterExamples: []string{"It always crashes on startup", "always sort by date", "always show the footer", "Should we always use transactions?"},
 	},
 	{
 		name:            "never",
 		lasts:           Standing,
-		form:            seq{words{"never"}, maybe{banAdverbs}, not{remarkVerbs}, anyVerb, not{end{}}, lacks{screenWords}},
+		form:            seq{words{"never"}, maybe{banAdverbs}, anyVerb, not{end{}}, lacks{screenWords}},
 		examples:        []string{"Fix the importer. ⟦Never edit files under vendor/⟧.", "Never edit gen.go, unless I ask", "we never push to main"},
 		counterExamples: []string{"never mind, found it", "it never finishes loading", "you never ran the tests", "never show the spinner"},
 	},
@@ -125,6 +125,13 @@ var englishRules = []rulePattern{
 		counterExamples: []string{"I keep getting a compatibility error"},
 	},
 	{
+		name:            "keep-working",
+		lasts:           Work,
+		form:            seq{words{"make sure", "ensure"}, lacks{screenWords}, later{words{"still"}}, words{"pass", "passes", "work", "works"}},
+		examples:        []string{"Make sure existing tests still pass"},
+		counterExamples: []string{"make sure the button is centered"},
+	},
+	{
 		name:            "keep-as-is",
 		lasts:           Work,
 		form:            seq{keepVerbs, has{unchanged}},
@@ -144,11 +151,11 @@ var englishRules = []rulePattern{
 		name:  "no-chore",
 		lasts: Standing,
 		form: either{
-			seq{ban, choreVerbs, either{end{}, words{"or", "to", "anything"}, has{codeWords, projectPart, tools, forNowWords, words{"server", "it"}}}, lacks{runTimeWords}},
+			seq{ban, choreVerbs, either{end{}, words{"or", "to", "anything", "it"}, has{codeWords, projectNouns, tools, forNowWords, words{"server"}}}, lacks{runTimeWords}},
 			seq{words{"no need to", "do not need to", "do not have to"}, choreVerbs, lacks{runTimeWords}},
 		},
 		examples:        []string{"don't push", "do not commit to main", "don't start the dev server", "No need to restart the server"},
-		counterExamples: []string{"the tests don't run", "don't start the timer", "don't run the sync if it is offline"},
+		counterExamples: []string{"the tests don't run", "don't run the sync if it is offline"},
 	},
 	{
 		name:            "my-chore",
@@ -160,9 +167,9 @@ var englishRules = []rulePattern{
 	{
 		name:            "do-not-add",
 		lasts:           Standing,
-		form:            seq{ban, addVerbs, lacks{screenWords}, has{codeWords, tools}},
-		examples:        []string{"Add retries. ⟦Don't add any new dependencies⟧.", "don't use lodash, moment or jquery", "we shouldn't be using globals", "Let’s not introduce Redux"},
-		counterExamples: []string{"don't create a record if one exists", "don't add a border"},
+		form:            seq{ban, addVerbs, lacks{screenWords}, either{has{codeWords, tools}, wordTest(isPath)}},
+		examples:        []string{"Add retries. ⟦Don't add any new dependencies⟧.", "don't use lodash, moment or jquery", "we shouldn't be using globals", "Let’s not introduce Redux", "don't use `eval`"},
+		counterExamples: []string{"don't create a record if one exists", "don't add an icon", "don't show the spinner", "Don't forget to update the changelog"},
 	},
 	{
 		name:            "none-of",
@@ -237,4 +244,4 @@ func isPath(word string) bool {
 }
 
 // isName reports whether a word could name a tool.
-func isName(word string) bool { return isLetter(word[0]) && !bareObjects.has(word) }
+func isName(word string) bool { return (isLetter(word[0]) || word[0] == '@') && !bareObjects.has(word) }

@@ -112,7 +112,7 @@ func sentenceLength(s string) int {
 		if r >= utf8.RuneSelf || after == "" {
 			return next
 		}
-		if r == '.' && abbreviations.ends(s[:i]) {
+		if r == '.' && (abbreviations.ends(s[:i]) || endsWithListNumber(s[:i])) {
 			continue
 		}
 		if after[0] <= ' ' || after[0] >= utf8.RuneSelf || gluedOrders.opens(after) {
@@ -120,6 +120,14 @@ func sentenceLength(s string) int {
 		}
 	}
 	return len(s)
+}
+
+// endsWithListNumber reports whether s ends like "别改接口 2", in a Chinese list
+// that was typed on one line.
+func endsWithListNumber(s string) bool {
+	before := strings.TrimRight(s, "0123456789")
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(before, " "))
+	return len(s)-len(before) == 1 && (isHan(last) || last == '：' || last == '，')
 }
 
 func isStop(r rune) bool {

@@ -1,6 +1,9 @@
 package grammar
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // A statement is a main clause with the clauses that limit it, such as "for SQL"
 // before it and "unless I ask" after it. Cutting those off would change its meaning.
@@ -27,11 +30,11 @@ func (s Sentence) statements() []statement {
 			main++
 		}
 		stop := main + 1
-		for stop < len(clauses) && continues(clauses[stop-1].Key, clauses[stop].Key) {
+		for stop < len(clauses) && !s.closesAside(clauses[stop-1]) && continues(clauses[stop-1].Key, clauses[stop].Key) {
 			stop++
 		}
 		st := statement{
-			text:  s.Text[clauses[first].Start:clauses[stop-1].end()],
+			text:  s.span(clauses[first], clauses[stop-1]),
 			key:   joinKeys(clauses[first:stop]),
 			order: skipLeadIns(joinKeys(clauses[main:stop])),
 		}
@@ -42,6 +45,23 @@ func (s Sentence) statements() []statement {
 		first = stop
 	}
 	return all
+}
+
+// span returns the words from one clause to another, with the bracket that closes
+// an aside among them.
+func (s Sentence) span(first, last Clause) string {
+	words := s.Text[first.Start:last.end()]
+	if first != last && s.closesAside(last) && strings.ContainsAny(words, "(（") {
+		_, size := utf8.DecodeRuneInString(s.Text[last.end():])
+		return s.Text[first.Start : last.end()+size]
+	}
+	return words
+}
+
+// closesAside reports whether a closing bracket follows a clause.
+func (s Sentence) closesAside(c Clause) bool {
+	rest := s.Text[c.end():]
+	return strings.HasPrefix(rest, ")") || strings.HasPrefix(rest, "）")
 }
 
 func joinKeys(clauses []Clause) string {

@@ -6,8 +6,8 @@ var (
 	leadIns = words{
 		"please", "and", "but", "also", "so", "then", "now", "ok", "okay", "yes", "oh", "hey", "just", "again", "actually", "btw",
 		"however", "important", "note that", "remember to", "remember", "try to", "lets", "can you", "could you", "would you",
-		"can we", "i want you to", "i need you to", "i would like you to", "i told you to", "i told you", "i said", "you", "we",
-		"must", "should", "need to", "have to", "make sure to", "make sure you", "make sure we", "be sure to", "for now",
+		"can we", "i want you to", "i need you to", "i would like you to", "i told you to", "i told you", "i said", "you", "we", "we will",
+		"must", "should", "need to", "have to", "make sure to", "make sure you", "make sure we", "make sure that", "be sure to", "for now",
 	}
 	bans = words{
 		"do not", "never", "avoid", "stop", "must not", "should not", "may not", "lets not", "please not", "not to", "try not to",
@@ -46,8 +46,8 @@ var (
 	speakVerbs  = words{"answer", "reply", "respond", "speak", "talk", "write", "explain", "comment"}
 	askVerbs    = words{"ask", "check with me", "confirm with me", "stop", "wait for my", "tell me", "let me know", "show me"}
 	otherVerbs  = words{
-		"fix", "update", "implement", "open", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review",
-		"replace", "show", "list", "verify", "continue", "do", "document", "format", "save", "place", "work", "call", "return",
+		"fix", "update", "implement", "replace", "call", "format", "document", "open", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review", "show", "list", "verify",
+		"do", "return",
 	}
 	anyVerb = either{changeVerbs, addVerbs, choreVerbs, badHabits, exposeVerbs, keepVerbs, speakVerbs, askVerbs, otherVerbs}
 )
@@ -101,13 +101,11 @@ var (
 		"until i say", "until i confirm", "until i approve", "until i tell", "when i say so", "only when i ask", "only after i",
 	}
 
-	// After "always" or "never", these make a remark and not an order.
-	remarkVerbs = words{"work", "do that", "do this"}
 	// These show that an order is about how the product behaves as it runs.
 	runTimeWords = words{"if", "when", "on click", "on hover", "on load"}
 	// These show that an order is about what the product shows. Such an order is carried out once.
 	screenWords = words{
 		"show", "display", "visible", "click", "users", "button", "buttons", "column", "row", "icon", "label", "dropdown",
-		"modal", "dialog", "sidebar", "toolbar", "menu", "screen", "page", "card", "spinner", "footer", "header",
+		"modal", "dialog", "sidebar", "toolbar", "menu", "screen", "page", "cell", "cells", "border", "card", "spinner", "footer", "header",
 	}
 )
