@@ -1,0 +1,130 @@
+package prompt
+
+import (
+	"strings"
+
+	"kedge/internal/text"
+)
+
+// A block is a stretch of a prompt that has one author.
+type block struct {
+	text string
+	kind blockKind
+}
+
+type blockKind int
+
+const (
+	typedBlock    blockKind = iota // nothing marks it as a paste
+	pastedBlock                    // marked at both ends
+	doubtfulBlock                  // a paste whose end had to be guessed
+	hostBlock                      // put there by a host or by kedge
+)
+
+const escape = '\x1b' // starts a colour in a terminal
+
+// A splitter finds the marked blocks of one prompt.
+type splitter struct {
+	text string
+	// lastClose is where each tag is closed for the last time. It spares a
+	// search for an end that is not there, which would read the rest of the prompt.
+	lastClose map[string]int
+	// fencesLeft is how many backtick fences follow the place being read, once they are counted.
+	fencesLeft int
+	counted    bool
+	// inPin is set on a line that is a pin, where the mark of a fence is plain text.
+	inPin bool
+	// noTildeFence is set once a fence of tildes was found to have no end.
+	noTildeFence bool
+}
+
+// split cuts a prompt into blocks.
+func split(message string) []block {
+	var blocks []block
+	s := splitter{text: message}
+	typedFrom := 0
+	lineStart := true
+	for i := 0; i < len(message); {
+		if i == 0 || message[i-1] == '\n' {
+			s.inPin = startsWithPin(message[i:])
+		}
+		end, kind := s.blockAt(i, lineStart)
+		if kind == typedBlock {
+			c := message[i]
+			lineStart = c == '\n' || (lineStart && (c == ' ' || c == '\t'))
+			i = end
+			continue
+		}
+		if message[i] == escape {
+			i = typedFrom + colouredStart(message[typedFrom:i])
+		}
+		blocks = append(blocks, block{message[typedFrom:i], typedBlock}, block{message[i:end], kind})
+		typedFrom = end
+		i = end
+		lineStart = true
+	}
+	return append(blocks, block{message[typedFrom:], typedBlock})
+}
+
+// blockAt returns the end and kind of the block that opens at i. If none does,
+// it returns typedBlock and the next place to look.
+func (s *splitter) blockAt(i int, lineStart bool) (end int, kind blockKind) {
+	switch s.text[i] {
+	case '`', '~', '"':
+		if s.inPin {
+			break
+		}
+		return s.fence(i, lineStart)
+	case '<':
+		return s.element(i, lineStart)
+	case escape:
+		return s.colouredEnd(i), doubtfulBlock
+	}
+	return i + 1, typedBlock
+}
+
+// colouredStart returns where coloured output begins, given the text before its
+// first colour. That is the start of the line, unless the user led up to it there.
+func colouredStart(before string) int {
+	start := strings.LastIndexByte(before, '\n') + 1
+	line := before[start:]
+	led := strings.HasSuffix(line, ": ") || strings.HasSuffix(line, "：")
+	if led && !isPasted(line) {
+		return len(before)
+	}
+	return start
+}
+
+// colouredEnd returns the end of the last coloured line in the paragraph around i.
+func (s *splitter) colouredEnd(i int) int {
+	paragraph, _, _ := strings.Cut(s.text[i:], "\n\n")
+	last := strings.LastIndexByte(paragraph, escape)
+	line, _, _ := strings.Cut(paragraph[last:], "\n")
+	return i + last + len(line)
+}
+
+// Prose returns a text without its fenced code and tagged blocks.
+func Prose(s string) string {
+	var prose strings.Builder
+	for _, b := range split(s) {
+		if b.kind == typedBlock {
+			prose.WriteString(b.text)
+			prose.WriteByte('\n')
+		}
+	}
+	return prose.String()
+}
+
+// restOfLine returns the start of what follows position i on its line, without spaces around it.
+func (s *splitter) restOfLine(i int) string {
+	const enough = 40
+	line, _, _ := strings.Cut(text.Head(s.text[i:], enough), "\n")
+	return strings.TrimSpace(line)
+}
+
+// startsWithPin reports whether the first line of s is a pin.
+func startsWithPin(s string) bool {
+	line, _, _ := strings.Cut(s, "\n")
+	_, isPin := readPin(line)
+	return isPin
+}
