@@ -33,19 +33,20 @@ type box struct {
 
 func newBox(t testing.TB) *box {
 	t.Helper()
-	// Not t.TempDir: its long names overflow a socket's path.
+	// The long names that t.TempDir makes would overflow a socket's path.
 	root, err := os.MkdirTemp("", "kedge-box")
 	check(t, err)
 	t.Cleanup(func() { os.RemoveAll(root) })
 
 	b := &box{t: t, Home: root + "/home", Project: root + "/home/project", Bin: root + "/bin"}
-	tmp := root + "/tmp" // Codex will not set up a home that is inside TMPDIR
+	tmp := root + "/tmp" // Codex will not set up a home that is inside TMPDIR.
 	for _, dir := range []string{b.Project, b.Bin, tmp} {
 		check(t, os.MkdirAll(dir, 0o700))
 	}
 	b.Env = []string{"HOME=" + b.Home, "PATH=" + b.Bin + ":/usr/bin:/bin", "TMPDIR=" + tmp, "LANG=C.UTF-8"}
 	b.Link("kedge", os.Getenv(builtVar)+"/kedge")
-	b.Codex, b.Claude = newCodex(b), newClaude(b)
+	b.Codex = newCodex(b)
+	b.Claude = newClaude(b)
 	b.Run("git", "init", "--quiet", "--initial-branch=main")
 	return b
 }
@@ -103,10 +104,13 @@ func (b *box) Command(name string, args ...string) *exec.Cmd {
 	if link := filepath.Join(b.Bin, name); exists(link) {
 		name = link
 	} else if !strings.Contains(name, "/") {
-		name, args = "/usr/bin/env", append([]string{name}, args...) // never the developer's PATH
+		// env looks on the box's PATH, where exec would look on the developer's.
+		args = append([]string{name}, args...)
+		name = "/usr/bin/env"
 	}
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Dir, cmd.Env = b.Project, b.Env
+	cmd.Dir = b.Project
+	cmd.Env = b.Env
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second
 	return cmd
@@ -123,49 +127,4 @@ func (b *box) Run(name string, args ...string) string {
 		b.t.Fatalf("%s %q: %v\n%s%s", name, args, err, stdout, &stderr)
 	}
 	return string(stdout)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// eventually waits until done reports true.
-func eventually(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for", what)
-		}
-	}
-}
-
-// want checks that text holds every part.
-func want(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, tail(text))
-		}
-	}
-}
-
-// wantCount checks that text holds part exactly n times.
-func wantCount(t testing.TB, text, part string, n int) {
-	t.Helper()
-	if got := strings.Count(text, part); got != n {
-		t.Errorf("%q occurs %d times, want %d, in:\n%s", part, got, n, tail(text))
-	}
-}
-
-// tail drops the host's long built-in prompt from a failure message.
-func tail(text string) string {
-	return strings.ToValidUTF8(text[max(0, len(text)-4000):], "")
 }

@@ -14,8 +14,9 @@ type claude struct {
 	Model *model.Server
 }
 
+// newClaude puts Claude Code in the box, pointed at a scripted model.
 func newClaude(b *box) claude {
-	c := claude{b, model.New(b.t)}
+	c := claude{box: b, Model: model.New(b.t)}
 	b.Link("claude", "node_modules/@anthropic-ai/claude-code-linux-*/claude")
 	b.Env = append(b.Env,
 		"ANTHROPIC_BASE_URL="+c.Model.URL,

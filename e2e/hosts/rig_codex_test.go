@@ -28,8 +28,9 @@ type codex struct {
 	Model *model.Server
 }
 
+// newCodex puts Codex in the box, pointed at a scripted model.
 func newCodex(b *box) codex {
-	c := codex{b, model.New(b.t)}
+	c := codex{box: b, Model: model.New(b.t)}
 	b.Link("codex", "node_modules/@openai/codex-linux-*/vendor/*/bin/codex")
 	b.Write("~/.codex/config.toml", fmt.Sprintf(codexConfig, c.Model.URL))
 	return c
@@ -48,24 +49,31 @@ func (c codex) TrustHooks() {
 	c.box.t.Helper()
 	server := c.serve()
 	defer server.Close()
+	listed := server.call("hooks/list", object{"cwds": []string{c.box.Project}})
 	trust := object{}
-	for _, hook := range server.call("hooks/list", object{"cwds": []string{c.box.Project}}).Get("data.0.hooks").Array() {
+	for _, hook := range listed.Get("data.0.hooks").Array() {
 		trust[hook.Get("key").Str] = object{"trusted_hash": hook.Get("currentHash").Str}
 	}
-	server.call("config/batchWrite", object{"edits": []object{{"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": trust}}})
+	edit := object{"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": trust}
+	server.call("config/batchWrite", object{"edits": []object{edit}})
 }
 
 // An appServer is `codex app-server`, the engine behind Codex's terminal interface.
 type appServer struct{ *peer }
 
+// serve starts an app server and greets it.
 func (c codex) serve() appServer {
 	c.box.t.Helper()
 	s := appServer{c.box.startPeer("codex", "app-server")}
-	s.call("initialize", object{"clientInfo": object{"name": "test", "version": "1"}, "capabilities": object{"experimentalApi": true}})
+	s.call("initialize", object{
+		"clientInfo":   object{"name": "test", "version": "1"},
+		"capabilities": object{"experimentalApi": true},
+	})
 	s.send(object{"method": "initialized"})
 	return s
 }
 
+// call makes a request, which must succeed, and returns its result.
 func (s appServer) call(method string, params object) gjson.Result {
 	s.t.Helper()
 	s.send(object{"id": method, "method": method, "params": params})
@@ -91,10 +99,12 @@ func (c codex) Chat() *codexChat {
 	return chat
 }
 
+// start opens a new thread. source is what its SessionStart event will say.
 func (c *codexChat) start(source string) {
 	c.t.Helper()
 	started := c.call("thread/start", object{"sandbox": "workspace-write", "approvalPolicy": "never", "sessionStartSource": source})
-	c.Thread, c.model = started.Get("thread.id").Str, started.Get("model").Str
+	c.Thread = started.Get("thread.id").Str
+	c.model = started.Get("model").Str
 }
 
 // Say sends a prompt and waits for the end of its turn.
@@ -130,6 +140,7 @@ func (c *codexChat) Fork() {
 	c.Thread = c.call("thread/fork", object{"threadId": c.Thread}).Get("thread.id").Str
 }
 
+// turn makes a request that starts a turn, and waits until that turn has completed.
 func (c *codexChat) turn(method string, params object) {
 	c.t.Helper()
 	params["threadId"] = c.Thread
@@ -137,7 +148,7 @@ func (c *codexChat) turn(method string, params object) {
 	for {
 		end := c.await("method", "turn/completed").Get("params")
 		if end.Get("threadId").Str != c.Thread {
-			continue // a subagent's
+			continue // A subagent's turn has ended.
 		}
 		if end.Get("turn.status").Str != "completed" {
 			c.t.Fatalf("the turn did not complete: %s", end)

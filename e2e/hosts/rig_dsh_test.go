@@ -26,7 +26,7 @@ type dsh struct {
 // AddDSH puts dsh in the box, with the Node and pnpm that it needs.
 func (b *box) AddDSH() dsh {
 	b.t.Helper()
-	d := dsh{b, model.New(b.t)}
+	d := dsh{box: b, Model: model.New(b.t)}
 	node, err := exec.LookPath("node")
 	check(b.t, err)
 	b.Link("node", node)
@@ -44,7 +44,8 @@ func (d dsh) Command(prompt string, flags ...string) *exec.Cmd {
 // Run runs a conversation of one turn, which must succeed.
 func (d dsh) Run(prompt string, flags ...string) {
 	d.box.t.Helper()
-	if output, err := d.Command(prompt, flags...).CombinedOutput(); err != nil {
+	output, err := d.Command(prompt, flags...).CombinedOutput()
+	if err != nil {
 		d.box.t.Fatalf("dsh: %v\n%s", err, output)
 	}
 }
@@ -65,7 +66,7 @@ func (d dsh) Web() (call func(method string, payload object) gjson.Result) {
 	stdout, err := cmd.StdoutPipe()
 	check(t, err)
 	check(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // the end of the test has stopped it
+	t.Cleanup(func() { _ = cmd.Wait() }) // The end of the test has stopped it.
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	check(t, err)
 	url := strings.TrimSpace(strings.TrimPrefix(line, "dsh web:"))

@@ -23,6 +23,7 @@ type peer struct {
 	stderr *os.File
 }
 
+// startPeer starts a host, which runs until it is closed or the test ends.
 func (b *box) startPeer(name string, args ...string) *peer {
 	b.t.Helper()
 	cmd := b.Command(name, args...)
@@ -34,11 +35,12 @@ func (b *box) startPeer(name string, args ...string) *peer {
 	check(b.t, err)
 	cmd.Stderr = stderr
 	check(b.t, cmd.Start())
-	p := &peer{b.t, cmd, stdin, json.NewDecoder(stdout), stderr}
+	p := &peer{t: b.t, cmd: cmd, stdin: stdin, stdout: json.NewDecoder(stdout), stderr: stderr}
 	b.t.Cleanup(p.Close)
 	return p
 }
 
+// send writes one message.
 func (p *peer) send(message object) {
 	p.t.Helper()
 	check(p.t, json.NewEncoder(p.stdin).Encode(message))
@@ -62,6 +64,6 @@ func (p *peer) await(path, value string) gjson.Result {
 // Close ends the host's input and waits until it has exited.
 func (p *peer) Close() {
 	p.stdin.Close()
-	_ = p.cmd.Wait() // what counts is what the model received
+	_ = p.cmd.Wait() // Tests judge by what the model received, not by how the host exits.
 	p.stderr.Close()
 }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 )
 
@@ -30,33 +31,46 @@ func broker() int {
 	return 0
 }
 
+// serve makes one call for a stand-in. If the stand-in hangs up, the call is ended.
 func serve(conn net.Conn, token string) {
 	defer conn.Close()
-	out, in := &sender{Encoder: gob.NewEncoder(conn)}, gob.NewDecoder(conn)
+	in := gob.NewDecoder(conn)
 	var call message
-	if in.Decode(&call) != nil || call.Token != token {
+	if err := in.Decode(&call); err != nil || call.Token != token {
 		return
 	}
 	self, err := os.Executable()
 	check(err)
+	out := newSender(conn)
 	cmd := exec.Command(self, call.Args...)
-	call.Env = append(call.Env, "FAKEWSL_BROKER=")
-	cmd.Env = call.Env
-	cmd.Stdout, cmd.Stderr = stream{out, 1}, stream{out, 2}
+	cmd.Env = slices.Concat(call.Env, []string{"FAKEWSL_BROKER="})
+	cmd.Stdout = stream{sender: out, number: stdoutStream}
+	cmd.Stderr = stream{sender: out, number: stderrStream}
 	stdin, err := cmd.StdinPipe()
 	check(err)
 	check(cmd.Start())
+
 	hungUp := make(chan struct{})
 	go func() {
 		defer close(hungUp)
-		for m := (message{}); in.Decode(&m) == nil; m = (message{}) {
-			if _, _ = stdin.Write(m.Data); m.End {
-				stdin.Close()
-			}
-		}
+		relayStdin(in, stdin)
 		_ = cmd.Process.Signal(syscall.SIGTERM)
 	}()
 	_ = cmd.Wait()
 	_ = out.send(message{End: true, Code: cmd.ProcessState.ExitCode()})
 	<-hungUp
+}
+
+// relayStdin passes a stand-in's input on until the stand-in hangs up.
+func relayStdin(in *gob.Decoder, stdin io.WriteCloser) {
+	for {
+		var m message
+		if err := in.Decode(&m); err != nil {
+			return
+		}
+		_, _ = stdin.Write(m.Data)
+		if m.End {
+			stdin.Close()
+		}
+	}
 }

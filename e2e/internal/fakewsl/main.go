@@ -21,6 +21,9 @@ import (
 	"os"
 )
 
+// ownFailure is how Linux spells -1, which wsl.exe exits with when it fails itself.
+const ownFailure = 255
+
 func main() {
 	if broker := os.Getenv("FAKEWSL_BROKER"); broker != "" {
 		os.Exit(forward(broker))
@@ -28,6 +31,7 @@ func main() {
 	os.Exit(run())
 }
 
+// check ends the stand-in on an error of its own.
 func check(err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "fakewsl:", err)

@@ -40,6 +40,14 @@ type Reply struct {
 	Hold <-chan struct{}
 }
 
+// isFor reports whether the reply may answer the request.
+func (r Reply) isFor(request Request) bool {
+	if r.When != nil {
+		return r.When(request)
+	}
+	return request.Main()
+}
+
 // Args are the arguments of a tool call.
 type Args = map[string]any
 
@@ -105,7 +113,7 @@ func (s *Server) Last() Request {
 // ServeHTTP records a request for the model and streams the reply.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Header.Get("Upgrade") != "" {
-		w.WriteHeader(http.StatusUpgradeRequired) // Codex falls back to HTTP at once
+		w.WriteHeader(http.StatusUpgradeRequired) // Codex falls back to HTTP at once.
 		return
 	}
 	var stream func(w io.Writer, id string, reply Reply)
@@ -140,13 +148,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	stream(w, id, reply)
 }
 
+// take records a request, and returns an id for the response and the reply that fits.
 func (s *Server) take(r Request) (id string, reply Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.requests = append(s.requests, r)
 	id = fmt.Sprintf("%06d", len(s.requests))
 	for i, reply := range s.script {
-		if reply.When == nil && r.Main() || reply.When != nil && reply.When(r) {
+		if reply.isFor(r) {
 			s.script = slices.Delete(s.script, i, i+1)
 			return id, reply
 		}
@@ -157,7 +166,7 @@ func (s *Server) take(r Request) (id string, reply Reply) {
 func encode(v any) string {
 	text, err := json.Marshal(v)
 	if err != nil {
-		panic(err) // a mistake in the test's script
+		panic(err) // The test's script has a mistake.
 	}
 	return string(text)
 }

@@ -52,6 +52,7 @@ func (r Request) News() string {
 	return text(items[start:]...)
 }
 
+// items returns the entries of the history, whichever API the request is in.
 func (r Request) items() []gjson.Result {
 	return append(r.Get("messages").Array(), r.Get(`input.#(type!="additional_tools")#`).Array()...)
 }

@@ -10,6 +10,7 @@ type object = map[string]any
 
 func (r Reply) tokens() int { return cmp.Or(r.Tokens, 100) }
 
+// event writes one server-sent event.
 func event(w io.Writer, kind string, data object) {
 	data["type"] = kind
 	fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(data))
@@ -25,9 +26,11 @@ func streamResponse(w io.Writer, id string, r Reply) {
 	case nil:
 		item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": r.Text}}}
 	case string:
-		item["type"], item["input"] = "custom_tool_call", input
+		item["type"] = "custom_tool_call"
+		item["input"] = input
 	default:
-		item["type"], item["arguments"] = "function_call", encode(input)
+		item["type"] = "function_call"
+		item["arguments"] = encode(input)
 	}
 	usage := object{"input_tokens": r.tokens(), "output_tokens": 1, "total_tokens": r.tokens() + 1}
 	event(w, "response.created", object{"response": object{"id": "resp_" + id}})
@@ -37,10 +40,13 @@ func streamResponse(w io.Writer, id string, r Reply) {
 
 // streamMessage writes a reply in the Messages API.
 func streamMessage(w io.Writer, id string, r Reply) {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.Text}, "end_turn"
+	block := object{"type": "text", "text": ""}
+	delta := object{"type": "text_delta", "text": r.Text}
+	stop := "end_turn"
 	if r.Tool != "" {
 		block = object{"type": "tool_use", "id": "toolu_" + id, "name": r.Tool, "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": encode(r.Input)}, "tool_use"
+		delta = object{"type": "input_json_delta", "partial_json": encode(r.Input)}
+		stop = "tool_use"
 	}
 	usage := object{"input_tokens": r.tokens(), "output_tokens": 1}
 	event(w, "message_start", object{"message": object{
@@ -55,7 +61,8 @@ func streamMessage(w io.Writer, id string, r Reply) {
 
 // streamCompletion writes a reply in the Chat Completions API.
 func streamCompletion(w io.Writer, id string, r Reply) {
-	delta, stop := object{"role": "assistant", "content": r.Text}, "stop"
+	delta := object{"role": "assistant", "content": r.Text}
+	stop := "stop"
 	if r.Tool != "" {
 		function := object{"name": r.Tool, "arguments": encode(r.Input)}
 		delta["tool_calls"] = []object{{"index": 0, "id": "call_" + id, "type": "function", "function": function}}
