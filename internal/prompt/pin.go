@@ -24,6 +24,11 @@ const (
 	Task     Kind = "task"
 	Decision Kind = "decision"
 	Drop     Kind = "drop"
+
+	// ProjectRule pins a rule for every conversation in the project.
+	ProjectRule Kind = "project rule"
+	// Handoff takes over from another conversation. Its text is that conversation's id, or empty.
+	Handoff Kind = "handoff"
 )
 
 var pinLabels = []struct {
@@ -34,6 +39,8 @@ var pinLabels = []struct {
 	{"task", Task}, {"任务", Task}, {"任務", Task},
 	{"decision", Decision}, {"决定", Decision}, {"決定", Decision},
 	{"drop", Drop},
+	{"project rule", ProjectRule}, {"项目规则", ProjectRule}, {"項目規則", ProjectRule}, {"專案規則", ProjectRule},
+	{"handoff", Handoff}, {"接手", Handoff},
 }
 
 const (
@@ -68,13 +75,18 @@ func (p *Prompt) takePins(blocks []block) string {
 // takeTypedPins reads every line of a block, and writes what is no pin to rest.
 func (p *Prompt) takeTypedPins(typed string, rest *strings.Builder) {
 	above := ""
+	below := typed
 	for line := range strings.Lines(typed) {
+		below = below[len(line):]
 		pin, start, found := p.findPin(line)
 		switch {
 		case !found:
 			rest.WriteString(line)
 		case start == 0 && isSetting(above, line, pin):
 			p.report(pin, "it looks like a key in pasted YAML")
+			rest.WriteString(line)
+		case pin.Kind == Handoff && !isHandoff(pin, above, below):
+			p.reportHandoff()
 			rest.WriteString(line)
 		default:
 			p.Pins = append(p.Pins, pin)
@@ -161,7 +173,7 @@ func readPin(line string) (Pin, bool) {
 			rest = strings.TrimPrefix(rest, "**")
 		}
 		pin := Pin{l.kind, strings.TrimSpace(rest)}
-		return pin, pin.Text != ""
+		return pin, pin.Text != "" || pin.Kind == Handoff
 	}
 	return Pin{}, false
 }
@@ -181,7 +193,7 @@ func isSetting(above, line string, pin Pin) bool {
 		return true
 	}
 	oneWordEach := !strings.Contains(strings.TrimSpace(value)+pin.Text, " ")
-	return pin.Kind != Drop && pin.Text != "" && isLetter(pin.Text[0]) && oneWordEach
+	return pin.Kind != Drop && pin.Kind != Handoff && pin.Text != "" && isLetter(pin.Text[0]) && oneWordEach
 }
 
 // reportPinsIn reports the pins in a paste that may have swallowed the user's own lines.
@@ -196,7 +208,8 @@ func (p *Prompt) reportPinsIn(paste string) {
 // report tells the user why a rule was not pinned. The other labels are common
 // words in prose and in code, so they pass without a remark.
 func (p *Prompt) report(pin Pin, reason string) {
-	if pin.Kind == Task || pin.Kind == Decision || pin.Kind == Drop || len(p.Problems) >= maxProblems {
+	isRule := pin.Kind == Rule || pin.Kind == ProjectRule
+	if !isRule || len(p.Problems) >= maxProblems {
 		return
 	}
 	const shown = 60
