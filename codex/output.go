@@ -3,7 +3,6 @@ package codex
 import (
 	"bytes"
 	"strings"
-	"unicode/utf8"
 
 	"kedge/internal/text"
 )
@@ -14,65 +13,66 @@ const (
 	maxExcerpt = 1000
 )
 
-// lines is a writer that hands on each line, or the first maxLine bytes of it.
-type lines struct {
+// A lineWriter hands on each line that is written to it. Of a line longer than
+// maxLine it hands on only the start, and says that it was cut.
+type lineWriter struct {
 	each func(line []byte, cut bool)
 	line []byte
 	cut  bool
 }
 
-func (l *lines) Write(p []byte) (int, error) {
+func (w *lineWriter) Write(p []byte) (int, error) {
 	for part := range bytes.Lines(p) {
-		part, whole := bytes.CutSuffix(part, []byte("\n"))
-		if room := maxLine - len(l.line); len(part) > room {
-			part, l.cut = part[:room], true
-		}
-		if len(l.line) > 64<<10 && cap(l.line) < maxLine { // grow once, not in many steps
-			l.line = append(make([]byte, 0, maxLine), l.line...)
-		}
-		if l.line = append(l.line, part...); whole {
-			l.flush()
+		part, endsLine := bytes.CutSuffix(part, []byte("\n"))
+		w.add(part)
+		if endsLine {
+			w.flush()
 		}
 	}
 	return len(p), nil
 }
 
-func (l *lines) flush() {
-	if len(l.line) > 0 {
-		l.each(l.line, l.cut)
+func (w *lineWriter) add(part []byte) {
+	if room := maxLine - len(w.line); len(part) > room {
+		part = part[:room]
+		w.cut = true
 	}
-	l.line, l.cut = l.line[:0], false
+	// A long line gets all its room at once. Growing in steps would take twice the memory.
+	if len(w.line) > 64<<10 && cap(w.line) < maxLine {
+		w.line = append(make([]byte, 0, maxLine), w.line...)
+	}
+	w.line = append(w.line, part...)
 }
 
-// tail is a writer that keeps the last maxStderr bytes.
-type tail struct{ kept []byte }
+// flush hands on the line so far, if there is one.
+func (w *lineWriter) flush() {
+	if len(w.line) > 0 {
+		w.each(w.line, w.cut)
+	}
+	w.line = w.line[:0]
+	w.cut = false
+}
 
-func (t *tail) Write(p []byte) (int, error) {
-	t.kept = append(t.kept, p...)
-	t.kept = t.kept[max(len(t.kept)-maxStderr, 0):]
+// A tailWriter keeps the last maxStderr bytes that are written to it.
+type tailWriter struct{ kept []byte }
+
+func (w *tailWriter) Write(p []byte) (int, error) {
+	w.kept = append(w.kept, p...)
+	w.kept = w.kept[max(len(w.kept)-maxStderr, 0):]
 	return len(p), nil
 }
 
-func (t *tail) String() string { return strings.ToValidUTF8(string(t.kept), "") }
+func (w *tailWriter) String() string { return strings.ToValidUTF8(string(w.kept), "") }
 
-// boundary moves i back to the start of a character of s.
-func boundary(s string, i int) int {
-	i = max(min(i, len(s)), 0)
-	for i > 0 && i < len(s) && !utf8.RuneStart(s[i]) {
-		i--
-	}
-	return i
-}
-
-// excerpt is the masked start of s, in about maxExcerpt bytes. It shares no memory with s.
+// excerpt returns the masked start of s, in about maxExcerpt bytes. It shares no memory with s.
 func excerpt(s string) string {
 	// Masking looks further than is kept, so that the cut cannot hide a credential from it.
-	s = text.Mask(strings.TrimSpace(s[:boundary(s, 2*maxExcerpt)]))
+	s = text.Mask(strings.TrimSpace(text.Head(s, 2*maxExcerpt)))
 	if len(s) > maxExcerpt {
-		return s[:boundary(s, maxExcerpt)] + "…"
+		return text.Head(s, maxExcerpt) + "…"
 	}
 	return strings.Clone(s)
 }
 
-// gist is the start of s as one short masked line.
+// gist returns the start of s as one short masked line.
 func gist(s string) string { return text.Gist(excerpt(s), 120) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -50,11 +51,11 @@ func Failure(j state.Job) string {
 // not all, a mark says how to read on; a review still ends in its verdict.
 func Page(j state.Job, offset, limit int) string {
 	const markSize = 250
-	from := boundary(j.Answer, offset)
+	from := len(text.Head(j.Answer, max(offset, 0)))
 	if limit = min(limit, MaxAnswer); len(j.Answer)-from <= limit {
 		return j.Answer[from:]
 	}
-	to := boundary(j.Answer, from+max(limit-markSize, 4))
+	to := len(text.Head(j.Answer, from+max(limit-markSize, 4)))
 	page := j.Answer[from:to] + fmt.Sprintf(
 		"\n[Cut at byte %d of %d. Read on with the codex_job tool (offset %[1]d) or `kedge jobs show %[3]s --offset %[1]d`; --full prints it all.]",
 		to, len(j.Answer), j.ID)

@@ -46,8 +46,8 @@ func (r Runner) settle(j state.Job) (_ state.Job, err error) {
 		// The worker may have finished since j was read.
 		if j, err = r.Store.Job(j.ID); err == nil && !j.Ended() {
 			launch.Sweep(j.ID)
-			end(&j, state.JobFailed, "its worker ended early: it was killed, went down with its host, or the machine restarted")
-			err = r.Store.SaveJob(j, lastEvent(j))
+			last := end(&j, errors.New("its worker ended early: it was killed, went down with its host, or the machine restarted"))
+			err = r.Store.SaveJob(j, last)
 		}
 	}
 	j.Awaited = j.Ended() && r.Store.ReaderLock(j.ID).InUse()

@@ -2,7 +2,7 @@ package codex
 
 import (
 	"bytes"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -16,140 +16,205 @@ import (
 	"kedge/state"
 )
 
-const maxFiles = 500
+// maxReportedFiles bounds the list of files that Codex's edit tool reports.
+const maxReportedFiles = 500
 
 // A stream is what the events of `codex exec --json` have told of a job so far.
 // Events and items that it does not know are passed over.
 type stream struct {
-	job     state.Job
-	events  []state.JobEvent // for the log
-	unsaved bool
+	job    state.Job
+	events []state.JobEvent // not yet saved to the job's log
 
-	completed bool   // the turn has
+	completed bool   // Codex has completed its turn
 	failure   string // why the turn failed
 	warning   string // the last error that Codex went on from
-	steps     int    // tool calls
-	open      int    // tool calls that have started and not completed
-	reads     int    // tool calls that worked
-	misses    int    // tool calls that failed, other than a search with no match
+	messages  int    // how many messages Codex has sent
+	garbled   bool   // a message after the last good one may have been lost
+
+	steps     int // tool calls
+	openSteps int // tool calls that have started and not completed
+	reads     int // tool calls that worked
+	misses    int // tool calls that failed, other than a search with no match
 }
 
 func (s *stream) begin() {
-	now := time.Now()
-	s.job.Status, s.job.Started, s.job.Active = state.JobRunning, now, now
-	s.step(fmt.Sprintf("starting Codex (%s) in %s", s.job.Sandbox, s.job.Dir))
+	s.job.Status = state.JobRunning
+	s.job.Started = time.Now()
+	s.job.Active = s.job.Started
+	s.step(fmt.Sprintf("starting Codex (%s) in %s", s.job.Sandbox, s.job.WorkDir()))
 }
 
 func (s *stream) answered() bool {
-	return s.completed && s.failure == "" && strings.TrimSpace(s.job.Answer) != ""
+	return s.completed && s.failure == "" && !s.garbled && s.messages > 0
 }
 
-// read takes in one line of output. If cut is set, its end is missing.
+// read takes in one line of output. If cut is set, the line's end is missing.
 func (s *stream) read(line []byte, cut bool) {
 	s.job.Active = time.Now()
-	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
-		s.log(string(line[:min(len(line), 2*maxExcerpt)]))
-		return
+	switch {
+	case cut && gjson.GetBytes(line[:min(len(line), maxExcerpt)], "type").Exists():
+		// Only a string can be that long, so this closes the string.
+		copy(line[len(line)-4:], `.."}`)
+		s.event(gjson.ParseBytes(line), true)
+	case cut:
+		s.junk(line)
+		s.garbled = true // An event may have followed in the part that was dropped.
+	case gjson.ValidBytes(line) && bytes.HasPrefix(line, []byte("{")):
+		s.event(gjson.ParseBytes(line), false)
+	default:
+		s.salvage(line)
 	}
-	if cut { // inside a string, surely, which this closes
-		copy(line[max(len(line)-4, 0):], `.."}`)
+}
+
+// salvage finds the events in a line that also holds other text, as when a
+// program that shares Codex's output leaves its own line unfinished.
+func (s *stream) salvage(line []byte) {
+	const maxAttempts = 64 // Each attempt may read the whole line.
+	junkStart := 0
+	for at, attempts := 0, 0; attempts < maxAttempts; attempts++ {
+		skip := bytes.Index(line[at:], []byte(`{"`))
+		if skip < 0 {
+			break
+		}
+		at += skip
+		var object json.RawMessage
+		_ = json.NewDecoder(bytes.NewReader(line[at:])).Decode(&object) // It stays empty on an error.
+		event := gjson.ParseBytes(object)
+		if !strings.Contains(event.Get("type").Str, ".") { // An item has a type too, but with no dot.
+			at += max(len(object), 1)
+			continue
+		}
+		s.junk(line[junkStart:at])
+		s.event(event, false)
+		at += len(object)
+		junkStart = at
 	}
-	event := gjson.ParseBytes(line)
-	switch kind := event.Get("type").Str; kind {
+	s.junk(line[junkStart:])
+}
+
+// junk takes in output that is no event.
+func (s *stream) junk(output []byte) {
+	if bytes.Contains(output, []byte(`"agent_message"`)) {
+		s.garbled = true
+	}
+	s.log(string(output[:min(len(output), 2*maxExcerpt)]))
+}
+
+func (s *stream) event(event gjson.Result, cut bool) {
+	switch event.Get("type").Str {
 	case "thread.started":
-		if id := event.Get("thread_id").Str; isName(id) { // it will be an argument
+		if id := event.Get("thread_id").Str; isName(id) { // It will be an argument on a resume.
 			s.job.Thread = strings.Clone(id)
 		}
 	case "turn.started":
 		s.job.Step = "thinking"
 	case "turn.completed":
-		usage := event.Get("usage")
 		s.completed = true
 		s.job.Tokens = state.Tokens{
-			Input:  usage.Get("input_tokens").Int(),
-			Cached: usage.Get("cached_input_tokens").Int(),
-			Output: usage.Get("output_tokens").Int(),
+			Input:  event.Get("usage.input_tokens").Int(),
+			Cached: event.Get("usage.cached_input_tokens").Int(),
+			Output: event.Get("usage.output_tokens").Int(),
 		}
 	case "turn.failed":
 		s.failure = errorText(event.Get("error.message").Str)
 	case "error":
 		s.warning = errorText(event.Get("message").Str)
 		s.step(s.warning)
-	case "item.started", "item.completed":
-		s.item(event.Get("item"), kind == "item.completed", cut)
+	case "item.started":
+		if item := event.Get("item"); isToolCall(item) {
+			s.startCall(item)
+		}
+	case "item.completed":
+		s.completeItem(event.Get("item"), cut)
 	}
 }
 
-func (s *stream) item(item gjson.Result, completed, cut bool) {
-	switch kind := item.Get("type").Str; kind {
-	case "agent_message":
-		if text := item.Get("text").Str; completed && strings.TrimSpace(text) != "" {
-			if s.job.Answer = strings.ToValidUTF8(text, ""); cut {
-				s.job.Answer += fmt.Sprintf("\n[kedge keeps %d MiB of a message; the rest is in Codex's thread %s]", maxLine>>20, s.job.Thread)
-			}
-			s.step(text)
-		}
-	case "reasoning":
+func (s *stream) completeItem(item gjson.Result, cut bool) {
+	switch kind := item.Get("type").Str; {
+	case kind == "agent_message":
+		s.message(item.Get("text").Str, cut)
+	case kind == "reasoning":
 		s.step(item.Get("text").Str)
-	case "error":
+	case kind == "error":
 		s.warning = errorText(item.Get("message").Str)
 		s.log(s.warning)
-	case "command_execution", "file_change", "mcp_tool_call", "collab_tool_call", "web_search":
-		if !completed || s.open == 0 { // some are reported only when they complete
-			s.steps++
-			s.open++
-			s.step(describe(kind, item))
+	case isToolCall(item):
+		if s.openSteps == 0 { // Some calls are reported only when they complete.
+			s.startCall(item)
 		}
-		if completed {
-			s.open--
-			s.result(kind, item)
-		}
+		s.completeCall(item)
 	}
 }
 
-func describe(kind string, item gjson.Result) string {
-	switch kind {
+// message makes a message of Codex's the answer, until another follows.
+func (s *stream) message(message string, cut bool) {
+	if strings.TrimSpace(message) == "" {
+		return
+	}
+	s.messages++
+	s.garbled = false
+	s.job.Answer = strings.ToValidUTF8(message, "")
+	if cut {
+		s.job.Answer += fmt.Sprintf("\n[kedge keeps %d MiB of a message; the rest is in Codex's thread %s]", maxLine>>20, s.job.Thread)
+	}
+	s.step(message)
+}
+
+func isToolCall(item gjson.Result) bool {
+	kinds := []string{"command_execution", "file_change", "mcp_tool_call", "collab_tool_call", "web_search"}
+	return slices.Contains(kinds, item.Get("type").Str)
+}
+
+func (s *stream) startCall(item gjson.Result) {
+	s.steps++
+	s.openSteps++
+	switch item.Get("type").Str {
 	case "command_execution":
-		return "$ " + excerpt(item.Get("command").Str)
+		s.step("$ " + excerpt(item.Get("command").Str))
 	case "file_change":
-		return "editing " + item.Get("changes.0.path").Str
+		s.step("editing " + item.Get("changes.0.path").Str)
 	case "web_search":
-		return "searching for " + item.Get("query").Str
+		s.step("searching for " + item.Get("query").Str)
 	default:
-		return "calling " + strings.TrimSpace(item.Get("server").Str+" "+item.Get("tool").Str)
+		s.step("calling " + strings.TrimSpace(item.Get("server").Str+" "+item.Get("tool").Str))
 	}
 }
 
-// result takes in a tool call that has completed.
-func (s *stream) result(kind string, item gjson.Result) {
-	status := item.Get("status").Str
-	worked := (status == "" || status == "completed") && item.Get("exit_code").Int() == 0
+func (s *stream) completeCall(item gjson.Result) {
+	s.openSteps--
 	output := item.Get("aggregated_output").Str
 	s.log(output)
-	switch {
-	case !worked:
-		if strings.Contains(output, "diff --git ") { // only a later part of the command failed
+
+	status := item.Get("status").Str
+	code := item.Get("exit_code")
+	if code.Int() != 0 || (status != "" && status != "completed") {
+		s.log("failed " + code.String() + " " + item.Get("error.message").Str)
+		foundNoMatch := output == "" && code.Int() == 1
+		if strings.Contains(output, "diff --git ") { // Only a later part of the command failed.
 			s.reads++
-		} else if output != "" || item.Get("exit_code").Int() != 1 {
+		} else if !foundNoMatch {
 			s.misses++
 		}
-		s.log(strings.TrimSpace("failed " + item.Get("exit_code").String() + " " + item.Get("error.message").Str))
-	case kind == "command_execution" || kind == "mcp_tool_call":
+		return
+	}
+	switch item.Get("type").Str {
+	case "command_execution", "mcp_tool_call":
 		s.reads++
-	case kind == "file_change":
-		item.Get("changes").ForEach(func(_, change gjson.Result) bool {
-			s.changed(excerpt(change.Get("path").Str))
-			return true
-		})
+	case "file_change":
+		for _, path := range item.Get("changes.#.path").Array() {
+			s.noteEdit(excerpt(path.Str))
+		}
 	}
 }
 
-func (s *stream) changed(path string) {
-	full, _ := folder.Spell(config.Codex{}, s.job.Dir, path) // a Codex in WSL reports Linux paths
-	if rel, err := filepath.Rel(s.job.Dir, full); err == nil && filepath.IsLocal(rel) {
+// noteEdit lists a file that Codex's edit tool has changed.
+func (s *stream) noteEdit(path string) {
+	dir := s.job.WorkDir()
+	full, _ := folder.Spell(config.Codex{}, dir, path) // A Codex in WSL reports Linux paths.
+	if rel, err := filepath.Rel(dir, full); err == nil && filepath.IsLocal(rel) {
 		path = rel
 	}
-	if len(s.job.Files) < maxFiles && !slices.Contains(s.job.Files, path) {
+	if len(s.job.Files) < maxReportedFiles && !slices.Contains(s.job.Files, path) {
 		s.job.Files = append(s.job.Files, path)
 	}
 }
@@ -162,41 +227,17 @@ func errorText(message string) string {
 	return excerpt(message)
 }
 
-// step makes text what the job is doing.
-func (s *stream) step(text string) {
-	s.job.Step = gist(text)
-	s.log(text)
+// step records what the job is doing now.
+func (s *stream) step(doing string) {
+	s.job.Step = gist(doing)
+	s.log(doing)
 }
 
-func (s *stream) log(text string) {
-	if text = excerpt(text); text != "" {
-		s.events = append(s.events[max(len(s.events)-state.LogLimit, 0):], state.JobEvent{At: s.job.Active, Text: text})
+func (s *stream) log(entry string) {
+	entry = excerpt(entry)
+	if entry == "" {
+		return
 	}
-}
-
-// conclude gives the job its final status. failure is nil if Codex answered.
-func (s *stream) conclude(failure error) {
-	if h, ok := errors.AsType[halt](failure); ok {
-		end(&s.job, h.status, h.cause)
-	} else if failure != nil {
-		end(&s.job, state.JobFailed, failure.Error())
-	} else {
-		end(&s.job, state.JobDone, "")
-	}
-	s.events = append(s.events, lastEvent(s.job))
-}
-
-// end is the one way that a job gets its final status.
-func end(j *state.Job, status, cause string) {
-	j.Status, j.Error, j.Finished = status, cause, time.Now()
-	if status == state.JobDone {
-		j.Step = ""
-	}
-	if j.Review {
-		sign(j)
-	}
-}
-
-func lastEvent(j state.Job) state.JobEvent {
-	return state.JobEvent{At: j.Finished, Text: strings.TrimSuffix(j.Status+": "+j.Error, ": ")}
+	s.events = s.events[max(len(s.events)-state.LogLimit, 0):]
+	s.events = append(s.events, state.JobEvent{At: s.job.Active, Text: entry})
 }

@@ -15,7 +15,7 @@ import (
 // replay feeds output to a new stream, in writes of at most size bytes.
 func replay(output []byte, size int) *stream {
 	s := &stream{job: state.Job{ID: "j", Dir: filepath.FromSlash("/home/dev/project")}}
-	w := &lines{each: s.read}
+	w := &lineWriter{each: s.read}
 	for chunk := range slices.Chunk(output, size) {
 		_, _ = w.Write(chunk)
 	}
@@ -77,6 +77,32 @@ func TestStreamsThatFail(t *testing.T) {
 	}
 }
 
+func TestJunkNeverLeavesAnEarlierMessageAsTheAnswer(t *testing.T) {
+	const (
+		first = `{"type":"item.completed","item":{"type":"agent_message","text":"Let me look."}}` + "\n"
+		last  = `{"type":"item.completed","item":{"type":"agent_message","text":"The answer."}}`
+		done  = "\n" + `{"type":"turn.completed"}`
+	)
+	for name, c := range map[string]struct {
+		line      string
+		recovered bool
+	}{
+		"text before":    {"loading..." + last, true},
+		"colours before": {"\x1b[2K\r" + last, true},
+		"JSON before":    {`{"level":"warn"}` + last, true},
+		"half an event":  {`{"type":"item.started","item":{"command":"l` + last, true},
+		"text after":     {last + "bye", true},
+		"text inside":    {last[:70] + "oops\n" + last[70:], false},
+		"a flood before": {strings.Repeat("x", maxLine) + last, false},
+		"braces galore":  {strings.Repeat(`{"a":`, 1000) + last, false},
+	} {
+		s := replay([]byte(first+c.line+done), 4096)
+		if s.answered() != c.recovered || (c.recovered && s.job.Answer != "The answer.") {
+			t.Errorf("%s: answered = %v, with %q", name, s.answered(), s.job.Answer)
+		}
+	}
+}
+
 func TestLinePastTheLimit(t *testing.T) {
 	for shift := range 8 { // so that the cut falls in each part of a character and an escape
 		text := strings.Repeat("a", shift) + strings.Repeat(`中\n`, maxLine/4)
@@ -89,7 +115,7 @@ func TestLinePastTheLimit(t *testing.T) {
 }
 
 func TestStderrKeepsItsEnd(t *testing.T) {
-	var stderr tail
+	var stderr tailWriter
 	for range 1000 {
 		_, _ = stderr.Write([]byte(strings.Repeat("中", 100)))
 	}

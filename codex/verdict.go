@@ -19,18 +19,23 @@ const (
 
 const (
 	verdictPrefix = "VERDICT: "
-	decoration    = "*_`#. \t\r" // what Markdown and habit put around a line
 	maxFindings   = 200
 	// inferredRule is the label of a finding whose only ground is a rule that kedge inferred.
 	inferredRule = "inferred rule"
+
+	digits = "0123456789"
+	// decoration is what Markdown and habit put around a line.
+	decoration = "*_`#. \t\r"
+	// listMarks is what may stand before an item of a list.
+	listMarks = "-+•>()（）、" + digits + decoration
 )
 
-// judge says why a reviewer's answer is no review, if it is not. unseen is set
-// if the work was not in the prompt.
-func (s *stream) judge(unseen bool) error {
+// checkReview says why a reviewer's answer is no review, if it is not.
+// mustRead is set if the work was not in the prompt.
+func (s *stream) checkReview(mustRead bool) error {
 	_, verdict := splitVerdict(s.job.Answer)
 	switch {
-	case s.reads == 0 && (unseen || s.misses > 0):
+	case s.reads == 0 && (mustRead || s.misses > 0):
 		return fmt.Errorf("the reviewer read nothing: no command of its worked; see `kedge jobs logs %s`, and `kedge doctor` for Codex's sandbox", s.job.ID)
 	case verdict == "":
 		return errors.New("the reviewer's answer does not end in a verdict; run the review again")
@@ -40,82 +45,75 @@ func (s *stream) judge(unseen bool) error {
 	return nil
 }
 
-// sign gives an ended review its verdict, and makes that the answer's last line.
-func sign(j *state.Job) {
+// setVerdict gives an ended review its verdict, and makes that the answer's
+// last line. The verdict is the reviewer's own, or Fail if there was no review.
+func setVerdict(j *state.Job) {
 	body, verdict := splitVerdict(j.Answer)
 	j.Findings = findings(body)
 	if j.Status != state.JobDone {
-		body, verdict = body+"\n\nThe review did not count: "+j.Error, Fail
-	} else if verdict == Fail && onlyInferred(body) {
-		body, verdict = body+"\n\nThe reviewer said FAIL, but an inferred rule alone does not fail a review.", PassWithNotes
+		body += "\n\nThe review did not count: " + j.Error
+		verdict = Fail
 	}
-	j.Verdict, j.Answer = verdict, strings.TrimSpace(body+"\n\n"+verdictPrefix+verdict)
-}
-
-// onlyInferred reports whether a review finds an inferred rule broken, and
-// nothing else above low. A label that is not known counts as worse.
-func onlyInferred(body string) (found bool) {
-	for line := range strings.Lines(body) {
-		switch label, _ := splitLabel(line); label {
-		case inferredRule:
-			found = true
-		case "", "low":
-		default:
-			return false
-		}
-	}
-	return found
+	j.Verdict = verdict
+	j.Answer = strings.TrimSpace(body + "\n\n" + verdictPrefix + verdict)
 }
 
 // splitVerdict takes the verdict line off the end of an answer. One anywhere
 // else may be a quotation, and does not count.
 func splitVerdict(answer string) (body, verdict string) {
 	answer = strings.TrimSpace(answer)
-	text := strings.TrimRight(answer, decoration+"\n") // it may be in a code fence
-	start := strings.LastIndexByte(text, '\n') + 1
-	label, verdict, _ := strings.Cut(strings.Replace(text[start:], "：", ":", 1), ":")
+	// The line may stand in a code fence, whose closing mark belongs to the body.
+	lineEnd := len(strings.TrimRight(answer, decoration+"\n"))
+	lineStart := strings.LastIndexByte(answer[:lineEnd], '\n') + 1
+	line := strings.Replace(answer[lineStart:lineEnd], "：", ":", 1)
+
+	label, verdict, _ := strings.Cut(line, ":")
 	if !strings.EqualFold(strings.Trim(label, decoration), "verdict") {
 		return answer, ""
 	}
-	return strings.TrimSpace(answer[:start] + strings.TrimLeft(answer[len(text):], decoration)), strings.ToUpper(strings.Trim(verdict, decoration))
+	body = answer[:lineStart] + strings.TrimLeft(answer[lineEnd:], decoration)
+	return strings.TrimSpace(body), strings.ToUpper(strings.Trim(verdict, decoration))
 }
 
 // findings reads the lines of the form "- [severity] file:line text".
-func findings(body string) (found []state.Finding) {
+func findings(body string) []state.Finding {
+	var found []state.Finding
 	for line := range strings.Lines(body) {
-		label, rest := splitLabel(line)
-		f := state.Finding{Severity: strings.Replace(label, inferredRule, "low", 1)}
-		if !slices.Contains([]string{"high", "medium", "low"}, f.Severity) {
-			continue
-		}
-		f.File, f.Line, rest = location(strings.TrimLeft(rest, "*` "))
-		f.Text = strings.TrimSpace(strings.TrimLeft(rest, "*`:-–— "))
-		if found = append(found, f); len(found) == maxFindings {
-			break
+		if f, ok := parseFinding(line); ok && len(found) < maxFindings {
+			found = append(found, f)
 		}
 	}
 	return found
 }
 
-// splitLabel splits "- [label] rest". Any other line has no label.
-func splitLabel(line string) (label, rest string) {
-	if rest, opened := strings.CutPrefix(strings.TrimLeft(line, "-0123456789"+decoration), "["); opened {
-		label, rest, _ = strings.Cut(rest, "]")
-		return strings.ToLower(label), rest
+func parseFinding(line string) (f state.Finding, ok bool) {
+	rest, ok := strings.CutPrefix(strings.TrimLeft(line, listMarks), "[")
+	if !ok {
+		return f, false
 	}
-	return "", line
+	label, rest, _ := strings.Cut(rest, "]")
+	switch label = strings.ToLower(label); label {
+	case "high", "medium", "low":
+		f.Severity = label
+	case inferredRule:
+		f.Severity = "low"
+	default:
+		return f, false
+	}
+	f.File, f.Line, rest = splitLocation(strings.TrimLeft(rest, "*` "))
+	f.Text = strings.TrimSpace(strings.TrimLeft(rest, "*`:-–— "))
+	return f, true
 }
 
-// location splits "file:line rest". A file may hold spaces and a drive's colon,
-// and a line may be a range. With no line, the file is the first word.
-func location(text string) (file string, line int, rest string) {
-	drive := min(len("C:"), len(text))
-	if file, after, found := strings.Cut(text[drive:], ":"); found {
-		digits := len(after) - len(strings.TrimLeft(after, "0123456789"))
-		if n, err := strconv.Atoi(after[:digits]); err == nil {
-			return strings.TrimRight(text[:drive]+file, "`"), n, strings.TrimLeft(after, "0123456789-:")
-		}
+// splitLocation splits "file:line rest". The file may hold spaces and a drive's
+// colon, and the line may be a range. With no line, the file is the first word.
+func splitLocation(finding string) (file string, line int, rest string) {
+	drive := finding[:min(len("C:"), len(finding))]
+	file, rest, _ = strings.Cut(finding[len(drive):], ":")
+	number := strings.TrimSuffix(rest, strings.TrimLeft(rest, digits))
+	if line, err := strconv.Atoi(number); err == nil {
+		return strings.TrimRight(drive+file, "`"), line, strings.TrimLeft(rest, digits+"-:")
 	}
-	file, rest, _ = strings.Cut(text, " ")
+	file, rest, _ = strings.Cut(finding, " ")
 	return strings.TrimRight(file, "`*:\r\n"), 0, rest
 }

@@ -11,7 +11,7 @@ import (
 // reviewed is the job of a reviewer that read something and gave this answer.
 func reviewed(answer string) state.Job {
 	s := &stream{job: state.Job{ID: "j", Review: true, Answer: answer}, reads: 1}
-	s.conclude(s.judge(true))
+	end(&s.job, s.checkReview(true))
 	return s.job
 }
 
@@ -34,23 +34,17 @@ func TestVerdict(t *testing.T) {
 	}
 }
 
-func TestInferredRuleAloneDoesNotFail(t *testing.T) {
+func TestVerdictIsNeverSoftened(t *testing.T) {
 	const breach = "- [inferred rule] a.go:1 uses tabs\n"
-	for body, want := range map[string]string{
-		breach:                                    PassWithNotes,
-		breach + "- [low] a.go:2 a typo\n":        PassWithNotes,
-		breach + "- [high] a.go:2 loses data\n":   Fail,
-		breach + "- [medium] a.go:2 is slow\n":    Fail,
-		breach + "1. [critical] a.go:2 crashes\n": Fail,
-		"- [low] a.go:2 a typo\n":                 Fail,
-		"I could not read the work.\n":            Fail,
+	for body, findings := range map[string]int{
+		breach:                                   1,
+		breach + "1) [high] a.go:2 loses data\n": 2,
+		breach + "Worse, a.go loses data.\n":     1,
 	} {
-		if j := reviewed(body + "VERDICT: FAIL"); j.Verdict != want || !strings.HasSuffix(j.Answer, want) {
-			t.Errorf("%q: got %q", body, j.Answer)
+		j := reviewed(body + "VERDICT: FAIL")
+		if j.Verdict != Fail || len(j.Findings) != findings || j.Findings[0].Severity != "low" {
+			t.Errorf("%q: got %+v", body, j)
 		}
-	}
-	if j := reviewed(breach); j.Verdict != Fail || len(j.Findings) != 1 || j.Findings[0].Severity != "low" {
-		t.Errorf("with no verdict: got %+v", j)
 	}
 }
 

@@ -24,11 +24,6 @@ const (
 	checkEvery = 50 * time.Millisecond  // for a cancel, or a free slot
 )
 
-// A halt is a reason to stop a job, with the status that the job ends in.
-type halt struct{ status, cause string }
-
-func (h halt) Error() string { return h.cause }
-
 // A worker runs one job.
 type worker struct {
 	Runner
@@ -36,8 +31,9 @@ type worker struct {
 	stop context.CancelCauseFunc
 	held []func() // the releases of its locks
 
-	mu     sync.Mutex // guards stream, and keeps saves in order
-	stream stream
+	mu      sync.Mutex // guards stream, and keeps saves in order
+	stream  stream
+	unsaved bool
 }
 
 // Work is the life of a worker process: it reads an order from in, writes a
@@ -51,7 +47,8 @@ func (r Runner) Work(ctx context.Context, in io.Reader, out io.Writer) error {
 		return fmt.Errorf("reading the order: %w", err)
 	}
 	job := w.order.Job
-	w.stream = stream{job: job, unsaved: true}
+	w.stream = stream{job: job}
+	w.unsaved = true
 
 	err := state.ErrNoHome
 	if r.Store.Dir != "" {
@@ -72,9 +69,9 @@ func (r Runner) Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	err = w.run(ctx)
 	w.update(func(s *stream) {
 		if err == nil && job.Review {
-			err = s.judge(w.Unseen)
+			err = s.checkReview(w.Unseen)
 		}
-		s.conclude(err)
+		s.events = append(s.events, end(&s.job, err))
 	})
 	err = w.save()
 	for _, release := range w.held {
@@ -106,7 +103,7 @@ func (w *worker) run(ctx context.Context) error {
 		fmt.Sprintf("it ran for %v without finishing; allow more with the timeout or codex.timeout", w.Codex.Timeout)})
 	defer cancel()
 
-	stdout, stderr := &lines{each: w.event}, &tail{}
+	stdout, stderr := &lineWriter{each: w.event}, &tailWriter{}
 	l := launch.Run{JobID: w.order.Job.ID, Dir: w.order.Job.Dir, Task: w.Prompt, Args: w.args()}
 	p, err := launch.Start(ctx, w.Codex, w.Store.Dir, l, stdout, stderr)
 	if err != nil {
@@ -132,7 +129,7 @@ func (w *worker) run(ctx context.Context) error {
 	}
 	said := text.Mask(stderr.String())
 	s.job.Stderr = said
-	s.log(said[boundary(said, len(said)-maxExcerpt):])
+	s.log(text.Tail(said, maxExcerpt))
 	return err
 }
 
@@ -200,19 +197,19 @@ func (w *worker) update(change func(*stream)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	change(&w.stream)
-	w.stream.unsaved = true
+	w.unsaved = true
 }
 
 func (w *worker) save() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s := &w.stream
-	if !s.unsaved {
+	if !w.unsaved {
 		return nil
 	}
 	err := w.Store.SaveJob(s.job, s.events...)
 	if err == nil {
-		s.events, s.unsaved = nil, false
+		s.events, w.unsaved = nil, false
 	}
 	return err
 }

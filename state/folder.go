@@ -85,6 +85,7 @@ func (s *Store) Prune(now time.Time) {
 	s.prune(sessionsFolder, now.Add(-keepSession))
 	s.prune(jobsFolder, now.Add(-keepJob))
 	s.pruneLocks(now.Add(-keepJob))
+	s.pruneCheckouts(now.Add(-keepJob))
 }
 
 // prune removes a folder's databases last written before cutoff, each with the
@@ -108,7 +109,7 @@ func (s *Store) pruneFile(path string, cutoff time.Time) {
 		info, err := os.Stat(path)
 		return err == nil && info.ModTime().Before(cutoff)
 	}
-	if !old() {
+	if !old() || hasWorktree(path) {
 		return
 	}
 	impatient := Store{Dir: s.Dir}
@@ -120,13 +121,13 @@ func (s *Store) pruneFile(path string, cutoff time.Time) {
 	})
 	if err == nil {
 		for _, suffix := range companions {
-			_ = os.Remove(path + suffix)
+			_ = os.RemoveAll(path + suffix)
 		}
 	}
 }
 
 // companions are the suffixes of the files that belong to a database.
-var companions = []string{".lock", workerSuffix, readerSuffix, cancelSuffix}
+var companions = []string{".lock", workerSuffix, readerSuffix, cancelSuffix, filesSuffix}
 
 // pruneLocks removes the turns made before cutoff that nobody holds.
 func (s *Store) pruneLocks(cutoff time.Time) {

@@ -3,7 +3,9 @@ package state
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -40,11 +42,30 @@ type Job struct {
 	Effort  string `json:"effort,omitempty"`
 	Resumes string `json:"resumes,omitempty"` // the job whose thread this one continues
 
-	Thread string   `json:"thread,omitempty"`
-	Step   string   `json:"step,omitempty"` // what it is doing or waiting for, or did last
-	Files  []string `json:"files,omitempty"`
-	Tokens Tokens   `json:"tokens,omitzero"`
-	Stderr string   `json:"stderr,omitempty"` // its end, unless the job is done
+	// Rules is how many rules were attached to the task.
+	Rules int `json:"rules,omitempty"`
+	// EndsWithHost is set if Windows will end the job when the host that started it exits.
+	EndsWithHost bool `json:"ends_with_host,omitempty"`
+
+	Thread string `json:"thread,omitempty"`
+	Step   string `json:"step,omitempty"` // what it is doing or waiting for, or did last
+	Tokens Tokens `json:"tokens,omitzero"`
+	Stderr string `json:"stderr,omitempty"` // its end, unless the job is done
+
+	// Checkout is the top of the Git checkout that a write job's Dir lies in.
+	Checkout string `json:"checkout,omitempty"`
+	// Worktree is the top of the copy of Checkout that the job works in, if it has one.
+	Worktree string `json:"worktree,omitempty"`
+	// Files are the files that the job has changed, relative to Dir.
+	Files []string `json:"files,omitempty"`
+	// Partial says why Files may be incomplete, if it may.
+	Partial string `json:"files_partial,omitempty"`
+	// Uncovered are those of Files that no diff or undo covers, since Git ignores
+	// them or they lie outside the checkout.
+	Uncovered []string `json:"files_uncovered,omitempty"`
+	Lines     Lines    `json:"lines,omitzero"`
+	// Changes tells where the job's changes stand now. It is worked out whenever the job is read.
+	Changes string `json:"changes,omitempty"`
 
 	// Review marks a review. Once it has ended it has a Verdict, which is the
 	// reviewer's own only if the job is done.
@@ -60,6 +81,21 @@ type Job struct {
 	// Awaited is set on an ended job whose result a waiting call is about to
 	// return, so that a notice would be a repeat. It is not stored.
 	Awaited bool `json:"-"`
+}
+
+// Where a job's changes can stand.
+const (
+	ChangesApplied     = "applied"     // in the user's files
+	ChangesUndone      = "undone"      // taken back
+	ChangesInterrupted = "interrupted" // in some of the user's files, since an apply or undo was cut short
+	ChangesWaiting     = "waiting"     // in the job's worktree
+	ChangesDiscarded   = "discarded"   // never applied, and the worktree is gone
+)
+
+// Lines counts the lines that a job has added and removed.
+type Lines struct {
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
 }
 
 // Tokens is what a job's thread has used, the jobs that it resumes included.
@@ -85,6 +121,14 @@ type JobEvent struct {
 
 // Ended reports whether the job has its final status.
 func (j Job) Ended() bool { return j.Status != JobQueued && j.Status != JobRunning }
+
+// WorkDir is the folder that Codex runs in: Dir, or its counterpart in the job's worktree.
+func (j Job) WorkDir() string {
+	if j.Worktree == "" {
+		return j.Dir
+	}
+	return filepath.Join(j.Worktree, strings.TrimPrefix(j.Dir, j.Checkout))
+}
 
 // SaveJob stores a job and adds events to its log. A job that has ended stays as it is.
 func (s *Store) SaveJob(j Job, events ...JobEvent) error {
