@@ -38,7 +38,7 @@ var (
 	fillers = words{
 		"a", "an", "the", "any", "all", "new", "more", "existing", "my", "our", "this", "that", "it", "them", "i", "we", "you", "to",
 		"of", "in", "on", "for", "with", "under", "about", "is", "are", "be", "can", "must", "should", "please", "lets", "and", "or",
-		"but", "so", "also", "just", "now", "again", "anymore", "ever", "always", "only", "actually", "ok", "okay", "yes", "instead",
+		"but", "so", "also", "just", "now", "again", "anymore", "too", "ever", "always", "only", "actually", "ok", "okay", "yes", "instead",
 		"if", "need", "want", "leave", "file", "files", "folder", "directory", "rule", "restriction",
 		"现在", "任何", "所有", "新", "必须", "统一", "文件", "目录", "之前", "刚才", "关于", "那条", "这条", "规则", "限制", "说", "的", "了",
 		"吧", "请", "你", "我", "都", "再", "也", "要",

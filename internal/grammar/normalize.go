@@ -22,7 +22,9 @@ func normalize(s string) string {
 		if b.Len() > 0 {
 			b.WriteByte(' ')
 		}
-		b.WriteString(spellOut(word))
+		bare := strings.TrimRight(word, ",.")
+		b.WriteString(spellOut(bare))
+		b.WriteString(word[len(bare):])
 	}
 	return b.String()
 }
@@ -54,8 +56,14 @@ func simplify(r rune) rune {
 // These are the characters of the cues that differ in traditional Chinese. Each
 // stands at the same offset in both strings.
 const (
-	traditional = "體覆請別許準嚴無僅務須確證維統優遠終後從這個嗎為麼們還會來給幫將對時問現暫刪變動寫執運構響壞創實開發測試碼庫註釋規範復話簡潔盡顯鈕錯敗賴邏輯"
-	simplified  = "体复请别许准严无仅务须确证维统优远终后从这个吗为么们还会来给帮将对时问现暂删变动写执运构响坏创实开发测试码库注释规范复话简洁尽显钮错败赖逻辑"
+	traditional = "並亂佈併來個們僅儘優別刪則剛創劃動務區問啟嗎嚮嚴圖執報壞實寫將對幫庫廢彆彈後從復應戲戶採換搆擇擊據擬" +
+		"敗數於時暫會東條業構標樣檔氣沒況測準溝滾潰為無煩爲狀現發盡瞭確碼箇範簡約級終組結絕給統經維編繼續纔興" +
+		"萬著裏裝裡製複覆規計討記設許訴註試話誌認語誤說調請論謝識譯變讓資賴跤輕輪輯輸迴這遊運過遠遷選還邊釋鈕" +
+		"銷錄錯錶開關階隨隻響頁項須題顏願類顯風餘驗驟體髮鬚麵麼點齣"
+	simplified = "并乱布并来个们仅尽优别删则刚创划动务区问启吗向严图执报坏实写将对帮库废别弹后从复应戏户采换构择击据拟" +
+		"败数于时暂会东条业构标样档气没况测准沟滚溃为无烦为状现发尽了确码个范简约级终组结绝给统经维编继续才兴" +
+		"万着里装里制复复规计讨记设许诉注试话志认语误说调请论谢识译变让资赖交轻轮辑输回这游运过远迁选还边释钮" +
+		"销录错表开关阶随只响页项须题颜愿类显风余验骤体发须面么点出"
 )
 
 // These verbs take "n't", which people type with or without its apostrophe.

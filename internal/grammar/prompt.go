@@ -36,9 +36,9 @@ var (
 	softeners = words{"please", "lets", "now", "then", "and", "just", "请", "那", "吧", "了", "啊", "的", ".", ",", "~"}
 	// pick matches a choice among things that the model offered.
 	pick = seq{
-		maybe{words{"go with", "use", "do", "take", "try", "pick", "i prefer", "implement", "the", "用", "选", "选择", "按", "按照", "采用"}},
+		maybe{words{"go with", "use", "do", "take", "try", "pick", "i prefer", "implement", "the", "用", "选", "选择", "选项", "按", "按照", "采用"}},
 		either{
-			seq{words{"option", "approach", "plan", "方案", "选项", "第"}, either{wordTest(isLabel), words{"一", "二", "三", "四"}}},
+			seq{words{"option", "approach", "plan", "方案", "第"}, either{wordTest(isLabel), words{"一", "二", "三", "四"}}},
 			words{"first one", "second one", "third one", "last one", "former", "latter", "both", "all of them", "都要", "前者", "后者"},
 			seq{wordTest(isLabel), either{end{}, words{"and", "please", "和", "、"}}},
 		},
@@ -67,7 +67,7 @@ func IsAnswer(s string) bool {
 // a bare answer and a prompt that only states rules do not.
 func IsRequest(s string) bool {
 	for _, sentence := range Sentences(s) {
-		if sentence.under != plainList {
+		if title, _ := Heading(sentence.Text); sentence.under != plainList || listUnder(title) != plainList {
 			continue
 		}
 		for _, st := range sentence.statements() {
@@ -87,7 +87,10 @@ func (st statement) isRequest() bool {
 	if after, ok := pick.cut(rest); ok && len(after) < len("please") {
 		return false
 	}
-	if _, isHeading := Heading(st.text); isHeading || !strings.ContainsFunc(rest, isWordRune) {
+	if !strings.ContainsFunc(rest, isWordRune) {
+		return false
+	}
+	if _, ok := st.permission(); ok && strings.HasSuffix(st.key, " now") {
 		return false
 	}
 	_, isRule := st.rule()
@@ -116,7 +119,7 @@ var (
 func IsCorrection(s string) bool {
 	key := opening(s)
 	rest, _ := maybe{smallTalk, words{"oh", "ah", "well", "哦", ",", "."}}.cut(key)
-	return objections.opens(rest) || amendments.in(key) || permissions.in(key) || retractions.in(key)
+	return objections.opens(key) || objections.opens(rest) || amendments.in(key) || permissions.in(key) || retractions.in(key)
 }
 
 var (
@@ -135,6 +138,6 @@ var (
 func StartsNewWork(s string) bool {
 	key := opening(s)
 	rest, _ := maybe{smallTalk, leadIns, chineseLeadIns, softeners, words{"next", "现在", "接下来"}}.cut(key)
-	first, _, _ := strings.Cut(rest, ",")
-	return newWorkWords.in(key) || (startVerbs.opens(rest) && !followUpWords.in(first) && !IsAnswer(s))
+	_, picks := pick.cut(rest)
+	return newWorkWords.in(key) || (startVerbs.opens(rest) && !followUpWords.in(key) && !picks)
 }

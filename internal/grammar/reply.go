@@ -17,7 +17,7 @@ var (
 		"happy coding", "if you need", "if you have", "is there anything", "anything else", "how can i", "what would you like",
 		"不客气", "不用谢", "很高兴", "随时", "如果还有", "如有", "还有什么", "有什么", "有需要", "祝",
 	}
-	acknowledgements = words{"sure", "of course", "understood", "noted", "will do", "明白了", "了解", ",", "."}
+	acknowledgements = words{"sure", "of course", "understood", "noted", "will do", "了解", ",", "."}
 
 	// These say that something is finished, or that it still fails.
 	outcomeWords = words{

@@ -75,11 +75,16 @@ func (cues words) split(s string) (before, after string, ok bool) {
 	return s, "", false
 }
 
-// Chinese has no spaces, so a cue may start at any character. These words hold
-// a cue by chance, as 分别 holds 别, and a search passes over them whole.
-var compounds = words{
-	"分别", "区别", "特别", "级别", "类别", "识别", "个别", "性别", "差别", "功能", "性能", "可能", "需要", "主要", "重要",
-	"想要", "必要", "为了", "除了", "自动", "手动", "启动", "滚动", "调用", "作用", "应用", "引用", "不仅", "不只",
+// isCompound reports whether two Chinese characters are a word that holds a cue
+// by chance, as 分别 holds 别. Chinese has no spaces, so a cue may start at any
+// character, but a search passes over such a word whole.
+func isCompound(pair string) bool {
+	switch pair {
+	case "分别", "区别", "特别", "级别", "类别", "识别", "个别", "性别", "差别",
+		"功能", "性能", "需要", "主要", "重要", "自动", "手动", "启动", "滚动", "调用", "应用", "引用":
+		return true
+	}
+	return false
 }
 
 // skipWord returns s without its first word, Chinese character or mark.
@@ -91,8 +96,8 @@ func skipWord(s string) string {
 	if n > 0 {
 		return trimSpace(s[n:])
 	}
-	if rest, ok := compounds.cut(s); ok {
-		return rest
+	if n = len("分别"); len(s) >= n && isCompound(s[:n]) {
+		return trimSpace(s[n:])
 	}
 	_, n = utf8.DecodeRuneInString(s)
 	return trimSpace(s[n:])

@@ -7,7 +7,7 @@ var (
 		"please", "and", "but", "also", "so", "then", "now", "ok", "okay", "yes", "oh", "hey", "just", "again", "actually", "btw",
 		"however", "important", "note that", "remember to", "remember", "try to", "lets", "can you", "could you", "would you",
 		"can we", "i want you to", "i need you to", "i would like you to", "i told you to", "i told you", "i said", "you", "we", "we will",
-		"must", "should", "need to", "have to", "make sure to", "make sure you", "make sure we", "make sure that", "be sure to", "for now",
+		"must", "should", "need to", "have to", "make sure to", "make sure you", "make sure we", "make sure that you", "be sure to", "for now",
 	}
 	bans = words{
 		"do not", "never", "avoid", "stop", "must not", "should not", "may not", "lets not", "please not", "not to", "try not to",
@@ -34,7 +34,7 @@ var (
 	// These are the steps of a programmer's day.
 	choreVerbs = words{
 		"commit", "committing", "push", "pushing", "force push", "force-push", "merge", "rebase", "amend", "deploy", "publish",
-		"run", "running", "execute", "build", "test", "start", "restart", "kill", "upgrade", "git",
+		"run", "running", "execute", "build", "test", "start", "restart", "kill", "upgrade", "git push", "git commit",
 	}
 	// Nobody asks for these, so a ban on one is about the way of working.
 	badHabits = words{
@@ -46,7 +46,7 @@ var (
 	speakVerbs  = words{"answer", "reply", "respond", "speak", "talk", "write", "explain", "comment"}
 	askVerbs    = words{"ask", "check with me", "confirm with me", "stop", "wait for my", "tell me", "let me know", "show me"}
 	otherVerbs  = words{
-		"fix", "update", "implement", "replace", "call", "format", "document", "open", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review", "show", "list", "verify",
+		"fix", "update", "implement", "replace", "call", "format", "document", "open", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review", "be", "list", "verify",
 		"do", "return",
 	}
 	anyVerb = either{changeVerbs, addVerbs, choreVerbs, badHabits, exposeVerbs, keepVerbs, speakVerbs, askVerbs, otherVerbs}
@@ -65,7 +65,7 @@ var (
 	smallTalk = words{
 		"thank you", "thanks", "thx", "ok", "okay", "great", "good", "nice", "cool", "perfect", "awesome", "hi", "hello", "hey",
 		"hmm", "lgtm", "looks good", "sounds good", "got it", "makes sense", "done", "sorry", "how are you", "that works",
-		"it works", "alright", "你好", "您好", "在吗", "谢谢", "多谢", "好的", "好", "嗯", "不错", "很好", "收到", "明白", "没问题", "辛苦",
+		"it works", "alright", "你好", "您好", "在吗", "谢谢", "多谢", "好的", "好", "嗯", "不错", "很好", "收到", "明白", "明白了", "没问题", "辛苦",
 	}
 )
 
