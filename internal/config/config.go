@@ -6,10 +6,7 @@
 // A project file arrives with a clone, so it can set very little.
 package config
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // Settings are the values in force. docs/settings.md describes each.
 type Settings struct {
@@ -23,7 +20,7 @@ type Settings struct {
 	// Problems has one entry for each layer that was left out.
 	Problems []Problem
 
-	origins []origin
+	origins []origin // in the order in which they were set
 }
 
 // Reminder is the [reminder] section.
@@ -89,18 +86,32 @@ func Defaults() Settings {
 	return Settings{
 		Reminder: Reminder{Enabled: true, Keyword: "codex"},
 		Anchor: Anchor{
-			Enabled: true, AutoExtract: true, MaxTokens: 400, RecordTokens: 1500,
-			EveryPrompts: 10, Refresh: 10 * time.Minute,
+			Enabled:      true,
+			AutoExtract:  true,
+			MaxTokens:    400,
+			RecordTokens: 1500,
+			EveryPrompts: 10,
+			Refresh:      10 * time.Minute,
 		},
 		Guard: Guard{Enabled: true},
 		Codex: Codex{
-			Backend: "auto", Bin: "codex", Timeout: 30 * time.Minute,
-			SkipGitRepoCheck: true, WriteSandbox: "workspace-write", MaxJobs: 6,
+			Backend:          "auto",
+			Bin:              "codex",
+			Timeout:          30 * time.Minute,
+			SkipGitRepoCheck: true,
+			WriteSandbox:     "workspace-write",
+			MaxJobs:          6,
 		},
 		Review: Review{MaxSteps: 20},
 		Proxy: Proxy{
-			Listen: "127.0.0.1:8787", Strategy: "auto", KeepRecentRounds: 3, ContextWindow: 272_000, CacheTTL: time.Hour,
-			Slim: true, Normalize: true, FieldOrder: []string{"model", "instructions", "tools", "input", "messages"},
+			Listen:           "127.0.0.1:8787",
+			Strategy:         "auto",
+			KeepRecentRounds: 3,
+			ContextWindow:    272_000,
+			CacheTTL:         time.Hour,
+			Slim:             true,
+			Normalize:        true,
+			FieldOrder:       []string{"model", "instructions", "tools", "input", "messages"},
 		},
 	}
 }
@@ -109,7 +120,7 @@ func Defaults() Settings {
 func (s *Settings) keys() []key {
 	return []key{
 		boolean("reminder.enabled", &s.Reminder.Enabled),
-		checkedText("reminder.keyword", &s.Reminder.Keyword, word),
+		checkedText("reminder.keyword", &s.Reminder.Keyword, checkKeyword),
 		boolean("anchor.enabled", &s.Anchor.Enabled),
 		list("anchor.rules", &s.Anchor.Rules),
 		boolean("anchor.auto_extract", &s.Anchor.AutoExtract),
@@ -119,8 +130,8 @@ func (s *Settings) keys() []key {
 		duration("anchor.refresh", &s.Anchor.Refresh, 0),
 		boolean("guard.enabled", &s.Guard.Enabled),
 		choice("codex.backend", &s.Codex.Backend, "auto", "wsl", "local"),
-		checkedText("codex.distro", &s.Codex.Distro, distroName),
-		checkedText("codex.bin", &s.Codex.Bin, filled),
+		checkedText("codex.distro", &s.Codex.Distro, checkDistro),
+		checkedText("codex.bin", &s.Codex.Bin, checkNotEmpty),
 		duration("codex.timeout", &s.Codex.Timeout, time.Millisecond),
 		boolean("codex.skip_git_repo_check", &s.Codex.SkipGitRepoCheck),
 		choice("codex.write_sandbox", &s.Codex.WriteSandbox, "workspace-write", "danger-full-access"),
@@ -128,8 +139,8 @@ func (s *Settings) keys() []key {
 		boolean("review.on_stop", &s.Review.OnStop),
 		boolean("review.on_plan", &s.Review.OnPlan),
 		number("review.max_steps", &s.Review.MaxSteps, 1),
-		checkedText("proxy.listen", &s.Proxy.Listen, filled),
-		checkedText("proxy.upstream", &s.Proxy.Upstream, httpURL),
+		checkedText("proxy.listen", &s.Proxy.Listen, checkNotEmpty),
+		checkedText("proxy.upstream", &s.Proxy.Upstream, checkURL),
 		choice("proxy.strategy", &s.Proxy.Strategy, "auto", "refactor", "debug", "feature"),
 		number("proxy.keep_recent_rounds", &s.Proxy.KeepRecentRounds, 1),
 		number("proxy.max_history_tokens", &s.Proxy.MaxHistoryTokens, 0),
@@ -138,69 +149,8 @@ func (s *Settings) keys() []key {
 		boolean("proxy.slim", &s.Proxy.Slim),
 		boolean("proxy.normalize", &s.Proxy.Normalize),
 		list("proxy.field_order", &s.Proxy.FieldOrder),
-		scalar("proxy.temperature", &s.Proxy.Temperature, temperature),
+		scalar("proxy.temperature", &s.Proxy.Temperature, parseTemperature),
 		number("proxy.max_output_tokens", &s.Proxy.MaxOutputTokens, 0),
 		boolean("proxy.log_bodies", &s.Proxy.LogBodies),
 	}
-}
-
-// A Layer is where a value came from.
-type Layer string
-
-// The layers, weakest first.
-const (
-	Default Layer = "default"
-	User    Layer = "user"
-	Project Layer = "project"
-	Env     Layer = "env"
-)
-
-type origin struct {
-	key   string
-	layer Layer
-}
-
-// An Entry is one setting as `kedge config` shows it.
-type Entry struct {
-	Key   string `json:"key"`
-	Value any    `json:"value"`
-	Layer Layer  `json:"layer"`
-}
-
-// Entries lists every setting with the layer that it came from.
-func (s Settings) Entries() []Entry {
-	var entries []Entry
-	for _, k := range s.keys() {
-		e := Entry{Key: k.name, Value: k.get(), Layer: Default}
-		for _, o := range s.origins {
-			if o.key == k.name {
-				e.Layer = o.layer
-			}
-		}
-		entries = append(entries, e)
-		if k.name == "anchor.rules" && len(s.Anchor.ProjectRules) > 0 {
-			entries = append(entries, Entry{Key: k.name, Value: s.Anchor.ProjectRules, Layer: Project})
-		}
-	}
-	return entries
-}
-
-// A Problem is the mistake that made kedge leave a layer out.
-type Problem struct {
-	Layer Layer
-	Where string // file:line, or the variable's name
-	Err   error
-}
-
-func (p Problem) Error() string { return fmt.Sprintf("%s: %v", p.Where, p.Err) }
-
-// Err reports a mistake in the user's own file or environment. Whatever starts
-// Codex refuses then, since the layer that was left out may have held a limit.
-func (s Settings) Err() error {
-	for _, p := range s.Problems {
-		if p.Layer != Project {
-			return p
-		}
-	}
-	return nil
 }

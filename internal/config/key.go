@@ -3,16 +3,14 @@ package config
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 )
 
-// A key reads and writes one field of a Settings. set takes a value as TOML
-// decodes it, or a string as the environment holds it.
+// A key reads and writes one field of a Settings. Its set function takes a value
+// as TOML decodes it, or a string as the environment holds it.
 type key struct {
 	name string
 	get  func() any
@@ -35,6 +33,7 @@ func scalar[T any](name string, field *T, parse func(string) (T, error)) key {
 	}
 }
 
+// boolean makes a key that takes true or false.
 func boolean(name string, field *bool) key {
 	return scalar(name, field, func(s string) (bool, error) {
 		b, err := strconv.ParseBool(strings.ToLower(s))
@@ -45,6 +44,7 @@ func boolean(name string, field *bool) key {
 	})
 }
 
+// number makes a key that takes a whole number from least up.
 func number(name string, field *int, least int) key {
 	return scalar(name, field, func(s string) (int, error) {
 		n, err := strconv.Atoi(s)
@@ -55,6 +55,7 @@ func number(name string, field *int, least int) key {
 	})
 }
 
+// duration makes a key that takes a length of time from least up.
 func duration(name string, field *time.Duration, least time.Duration) key {
 	k := scalar(name, field, func(s string) (time.Duration, error) {
 		d, err := time.ParseDuration(strings.ToLower(s))
@@ -67,6 +68,7 @@ func duration(name string, field *time.Duration, least time.Duration) key {
 	return k
 }
 
+// choice makes a key that takes one of a few words, in any letter case.
 func choice(name string, field *string, choices ...string) key {
 	return scalar(name, field, func(s string) (string, error) {
 		if !slices.Contains(choices, strings.ToLower(s)) {
@@ -76,32 +78,26 @@ func choice(name string, field *string, choices ...string) key {
 	})
 }
 
+// checkedText makes a key that takes any text that check accepts.
 func checkedText(name string, field *string, check func(string) error) key {
 	return scalar(name, field, func(s string) (string, error) { return s, check(s) })
 }
 
-// list takes an array of strings, or one string with an item on each line.
+// list makes a key that takes an array of strings, or one string with an item on
+// each line. Blank items are dropped.
 func list(name string, field *[]string) key {
 	return key{
 		name: name,
-		get:  func() any { return append([]string{}, *field...) },
+		get:  func() any { return append([]string{}, *field...) }, // An empty list prints as [], not null.
 		set: func(value any) error {
-			items, isArray := value.([]any)
-			if s, ok := value.(string); ok {
-				for line := range strings.Lines(s) {
-					items = append(items, line)
-				}
-			} else if !isArray {
-				return errors.New(`must be a list, such as ["one", "two"]`)
+			items, err := listItems(value)
+			if err != nil {
+				return err
 			}
 			*field = nil
 			for _, item := range items {
-				s, ok := item.(string)
-				if !ok {
-					return fmt.Errorf("must hold only quoted text, not %v", item)
-				}
-				if s = strings.TrimSpace(s); s != "" {
-					*field = append(*field, s)
+				if item = strings.TrimSpace(item); item != "" {
+					*field = append(*field, item)
 				}
 			}
 			return nil
@@ -109,52 +105,21 @@ func list(name string, field *[]string) key {
 	}
 }
 
-func filled(s string) error {
-	if s == "" {
-		return errors.New("must not be empty")
+func listItems(value any) ([]string, error) {
+	if lines, ok := value.(string); ok {
+		return strings.Split(lines, "\n"), nil
 	}
-	return nil
-}
-
-func word(s string) error {
-	if len(s) > 64 || strings.ContainsAny(s, "\r\n") {
-		return errors.New("must be a word or a short phrase, 64 bytes at most")
+	array, ok := value.([]any)
+	if !ok {
+		return nil, errors.New(`must be a list, such as ["one", "two"]`)
 	}
-	return filled(s)
-}
-
-func distroName(s string) error {
-	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789._-"
-	if strings.Trim(strings.ToLower(s), allowed) != "" {
-		return fmt.Errorf("must be a name from `wsl.exe -l`, not %q", s)
+	var items []string
+	for _, element := range array {
+		item, ok := element.(string)
+		if !ok {
+			return nil, fmt.Errorf("must hold only quoted text, not %v", element)
+		}
+		items = append(items, item)
 	}
-	return nil
-}
-
-func httpURL(s string) error {
-	u, err := url.Parse(s)
-	if s != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
-		return errors.New("must be an http:// or https:// address")
-	}
-	return nil
-}
-
-func temperature(s string) (string, error) {
-	if t, err := strconv.ParseFloat(s, 64); err == nil && t >= 0 && t <= 2 {
-		return strconv.FormatFloat(t, 'f', -1, 64), nil
-	} else if s != "" {
-		return "", fmt.Errorf("must be a number from 0 to 2, not %q", s)
-	}
-	return "", nil
-}
-
-// hasControl finds what TOML makes of "C:\temp": a control character within a line.
-func hasControl(value any) bool {
-	if items, ok := value.([]any); ok {
-		return slices.ContainsFunc(items, hasControl)
-	}
-	text, _ := value.(string)
-	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
-		return strings.ContainsFunc(strings.TrimSpace(line), unicode.IsControl)
-	})
+	return items, nil
 }

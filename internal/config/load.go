@@ -3,23 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
-
-	"kedge/internal/text"
-)
-
-const (
-	maxFileSize = 1 << 20
-	// The TOML parser's time grows with the square of the number of keys, and every hook runs it.
-	maxSettingsSize = 64 << 10
 )
 
 // Load returns the settings in force for work in dir. With an empty dir there
@@ -32,61 +18,91 @@ func Load(dir string) Settings {
 	return s
 }
 
-// A source hands each of a layer's values to set, and says where it stopped.
-type source func(set func(name string, value any) error) (where string, err error)
+// A setter sets one key, which is named "section.key".
+type setter func(name string, value any) error
+
+// A source hands each value of a layer to set. It stops at the first mistake,
+// and says where that is.
+type source func(set setter) (where string, err error)
 
 // overlay applies a whole layer, or none of it.
 func (s *Settings) overlay(layer Layer, read source) {
 	next := *s
-	where, err := read(func(name string, value any) error { return next.set(layer, name, value) })
+	where, err := read(func(name string, value any) error {
+		if err := next.set(layer, name, value); err != nil {
+			return fmt.Errorf("%s %w", name, err)
+		}
+		return nil
+	})
 	if err != nil {
-		s.Problems = append(s.Problems, Problem{layer, where, err})
+		s.Problems = append(s.Problems, Problem{Layer: layer, Where: where, Err: err})
 		return
 	}
 	*s = next
 }
 
+// set sets one key. Its error is printed after the key's name.
 func (s *Settings) set(layer Layer, name string, value any) error {
 	keys := s.keys()
 	i := slices.IndexFunc(keys, func(k key) bool { return k.name == name })
-	var err error
+	from := origin{key: name, layer: layer}
 	switch {
 	case i < 0:
-		err = errors.New("is not a setting; `kedge config` lists them")
+		return errors.New("is not a setting; `kedge config` lists them")
 	case hasControl(value):
-		err = errors.New(`holds a control character; a backslash in "double quotes" makes one, so put a path in 'single quotes'`)
+		return errors.New(`holds a control character; a backslash in "double quotes" makes one, so put a path in 'single quotes'`)
 	case layer == Project && name == "anchor.rules":
-		err = list(name, &s.Anchor.ProjectRules).set(value)
-	case layer == Project && name != "reminder.keyword", layer == Env && name == "codex.write_sandbox":
-		err = fmt.Errorf("cannot be set here; move it to %s", UserFile())
-	case slices.Contains(s.origins, origin{name, layer}):
-		err = errors.New("is set twice, in different letter case")
-	default:
-		err = keys[i].set(value)
-		s.origins = append(s.origins, origin{name, layer})
+		return list(name, &s.Anchor.ProjectRules).set(value)
+	case !layer.maySet(name):
+		return fmt.Errorf("cannot be set here; move it to %s", UserFile())
+	case slices.Contains(s.origins, from):
+		return errors.New("is set twice, in different letter case")
 	}
-	if err != nil {
-		return fmt.Errorf("%s %w", name, err)
-	}
-	return nil
+	s.origins = append(s.origins, from)
+	return keys[i].set(value)
 }
 
-func fromEnv(set func(string, any) error) (string, error) {
-	for _, variable := range os.Environ() {
-		rest, ours := strings.CutPrefix(variable, "KEDGE_")
-		if !ours {
+// maySet reports whether a layer is trusted with a key. A project's file arrives
+// with a clone, and a model can set a variable for a command that it runs.
+func (l Layer) maySet(name string) bool {
+	switch l {
+	case Project:
+		return name == "reminder.keyword"
+	case Env:
+		return name != "codex.write_sandbox"
+	}
+	return true
+}
+
+// variablePrefix starts the name of each of kedge's environment variables.
+const variablePrefix = "KEDGE_"
+
+// fromEnv reads the KEDGE_<SECTION>_<KEY> variables. It passes over empty ones,
+// and over those such as KEDGE_HOME that name no section.
+func fromEnv(set setter) (string, error) {
+	for _, pair := range os.Environ() {
+		variable, value, _ := strings.Cut(pair, "=")
+		name, ours := strings.CutPrefix(variable, variablePrefix)
+		if !ours || value == "" {
 			continue
 		}
-		name, value, _ := strings.Cut(rest, "=")
 		section, key, _ := strings.Cut(strings.ToLower(name), "_")
-		if value == "" || !slices.Contains([]string{"reminder", "anchor", "codex", "review", "proxy"}, section) {
+		if !isSection(section) {
 			continue
 		}
 		if err := set(section+"."+key, value); err != nil {
-			return "KEDGE_" + name, err
+			return variable, err
 		}
 	}
 	return "", nil
+}
+
+func isSection(name string) bool {
+	switch name {
+	case "reminder", "anchor", "guard", "codex", "review", "proxy":
+		return true
+	}
+	return false
 }
 
 // Variables names everything in the environment that changes what kedge does,
@@ -94,111 +110,7 @@ func fromEnv(set func(string, any) error) (string, error) {
 func Variables() []string {
 	names := []string{HomeVariable}
 	for _, k := range new(Settings).keys() {
-		names = append(names, "KEDGE_"+strings.ToUpper(strings.ReplaceAll(k.name, ".", "_")))
+		names = append(names, variablePrefix+strings.ToUpper(strings.ReplaceAll(k.name, ".", "_")))
 	}
 	return names
-}
-
-func fromFile(path string) source {
-	return func(set func(string, any) error) (string, error) {
-		data, err := ReadText(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			return "", nil
-		} else if err != nil {
-			return path, err
-		}
-		if len(data) > maxSettingsSize {
-			return path, fmt.Errorf("must be at most %d KiB", maxSettingsSize>>10)
-		}
-		var doc map[string]any
-		if err := toml.Unmarshal(data, &doc); err != nil {
-			if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-				line, column := syntax.Position()
-				return fmt.Sprintf("%s:%d", path, line), syntaxError(err, data, line, column)
-			}
-			return path, err
-		}
-		values := flatten(doc)
-		for _, name := range slices.Sorted(maps.Keys(values)) {
-			if err := set(strings.ToLower(name), values[name]); err != nil {
-				return fmt.Sprintf("%s:%d", path, lineOf(data, name)), err
-			}
-		}
-		return "", nil
-	}
-}
-
-// ReadText reads a small file that a person wrote, as UTF-8 without a byte
-// order mark, whichever Unicode encoding their editor chose.
-func ReadText(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return nil, errors.New("must be an ordinary file of at most 1 MiB")
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err = text.Decode(data)
-	return data, err
-}
-
-// flatten names a document's values "section.key".
-func flatten(doc map[string]any) map[string]any {
-	values := map[string]any{}
-	for section, value := range doc {
-		table, ok := value.(map[string]any)
-		if !ok {
-			values[section] = value
-		}
-		for key, value := range table {
-			values[section+"."+key] = value
-		}
-	}
-	return values
-}
-
-// lineOf finds the line that sets name, or failing that the one that opens its table.
-func lineOf(doc []byte, name string) (line int) {
-	var p unstable.Parser
-	p.Reset(doc)
-	var table []string
-	for p.NextExpression() {
-		e := p.Expression()
-		var path []string
-		if e.Kind == unstable.KeyValue {
-			path = slices.Clone(table)
-		}
-		var at unstable.Range
-		for part := e.Key(); part.Next(); {
-			path, at = append(path, string(part.Node().Data)), part.Node().Raw
-		}
-		if e.Kind != unstable.KeyValue {
-			table = path
-		}
-		full := strings.Join(path, ".") + "."
-		if strings.HasPrefix(full, name+".") {
-			return p.Shape(at).Start.Line
-		} else if strings.HasPrefix(name, full) {
-			line = p.Shape(at).Start.Line
-		}
-	}
-	return line
-}
-
-// syntaxError adds the line's key to the parser's error. The parser misnames a
-// character outside ASCII, such as the quotes and commas of a Chinese keyboard.
-func syntaxError(err error, doc []byte, line, column int) error {
-	lines := strings.Split(string(doc), "\n")
-	text := lines[min(line, len(lines))-1]
-	if r, size := utf8.DecodeRuneInString(text[min(column-1, len(text)):]); size > 1 {
-		err = fmt.Errorf("%q cannot stand here; quotes, commas and spaces must be the ASCII ones", r)
-	}
-	if key, _, found := strings.Cut(text, "="); found {
-		err = fmt.Errorf("%s: %w", strings.TrimSpace(key), err)
-	}
-	return err
 }

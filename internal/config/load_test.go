@@ -116,3 +116,15 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryVariableIsRead(t *testing.T) {
+	t.Setenv(HomeVariable, t.TempDir())
+	for _, variable := range Variables()[1:] {
+		t.Run(variable, func(t *testing.T) {
+			t.Setenv(variable, "a\x01b") // No setting takes this.
+			if problems := Load("").Problems; len(problems) != 1 || problems[0].Where != variable {
+				t.Errorf("the problems are %v", problems)
+			}
+		})
+	}
+}

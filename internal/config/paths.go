@@ -25,21 +25,27 @@ func StateDir() string {
 	return folder(".local/state", os.UserCacheDir)
 }
 
-// folder ignores the XDG variables on purpose: Codex hides them from MCP
-// servers, which would then use another store than the hooks.
+// folder returns one of kedge's folders, or "" if there is no home. On Linux it is
+// in onLinux below the home, and on Windows in the folder that onWindows finds.
+//
+// The XDG variables are ignored on purpose. Codex hides them from MCP servers,
+// which would then use another store than the hooks.
 func folder(onLinux string, onWindows func() (string, error)) string {
 	if dir := os.Getenv(HomeVariable); dir != "" {
 		dir, _ = filepath.Abs(dir)
 		return dir
 	}
-	find, below := os.UserHomeDir, onLinux
 	switch runtime.GOOS {
 	case "windows":
-		find, below = onWindows, ""
+		return kedgeFolder(onWindows, "")
 	case "darwin":
-		below = "Library/Application Support"
+		return kedgeFolder(os.UserHomeDir, "Library/Application Support")
 	}
-	base, err := find()
+	return kedgeFolder(os.UserHomeDir, onLinux)
+}
+
+func kedgeFolder(findBase func() (string, error), below string) string {
+	base, err := findBase()
 	if err != nil {
 		return ""
 	}
@@ -69,15 +75,19 @@ func ProjectFile(dir string) string {
 // Codex's sandbox leaves one there.
 func Checkout(dir string) string {
 	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) {
-			if info, err := os.Stat(dir); err == nil && info.Mode()&fs.ModeSticky == 0 {
-				return dir
-			}
+		if exists(filepath.Join(dir, ".git")) && !isShared(dir) {
+			return dir
 		}
 		if dir == filepath.Dir(dir) {
 			return ""
 		}
 	}
+}
+
+// isShared reports whether dir is, or may be, a folder like /tmp that all users write to.
+func isShared(dir string) bool {
+	info, err := os.Stat(dir)
+	return err != nil || info.Mode()&fs.ModeSticky != 0
 }
 
 func exists(path string) bool {
