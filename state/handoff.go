@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Handoff is what a conversation remembers so that another can carry on its
 // work, and what it remembers of the ones whose work it carries on.
@@ -22,6 +25,10 @@ type Handoff struct {
 	TakenAt time.Time `json:"taken_at,omitzero"`
 }
 
+// TookOver reports whether c carries on the work of the conversation with this
+// id. The jobs of that conversation are then c's too.
+func (c *Session) TookOver(id string) bool { return slices.Contains(c.Handoff.Sources, id) }
+
 // A Proposal is a plan that the model has put to the user.
 type Proposal struct {
 	Turn string `json:"turn,omitempty"` // the host's id of the turn
@@ -39,7 +46,8 @@ type Clearing struct {
 
 // An Offer is an invitation to take over a conversation.
 type Offer struct {
-	Source string `json:"source"`
+	Source string    `json:"source"`
+	At     time.Time `json:"at"`
 	// Waiting is set while the invitation is held back until the first prompt.
 	Waiting bool `json:"waiting,omitempty"`
 }

@@ -14,11 +14,11 @@ import (
 // The index is a folder of empty files, each named after a conversation's
 // database and dated when that conversation was last active. Keeping it up
 // takes one system call and no lock or sync. It never holds more than
-// maxRecent files, so reading it costs the same however much is stored.
-const (
-	recentFolder = "recent"
-	maxRecent    = 32
-)
+// MaxRecent files, so reading it costs the same however much is stored.
+const recentFolder = "recent"
+
+// MaxRecent is how many conversations a project's index holds.
+const MaxRecent = 32
 
 // indexedSinceFile holds a time. Conversations last written before that time
 // may be missing from the indexes, because kedge 0.1.0 kept none.
@@ -56,7 +56,7 @@ func (s *Store) index(root, database string, at time.Time) error {
 		return err
 	}
 	entries, err := s.list(folder, isDatabase)
-	for _, old := range entries[min(len(entries), maxRecent):] {
+	for _, old := range entries[min(len(entries), MaxRecent):] {
 		_ = os.Remove(old.path) // Another hook may have removed it first.
 	}
 	return err
@@ -118,7 +118,7 @@ func (s *Store) IndexOlderSessions(except string) error {
 			continue // Doctor reports those that cannot be read, and hooks index those with a root.
 		}
 		root := c.ProjectRoot()
-		if root == "" || added[root] == maxRecent {
+		if root == "" || added[root] == MaxRecent {
 			continue
 		}
 		added[root]++

@@ -45,11 +45,11 @@ func TestRecentSessionsAreThoseOfOneProject(t *testing.T) {
 
 func TestTheIndexKeepsOnlyTheLatest(t *testing.T) {
 	s := Open(t.TempDir())
-	for i := range maxRecent + 3 {
+	for i := range MaxRecent + 3 {
 		converse(t, s, "/shop", fmt.Sprint(i))
 	}
 	got := recentIDs(t, s, "/shop", "")
-	if len(got) != maxRecent || got[maxRecent-1] != "3" {
+	if len(got) != MaxRecent || got[MaxRecent-1] != "3" {
 		t.Errorf("found %q", got)
 	}
 }

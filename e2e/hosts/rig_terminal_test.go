@@ -3,6 +3,10 @@
 package hosts
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -40,19 +44,31 @@ func (term *terminal) Screen() string {
 // Await waits until the screen shows text.
 func (term *terminal) Await(text string) {
 	term.box.t.Helper()
-	deadline := time.Now().Add(25*time.Second)
-	for !strings.Contains(term.Screen(), text) {
+	term.await(text, true)
+}
+
+// AwaitGone waits until the screen no longer shows text.
+func (term *terminal) AwaitGone(text string) {
+	term.box.t.Helper()
+	term.await(text, false)
+}
+
+func (term *terminal) await(text string, shown bool) {
+	term.box.t.Helper()
+	deadline := time.Now().Add(patience / 2) // The terminal must still be there to show what went wrong.
+	for strings.Contains(term.Screen(), text) != shown {
 		if time.Now().After(deadline) {
-			term.box.t.Fatalf("%q did not appear on the screen:\n%s", text, term.Screen())
+			term.box.t.Fatalf("gave up waiting for a change in %q on the screen:\n%s", text, term.Screen())
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
 }
 
-// Press presses one key, by its name in tmux, such as "Enter" or "2".
-func (term *terminal) Press(key string) {
+// Choose picks an entry of the menu on the screen.
+func (term *terminal) Choose(number int) {
 	term.box.t.Helper()
-	term.tmux("send-keys", key)
+	time.Sleep(2 * time.Second) // Claude Code ignores keys that come too soon after a menu opens.
+	term.tmux("send-keys", strconv.Itoa(number))
 }
 
 // Say types one line and sends it.
@@ -60,7 +76,32 @@ func (term *terminal) Say(line string) {
 	term.box.t.Helper()
 	term.tmux("send-keys", "-l", line)
 	term.Await(line)
-	// The hosts take an Enter that follows fast typing for part of a paste.
-	time.Sleep(500 * time.Millisecond)
-	term.Press("Enter")
+	time.Sleep(time.Second) // The hosts take an Enter that follows fast typing for part of a paste.
+	term.tmux("send-keys", "Enter")
+}
+
+// Terminal starts Claude Code's terminal interface, past the questions of its first run.
+func (c claude) Terminal(flags ...string) *terminal {
+	b := c.box
+	b.t.Helper()
+	settings := object{}
+	check(b.t, json.Unmarshal([]byte(cmp.Or(b.Read("~/.claude.json"), "{}")), &settings))
+	settings["hasCompletedOnboarding"] = true
+	settings["customApiKeyResponses"] = object{"approved": []string{"dummy-key"}}
+	settings["projects"] = object{b.Project: object{"hasTrustDialogAccepted": true}}
+	b.WriteJSON("~/.claude.json", settings)
+	term := b.startTerminal("claude", flags...)
+	term.Await("❯")
+	return term
+}
+
+// Terminal starts Codex's terminal interface in a project that it trusts. It
+// runs without Codex's daemon, which would outlive the test.
+func (c codex) Terminal() *terminal {
+	b := c.box
+	b.t.Helper()
+	b.Append("~/.codex/config.toml", fmt.Sprintf("\n[projects.%q]\ntrust_level = \"trusted\"\n", b.Project))
+	term := b.startTerminal("codex", "--no-daemon")
+	term.Await("default · ~/project") // The status line appears once the thread is open.
+	return term
 }

@@ -16,10 +16,7 @@ import (
 	"kedge/state"
 )
 
-const (
-	recentSessions = 200
-	shortID        = 13 // of a UUID: enough to tell apart two that Codex made in one minute
-)
+const recentSessions = 200
 
 // hostSessions returns the conversations whose shell this command runs in,
 // latest first. There are two when one host runs inside another.
@@ -68,19 +65,12 @@ func givenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
 
 // sessionByID also takes the start of a long id, as `kedge status` shows it.
 func sessionByID(store *state.Store, id string) (*state.Session, error) {
-	session, err := store.Session(id)
-	if err != nil || session.Stored() || len(id) < 4 || isLong(id) {
-		return session, err
+	named, err := store.SessionsNamed(id)
+	if err != nil || len(named) == 0 {
+		return &state.Session{ID: id}, err
 	}
-	recent, _ := store.Sessions(recentSessions)
-	recent = slices.DeleteFunc(recent, func(s *state.Session) bool { return !isLong(s.ID) || !strings.HasPrefix(s.ID, id) })
-	if len(recent) == 0 {
-		return session, nil
-	}
-	return onlyOne(recent)
+	return onlyOne(named)
 }
-
-func isLong(id string) bool { return len(id) >= 32 }
 
 // chosenSession is the conversation that a command is about: the given one, or
 // else the only one that the user can mean from this folder.

@@ -123,10 +123,8 @@ func (s status) within(lines int) string {
 func (s status) String() string {
 	var sessions, agents [][]string
 	for _, c := range s.Sessions {
-		id, active := clip(c.ID, 32), ago(c.Updated)
-		if isLong(c.ID) {
-			id = c.ID[:shortID]
-		}
+		id := clip(state.ShortID(c.ID), 32)
+		active := ago(c.Updated)
 		if c.Ended {
 			active = "ended " + active
 		}
