@@ -62,7 +62,8 @@ func wslScript(distro, script string, extra []string, args ...string) *exec.Cmd 
 // wslOutput runs a short command and returns its stdout.
 func wslOutput(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = tee(&stdout, cmd.Stdout)
+	cmd.Stderr = tee(&stderr, cmd.Stderr)
 	tree, err := proc.Start(cmd, "")
 	if err != nil {
 		return nil, err
@@ -129,10 +130,12 @@ func parseDistros(table string) []distro {
 // usableDistros returns the distro of that name, or for "" all in which a user
 // may have Codex. It asks each time, so it follows a change of the default.
 func usableDistros(ctx context.Context, name string) ([]string, error) {
-	table, err := wslOutput(ctx, wslCommand(nil, "-l", "-v"))
+	table, err := listDistros(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case errors.Is(err, errStub):
+		return nil, err
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%w: wsl.exe is missing; install WSL with `wsl --install`, or set codex.backend to local", errNoWSL)
 	case err != nil && strings.Contains(err.Error(), "Wsl/") && !strings.Contains(err.Error(), "WSL_E_"):

@@ -75,6 +75,13 @@ func (t *Tree) Stop() {
 // Windows allows, its job. It has no terminal or window. The caller may wait for cmd.
 func Detach(cmd *exec.Cmd) error { return detach(cmd) }
 
+// Hide has cmd start without a console window, on the systems that would open one.
+func Hide(cmd *exec.Cmd) { hide(cmd) }
+
+// EndsWithHost reports whether the system will end this detached process
+// together with the program that started its parent.
+func EndsWithHost() bool { return endsWithHost() }
+
 // outputError is the part of the result of Cmd.Wait that is about copying output.
 func outputError(err error) error {
 	if _, exited := errors.AsType[*exec.ExitError](err); exited || errors.Is(err, exec.ErrWaitDelay) {

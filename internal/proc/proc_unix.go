@@ -63,3 +63,7 @@ func start(cmd *exec.Cmd, mark string) (stop func(), wait func() (int, error), e
 // Sweep ends what is left of the tree with that mark, after both its starter and
 // its keeper were killed.
 func Sweep(mark string) { family{mark: mark}.end(strayGrace) }
+
+func hide(*exec.Cmd) {}
+
+func endsWithHost() bool { return false }

@@ -6,6 +6,7 @@
 //	long BYTES      send a message of that size, of numbered lines in Chinese
 //	run N CODE      report N commands that exit with CODE
 //	edit FILE       report a change to FILE
+//	sh COMMAND      run a shell command, and report nothing of it
 //	print TEXT      write a raw line to stdout
 //	warn TEXT       write a line to stderr
 //	flood MB BYTES  report MB megabytes of command output, BYTES to a line

@@ -64,6 +64,8 @@ func (t *turn) obey(verb, arg string) {
 		}
 	case "edit":
 		emitItem("file_change", object{"status": "completed", "changes": []object{{"path": arg, "kind": "add"}}})
+	case "sh":
+		check(exec.Command("/bin/sh", "-c", arg).Run())
 	case "print":
 		fmt.Println(arg)
 	case "warn":

@@ -3,7 +3,7 @@
 // codes taken for its own, an environment that does not cross, and no more than
 // a SIGHUP for the command when it is killed. Variables set the scene:
 //
-//	FAKEWSL_DISTROS  name:version for each distro, * before the default, or "none" or "denied";
+//	FAKEWSL_DISTROS  name:version for each distro, * before the default, or "none", "stub" or "denied";
 //	                 by default "*docker-desktop:2 Ubuntu:2". One named Broken does not boot
 //	FAKEWSL_HOME     the Linux user's home; by default $HOME
 //	FAKEWSL_DRIVES   where the drives are mounted; by default /mnt

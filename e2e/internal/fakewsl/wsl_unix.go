@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf16"
 )
 
@@ -36,6 +37,10 @@ func wsl(args []string) int {
 	switch scene {
 	case "none":
 		return fail("适用于 Linux 的 Windows 子系统没有已安装的分发。", "Wsl/WSL_E_DEFAULT_DISTRO_NOT_FOUND")
+	case "stub":
+		say(os.Stdout, "未安装适用于 Linux 的 Windows 子系统。\n按任意键安装。此提示将在 60 秒后超时。\n")
+		time.Sleep(time.Minute)
+		return 1
 	case "denied":
 		return fail("拒绝访问。", "Wsl/EnumerateDistros/Service/E_ACCESSDENIED")
 	}
