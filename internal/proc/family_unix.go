@@ -3,13 +3,15 @@
 package proc
 
 import (
-	"bytes"
 	"os"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
 
-// strayGrace is the grace of what a root left running, which nobody should have to wait for.
+// strayGrace is how long the processes that a root left running have to stop.
+// It is short, since whoever waits for the root also waits for them.
 const strayGrace = 500 * time.Millisecond
 
 // An identity names one process for good: ids are reused, but not with the same start time.
@@ -21,7 +23,8 @@ type identity struct {
 // An entry is a live process, as the system lists it.
 type entry struct {
 	identity
-	parent, session int
+	parent  int
+	session int
 }
 
 // A family is the processes in a session or with a mark, and their descendants.
@@ -31,17 +34,22 @@ type family struct {
 }
 
 // end sends SIGTERM to the family, and SIGKILL to whatever is in it after grace.
-// What a member starts in between, such as a hook that tidies up, has until then.
+// A process that a member starts in between, such as a hook that tidies up, may
+// also run until then.
 func (f family) end(grace time.Duration) {
 	known := map[identity]bool{}
 	left := f.members(known)
 	send(left, syscall.SIGTERM)
-	send(left, syscall.SIGCONT)
-	began := time.Now()
-	// Waiting stops in the end, since a process of another user cannot be killed.
-	for pause := 2 * time.Millisecond; len(left) > 0 && time.Since(began) < grace+Grace; pause = min(2*pause, 100*time.Millisecond) {
+	send(left, syscall.SIGCONT) // A stopped process acts on no signal until it continues.
+
+	killAt := time.Now().Add(grace)
+	giveUpAt := killAt.Add(Grace) // A process of another user cannot be killed.
+	pause := 2 * time.Millisecond
+	for len(left) > 0 && time.Now().Before(giveUpAt) {
 		time.Sleep(pause)
-		if left = f.members(known); time.Since(began) >= grace {
+		pause = min(2*pause, 100*time.Millisecond)
+		left = f.members(known)
+		if !time.Now().Before(killAt) {
 			send(left, syscall.SIGKILL)
 		}
 	}
@@ -53,25 +61,32 @@ func (f family) members(known map[identity]bool) []int {
 	var found []entry
 	children := map[int][]entry{}
 	for _, p := range processes() {
-		if known[p.identity] || f.session != 0 && p.session == f.session || f.marks(p.pid) {
+		if known[p.identity] || f.inSession(p) || f.hasMark(p) {
 			found = append(found, p)
 		} else {
 			children[p.parent] = append(children[p.parent], p)
 		}
 	}
 	var pids []int
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { // The list grows by each member's children.
 		p := found[i]
 		found = append(found, children[p.pid]...)
-		if known[p.identity] = true; p.pid != os.Getpid() {
+		known[p.identity] = true
+		if p.pid != os.Getpid() {
 			pids = append(pids, p.pid)
 		}
 	}
 	return pids
 }
 
-func (f family) marks(pid int) bool {
-	return f.mark != "" && bytes.Contains(append([]byte{0}, environment(pid)...), []byte("\x00"+f.mark+"\x00"))
+func (f family) inSession(p entry) bool { return f.session != 0 && p.session == f.session }
+
+func (f family) hasMark(p entry) bool {
+	if f.mark == "" {
+		return false
+	}
+	variables := strings.Split(string(environment(p.pid)), "\x00")
+	return slices.Contains(variables, f.mark)
 }
 
 func send(pids []int, sig syscall.Signal) {

@@ -12,11 +12,11 @@ import (
 	"syscall"
 )
 
-// A keeper is started as: keeperName MARK PROGRAM [ARG]..., with these two pipes.
+// A keeper's arguments are keeperName MARK PROGRAM [ARG]..., and it inherits two pipes.
 const (
 	keeperName = "kedge-keeper"
-	lifelineFD = 3
-	reportFD   = 4
+	lifelineFD = 3 // The keeper ends the tree when this pipe closes.
+	reportFD   = 4 // The keeper writes its report to this pipe.
 )
 
 // A report is how the root ended. The keeper sends it once the tree is gone.
@@ -31,7 +31,8 @@ func Keep() {
 	if len(os.Args) < 3 || os.Args[0] != keeperName {
 		return
 	}
-	runtime.LockOSThread() // Linux takes the end of the starting thread for the parent's death
+	// Linux takes the end of the thread that started a child for the death of its parent.
+	runtime.LockOSThread()
 	syscall.CloseOnExec(lifelineFD)
 	syscall.CloseOnExec(reportFD)
 	r := keep(os.Args[1], os.Args[2:])
@@ -39,6 +40,7 @@ func Keep() {
 	os.Exit(0)
 }
 
+// keep runs the root, and ends its tree when the root exits or the keeper is told to stop.
 func keep(mark string, argv []string) report {
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
@@ -77,10 +79,11 @@ func reap(root int, ended chan<- syscall.WaitStatus) {
 	for {
 		var status syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &status, 0, nil)
+		if err == syscall.ECHILD {
+			return
+		}
 		if pid == root {
 			ended <- status
-		} else if err == syscall.ECHILD {
-			return
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// executable is this program, even if an upgrade has replaced its file.
+// executable returns a path to this program, even if an upgrade has replaced its file.
 func executable() (string, error) { return "/proc/self/exe", nil }
 
 // adoptOrphans makes this process the parent of its orphaned descendants, and
@@ -20,15 +20,18 @@ func adoptOrphans() (attr *syscall.SysProcAttr, ok bool) {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}, err == nil
 }
 
+// processes lists the live processes.
 func processes() []entry {
 	var all []entry
 	dirs, _ := os.ReadDir("/proc")
 	for _, dir := range dirs {
-		if pid, err := strconv.Atoi(dir.Name()); err == nil {
-			stat, _ := os.ReadFile("/proc/" + dir.Name() + "/stat")
-			if p, alive := parseStat(pid, stat); alive {
-				all = append(all, p)
-			}
+		pid, err := strconv.Atoi(dir.Name())
+		if err != nil {
+			continue
+		}
+		stat, _ := os.ReadFile("/proc/" + dir.Name() + "/stat")
+		if p, alive := parseStat(pid, stat); alive {
+			all = append(all, p)
 		}
 	}
 	return all
@@ -37,7 +40,13 @@ func processes() []entry {
 // parseStat reads /proc/PID/stat. Its fields are counted from the last bracket,
 // which closes a name that may hold anything.
 func parseStat(pid int, stat []byte) (p entry, alive bool) {
-	const state, parent, session, threads, started = 0, 1, 3, 17, 19
+	const (
+		state   = 0
+		parent  = 1
+		session = 3
+		threads = 17
+		started = 19
+	)
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= started {
 		return p, false
@@ -50,7 +59,7 @@ func parseStat(pid int, stat []byte) (p entry, alive bool) {
 	return p, fields[state] != "Z" || fields[threads] != "1"
 }
 
-// environment is the variables that a process started with, each ending in NUL.
+// environment returns the variables that a process started with, each ending in NUL.
 func environment(pid int) []byte {
 	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
 	return data

@@ -12,7 +12,8 @@ import (
 // SIGTERM, or when the returned function is called.
 //
 // Codex ends an MCP server and then waits up to two seconds for the server's group
-// to empty, without reaping the server. Its zombie would cost each run all of that.
+// to empty, without reaping the server. A zombie left in the group would add
+// those two seconds to every run.
 func VacateGroupOnExit() (vacate func()) {
 	vacate = func() {
 		if group, err := syscall.Getpgid(os.Getppid()); err == nil {
