@@ -1,62 +1,80 @@
 package state
 
 import (
+	"encoding/json"
+	"os"
 	"path/filepath"
+	"strings"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
-const callsBucket = "calls"
-
-// A Call is a use of one of kedge's tools as PreToolUse saw it. It is how the
-// MCP server learns the conversation from a host that gives only the call's id.
-type Call struct {
-	Session  string    `json:"session"` // "": two conversations used this id at once
-	Agent    string    `json:"agent,omitempty"`
-	ReadOnly bool      `json:"read_only,omitempty"`
-	At       time.Time `json:"at"`
+// A ToolUse is what PreToolUse told of a model's use of a tool.
+type ToolUse struct {
+	Agent     string `json:"agent,omitempty"`
+	AgentType string `json:"agent_type,omitempty"`
+	Mode      string `json:"mode,omitempty"` // the host's permission mode
+	Dir       string `json:"dir,omitempty"`
+	// Asked is set if kedge had the host ask the user. The tool then runs only after a yes.
+	Asked bool `json:"asked,omitempty"`
 }
 
-func (s *Store) callsFile() string { return filepath.Join(s.Dir, "calls.db") }
+// A Call is a use of one of kedge's tools. It is how the MCP server learns the
+// conversation from a host that gives only the call's id.
+type Call struct {
+	Session string `json:"session"`
+	ToolUse
+}
+
+// Each call is a small file in this folder for the moment between its hook and
+// its arrival. It need not survive a crash, so it takes no lock and no sync.
+const callsFolder = "calls"
 
 // AnnounceCall records a call that is about to reach the MCP server.
 func (s *Store) AnnounceCall(id string, call Call) error {
-	return s.update(s.callsFile(), func(tx *bolt.Tx) error {
-		var stale []string
-		err := each(tx, callsBucket, func(key string, other Call) {
-			age := call.At.Sub(other.At).Abs()
-			if age > day {
-				stale = append(stale, key) // it was denied, so nobody took it
-			}
-			// Some model relays number their calls, so ids do repeat.
-			if key == Hash(id) && other.Session != call.Session && age < 10*time.Minute {
-				call.Session = ""
-			}
-		})
-		if err != nil {
-			return err
-		}
-		for _, key := range stale {
-			if err := tx.Bucket([]byte(callsBucket)).Delete([]byte(key)); err != nil {
-				return err
-			}
-		}
-		return put(tx, callsBucket, Hash(id), call)
-	})
+	if s.Dir == "" {
+		return ErrNoHome
+	}
+	data, err := json.Marshal(call)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(s.Dir, callsFolder)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, Hash(id)+"-"+Hash(call.Session)), data, 0o600)
 }
 
 // TakeCall returns an announced call and forgets it. Its Session is empty if
 // the conversation cannot be known.
-func (s *Store) TakeCall(id string) (call Call, err error) {
-	err = s.update(s.callsFile(), func(tx *bolt.Tx) error {
-		if _, err := get(tx, callsBucket, Hash(id), &call); err != nil {
-			return err
+func (s *Store) TakeCall(id string) (Call, error) {
+	files, err := s.list(callsFolder, func(string) bool { return true })
+	if err != nil {
+		return Call{}, err
+	}
+	var matches []dated
+	prefix := Hash(id)
+	for _, f := range files {
+		if time.Since(f.written) > day {
+			_ = os.Remove(f.path) // The call was denied, so nobody took it.
+		} else if strings.HasPrefix(filepath.Base(f.path), prefix) {
+			matches = append(matches, f)
 		}
-		if call.Session == "" { // a clash stays, for the other of the two calls
-			return ErrUnchanged
-		}
-		return tx.Bucket([]byte(callsBucket)).Delete([]byte(Hash(id)))
-	})
+	}
+	if len(matches) == 0 {
+		return Call{}, nil
+	}
+	// Some model relays number their calls, so two conversations can use one id
+	// at once. Both files then stay, so that neither call is taken for the other.
+	if len(matches) > 1 && matches[0].written.Sub(matches[1].written) < 10*time.Minute {
+		return Call{}, nil
+	}
+	data, err := os.ReadFile(matches[0].path)
+	if err != nil {
+		return Call{}, err
+	}
+	_ = os.Remove(matches[0].path)
+	var call Call
+	err = json.Unmarshal(data, &call)
 	return call, err
 }

@@ -29,17 +29,31 @@ func processes() []entry {
 	return all
 }
 
+// Args returns the command line of one of the user's processes, or nil.
+func Args(pid int) []string {
+	args, _ := startedWith(pid)
+	return args
+}
+
 // environment is the variables that a process started with, each ending in NUL.
-// The system gives them after the argument count, the program's path, padding and the arguments.
 func environment(pid int) []byte {
+	_, variables := startedWith(pid)
+	return variables
+}
+
+// startedWith reads what the system keeps of a process's start: the argument
+// count, the program's path, padding, the arguments and the variables.
+func startedWith(pid int) (args []string, variables []byte) {
 	data, _ := unix.SysctlRaw("kern.procargs2", pid)
 	if len(data) < 4 {
-		return nil
+		return nil, nil
 	}
 	_, rest, _ := bytes.Cut(data[4:], []byte{0})
 	rest = bytes.TrimLeft(rest, "\x00")
 	for range binary.NativeEndian.Uint32(data) {
-		_, rest, _ = bytes.Cut(rest, []byte{0})
+		var arg []byte
+		arg, rest, _ = bytes.Cut(rest, []byte{0})
+		args = append(args, string(arg))
 	}
-	return rest
+	return args, rest
 }
