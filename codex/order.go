@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"kedge/internal/caller"
 	"kedge/internal/config"
 	"kedge/state"
 )
@@ -11,7 +12,7 @@ const readOnly, workspaceWrite = "read-only", "workspace-write"
 // An order is all that a worker is told.
 type order struct {
 	Job      state.Job
-	Caller   Caller
+	Rights   caller.Rights
 	Prompt   string
 	Codex    config.Codex
 	MaxSteps int  // of a review
@@ -22,7 +23,7 @@ func (o order) writes() bool { return o.Job.Sandbox != readOnly }
 
 func (o order) allowed() error {
 	if o.writes() {
-		return o.Caller.mayWrite(o.Job.Dir)
+		return o.Rights.MayWriteIn(o.Job.Dir)
 	}
 	return nil
 }
@@ -36,7 +37,7 @@ func (o order) args() []string {
 		"-c", "features.unbounded_connection_retries=false", // or it waits for a dead server for ever
 	}
 	// Only a job that the user starts, to write, gets more than its sandbox from Codex's settings.
-	confined := o.Job.Sandbox == workspaceWrite && o.Caller.Model
+	confined := o.Job.Sandbox == workspaceWrite && o.Rights.Caller.Model
 	if confined || !o.writes() {
 		args = append(args, "--ignore-rules") // a command that a rule allows runs outside the sandbox
 	}

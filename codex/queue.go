@@ -44,8 +44,8 @@ func (w *worker) queue(ctx context.Context) error {
 // workingTree is the checkout that the job writes in, or else its project or folder.
 func (o order) workingTree() string {
 	tree := o.Job.Dir
-	if folder.Inside(o.Caller.Project, tree) {
-		tree = o.Caller.Project
+	if folder.Inside(o.Rights.Folder, tree) {
+		tree = o.Rights.Folder
 	}
 	return cmp.Or(config.Checkout(o.Job.Dir), tree)
 }

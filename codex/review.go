@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kedge/internal/anchor"
+	"kedge/internal/caller"
 	"kedge/internal/config"
 	"kedge/internal/folder"
 	"kedge/state"
@@ -20,7 +21,7 @@ var ErrNoChanges = errors.New("there are no uncommitted changes to review; give 
 // A ReviewRequest asks for a review of a plan, of the work since Base, or with
 // neither of the uncommitted changes.
 type ReviewRequest struct {
-	Caller
+	caller.Caller
 	Dir     string
 	Base    string // a Git revision
 	Plan    string // the plan's text

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"kedge/codex/launch"
+	"kedge/internal/caller"
 	"kedge/internal/config"
 	"kedge/state"
 )
@@ -55,7 +56,7 @@ func (r Runner) settle(j state.Job) (_ state.Job, err error) {
 }
 
 // JobFor is Job for a caller, who may have only its own.
-func (r Runner) JobFor(c Caller, id string) (state.Job, error) {
+func (r Runner) JobFor(c caller.Caller, id string) (state.Job, error) {
 	j, err := r.Job(id)
 	if err == nil && !c.Owns(j) {
 		return state.Job{}, fmt.Errorf("job %s was not started by this conversation; the user can see it with `kedge jobs show %[1]s` in a terminal", j.ID)
@@ -64,10 +65,10 @@ func (r Runner) JobFor(c Caller, id string) (state.Job, error) {
 }
 
 // Jobs returns the latest jobs, newest first: at most limit, or all if limit is 0.
-func (r Runner) Jobs(limit int) ([]state.Job, error) { return r.JobsFor(Caller{}, limit) }
+func (r Runner) Jobs(limit int) ([]state.Job, error) { return r.JobsFor(caller.Caller{}, limit) }
 
 // JobsFor is Jobs for a caller, who sees only its own.
-func (r Runner) JobsFor(c Caller, limit int) ([]state.Job, error) {
+func (r Runner) JobsFor(c caller.Caller, limit int) ([]state.Job, error) {
 	jobs, err := r.Store.Jobs(limit, c.Owns)
 	for i := range jobs {
 		var failed error

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"kedge/internal/anchor"
+	"kedge/internal/caller"
 	"kedge/internal/folder"
 	"kedge/internal/proc"
 	"kedge/state"
@@ -23,7 +24,7 @@ const MaxTask = 4 << 20
 
 // A Request asks for a job.
 type Request struct {
-	Caller
+	caller.Caller
 	Task  string
 	Dir   string // relative to the project, or else the working folder; "" is that folder
 	Write bool
@@ -57,8 +58,9 @@ func (r Runner) admit(req Request) (o order, err error) {
 	if err := req.check(); err != nil {
 		return o, err
 	}
-	if req.Project != "" {
-		req.Project, _ = folder.Resolve(r.Settings.Codex, req.Project, ".") // one that makes no sense is not known
+	rights, err := req.Rights(r.Settings.Codex)
+	if err != nil {
+		return o, err
 	}
 	now := time.Now()
 	j := state.Job{
@@ -66,7 +68,7 @@ func (r Runner) admit(req Request) (o order, err error) {
 		Task: gist(req.Task), Session: req.Session, ByModel: req.Caller.Model,
 		Sandbox: readOnly, Model: req.Model, Effort: strings.ToLower(req.Effort),
 	}
-	if j.Dir, err = folder.Resolve(r.Settings.Codex, req.Project, req.Dir); err != nil {
+	if j.Dir, err = folder.Resolve(r.Settings.Codex, rights.Folder, req.Dir); err != nil {
 		return o, err
 	}
 	if req.Write {
@@ -77,7 +79,7 @@ func (r Runner) admit(req Request) (o order, err error) {
 			return o, err
 		}
 	}
-	o = order{Job: j, Caller: req.Caller, Prompt: req.Task, Codex: r.Settings.Codex}
+	o = order{Job: j, Rights: rights, Prompt: req.Task, Codex: r.Settings.Codex}
 	o.Codex.Timeout = cmp.Or(req.Timeout, o.Codex.Timeout)
 	return o, o.allowed()
 }

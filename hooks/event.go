@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"kedge/internal/caller"
 	"kedge/internal/host"
 	"kedge/internal/text"
 )
@@ -72,8 +73,7 @@ func (e Event) text(field string) string { return e.fields[field].Str }
 
 // readOnly reports whether the host lets the model change nothing right now.
 func (e Event) readOnly() bool {
-	mode := e.text("permission_mode")
-	return mode == "plan" || mode == "read-only"
+	return caller.IsReadOnlyMode(e.text("permission_mode"))
 }
 
 // sender works out the host where no flag names it, as in the shared plugin.

@@ -99,7 +99,7 @@ func (h Handler) save(e Event, handle func(*step)) (*step, error) {
 	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // A conversation can last for weeks.
 		h.Store.Prune(time.Now())
 	}
-	return s, h.announceCall(e)
+	return s, s.announceCall()
 }
 
 // ensureProxy starts a wired proxy on the events that Codex follows with a request.

@@ -8,6 +8,7 @@ import (
 
 	"kedge/codex"
 	"kedge/internal/anchor"
+	"kedge/internal/caller"
 	"kedge/internal/host"
 	"kedge/state"
 )
@@ -31,7 +32,7 @@ func (s *step) askReview(plan string) {
 	}
 	s.review = &review{
 		codex.Runner{Store: s.Store, Settings: s.settings},
-		codex.ReviewRequest{Caller: codex.Caller{Model: true, Session: s.c.ID, Project: s.c.Project}, Plan: plan},
+		codex.ReviewRequest{Caller: caller.In(s.c, s.event.toolUse()), Plan: plan},
 	}
 }
 

@@ -21,8 +21,9 @@ type step struct {
 	now      time.Time
 
 	reply  Reply
-	review *review // what is to be reviewed once the conversation is saved
-	saved  bool    // the store holds all that the step changed
+	use    state.ToolUse // who uses a tool that may reach kedge
+	review *review       // what is to be reviewed once the conversation is saved
+	saved  bool          // the store holds all that the step changed
 }
 
 // begin notes what any event tells of its conversation.

@@ -130,6 +130,9 @@ func (j Job) WorkDir() string {
 	return filepath.Join(j.Worktree, strings.TrimPrefix(j.Dir, j.Checkout))
 }
 
+// Writes reports whether the job may change files.
+func (j Job) Writes() bool { return j.Sandbox != "read-only" }
+
 // SaveJob stores a job and adds events to its log. A job that has ended stays as it is.
 func (s *Store) SaveJob(j Job, events ...JobEvent) error {
 	return s.update(s.file(jobsFolder, j.ID), func(tx *bolt.Tx) error {

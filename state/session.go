@@ -34,8 +34,8 @@ type Session struct {
 
 	// ReadOnly is set while the host lets the model change nothing, as in plan mode.
 	ReadOnly bool `json:"read_only,omitempty"`
-	// Command is set once the model has run kedge from its shell in this turn.
-	Command *Command `json:"command,omitempty"`
+	// Command is set once the model has run a shell command in this turn.
+	Command *ToolUse `json:"command,omitempty"`
 
 	Anchor   anchor.Anchor `json:"anchor,omitzero"`
 	Delivery Delivery      `json:"delivery,omitzero"`
@@ -54,11 +54,6 @@ type Session struct {
 
 	saved []byte      // the conversation as it was read
 	told  []Injection // what is to be added to its log
-}
-
-// A Command is a run of kedge from the model's shell.
-type Command struct {
-	ReadOnly bool `json:"read_only,omitempty"`
 }
 
 // Delivery is what one model was last told of the anchor.

@@ -199,12 +199,12 @@ func TestCallIsTakenOnceAndNeverByTheWrongConversation(t *testing.T) {
 		}
 	}
 	for _, session := range []string{"one", "two"} {
-		must(t, s.AnnounceCall("call_1", Call{Session: session, At: time.Now()}))
+		must(t, s.AnnounceCall("call_1", Call{Session: session}))
 		take("call_1", session)
 		take("call_1", "")
 	}
 	for _, session := range []string{"one", "two"} {
-		must(t, s.AnnounceCall("call_2", Call{Session: session, At: time.Now()}))
+		must(t, s.AnnounceCall("call_2", Call{Session: session}))
 	}
 	take("call_2", "")
 	take("call_2", "")

@@ -9,6 +9,7 @@ package caller
 import (
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 
 	"kedge/internal/anchor"
@@ -39,6 +40,7 @@ type Caller struct {
 	transcript host.Transcript // the host's record of the conversation
 	sandbox    string          // a calling Codex's permission profile, as JSON
 	modelName  string          // a calling Codex's model
+	sources    []string        // the conversations that this one has taken over from
 	outer      []Caller        // the models of the hosts that this one's runs inside
 }
 
@@ -51,6 +53,7 @@ func In(session *state.Session, use state.ToolUse) Caller {
 		Project:    session.Project,
 		ToolUse:    use,
 		ReadOnly:   session.ReadOnly || IsReadOnlyMode(use.Mode),
+		sources:    session.Handoff.Sources,
 		transcript: host.Transcript(session.Transcript),
 	}
 	c.process, _ = strconv.Atoi(os.Getenv(c.host().ProcessVariable))
@@ -75,7 +78,10 @@ func (c Caller) Owns(j state.Job) bool {
 	if !c.Model {
 		return true
 	}
-	return j.Session == c.Session && (c.Session != "" || j.ByModel)
+	if c.Session == "" {
+		return j.Session == "" && j.ByModel
+	}
+	return j.Session == c.Session || slices.Contains(c.sources, j.Session)
 }
 
 // MayReach says why the caller cannot name a conversation, if it cannot.

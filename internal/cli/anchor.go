@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kedge/internal/anchor"
+	"kedge/internal/caller"
 	"kedge/internal/config"
 	"kedge/state"
 )
@@ -79,13 +80,14 @@ func editAnchor(c *cli.Context, edit func(*state.Session, anchor.Source) error) 
 	if err != nil {
 		return err
 	}
-	by := anchor.User
-	if runByModel(hostSessions(store)) {
-		by = anchor.Model
-	}
+	who := caller.InShell(store)
 	err = store.UpdateSession(session.ID, func(s *state.Session) error {
 		session = s
-		return edit(s, by)
+		task := s.Anchor.Task
+		if err := edit(s, who.Source()); err != nil || s.Anchor.Task == task {
+			return err
+		}
+		return who.MayEditAnchor(caller.SetTask)
 	})
 	if err != nil {
 		return err

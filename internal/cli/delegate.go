@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"kedge/codex"
+	"kedge/internal/caller"
 	"kedge/internal/config"
 	"kedge/internal/folder"
 	"kedge/state"
@@ -53,12 +54,12 @@ func delegate(c *cli.Context) error {
 	if strings.TrimSpace(task) == "" && resume == "" {
 		return usageError(c, "the task is empty; give it as an argument or on stdin")
 	}
-	return runJob(c, func(r codex.Runner, caller codex.Caller, dir string) (state.Job, error) {
+	return runJob(c, func(r codex.Runner, who caller.Caller, dir string) (state.Job, error) {
 		if resume != "" && !c.IsSet("cwd") {
 			dir = ""
 		}
 		return r.Start(codex.Request{
-			Caller: caller, Task: task, Dir: dir, Write: c.Bool("write"), Resume: resume,
+			Caller: who, Task: task, Dir: dir, Write: c.Bool("write"), Resume: resume,
 			Model: c.String("model"), Effort: c.String("effort"), Timeout: c.Duration("timeout"),
 		})
 	})
@@ -83,7 +84,7 @@ func readStdin() (string, error) {
 }
 
 // runJob starts a job and, unless it is for the background, waits and prints its result.
-func runJob(c *cli.Context, start func(r codex.Runner, caller codex.Caller, dir string) (state.Job, error)) error {
+func runJob(c *cli.Context, start func(r codex.Runner, who caller.Caller, dir string) (state.Job, error)) error {
 	if c.IsSet("timeout") && c.Duration("timeout") <= 0 {
 		return usageError(c, "--timeout must be more than 0")
 	}
@@ -93,7 +94,7 @@ func runJob(c *cli.Context, start func(r codex.Runner, caller codex.Caller, dir 
 			return usageError(c, "--%s is empty", name)
 		}
 	}
-	r, caller, err := openJobs(c)
+	r, who, err := openJobs(c)
 	if err != nil {
 		return err
 	}
@@ -101,11 +102,11 @@ func runJob(c *cli.Context, start func(r codex.Runner, caller codex.Caller, dir 
 	if err != nil {
 		return err
 	}
-	r.Settings = config.Load(cmp.Or(caller.Project, dir))
+	r.Settings = config.Load(cmp.Or(who.Project, dir))
 
 	ctx, stop := interruptible(c)
 	defer stop()
-	j, err := start(r, caller, dir)
+	j, err := start(r, who, dir)
 	switch {
 	case err != nil:
 		return err
@@ -124,5 +125,5 @@ func runJob(c *cli.Context, start func(r codex.Runner, caller codex.Caller, dir 
 	if err != nil {
 		return err
 	}
-	return deliver(c, r, caller, j)
+	return deliver(c, r, who, j)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kedge/codex"
+	"kedge/internal/caller"
 	"kedge/state"
 )
 
@@ -35,33 +36,33 @@ func jobsCommand() *cli.Command {
 	}
 }
 
-func openJobs(c *cli.Context) (codex.Runner, codex.Caller, error) {
+func openJobs(c *cli.Context) (codex.Runner, caller.Caller, error) {
 	store := openStore()
-	caller, err := shellCaller(c, store)
-	return codex.Runner{Store: store}, caller, err
+	who, err := shellCaller(c, store)
+	return codex.Runner{Store: store}, who, err
 }
 
 // jobCommand is a subcommand that acts on one of the caller's jobs.
-func jobCommand(name, usage string, act func(*cli.Context, codex.Runner, codex.Caller, state.Job) error, flags ...cli.Flag) *cli.Command {
+func jobCommand(name, usage string, act func(*cli.Context, codex.Runner, caller.Caller, state.Job) error, flags ...cli.Flag) *cli.Command {
 	action := func(c *cli.Context) error {
 		if c.NArg() != 1 {
 			return usageError(c, "give the id of one job; `kedge jobs` lists them")
 		}
-		r, caller, err := openJobs(c)
+		r, who, err := openJobs(c)
 		if err != nil {
 			return err
 		}
-		j, err := r.JobFor(caller, c.Args().First())
+		j, err := r.JobFor(who, c.Args().First())
 		if err != nil {
 			return err
 		}
-		return act(c, r, caller, j)
+		return act(c, r, who, j)
 	}
 	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "ID", Flags: append(flags, sessionFlag(), jsonFlag()), Action: action}
 }
 
 func listJobs(c *cli.Context) error {
-	r, caller, err := openJobs(c)
+	r, who, err := openJobs(c)
 	if err != nil {
 		return err
 	}
@@ -70,15 +71,15 @@ func listJobs(c *cli.Context) error {
 		limit = 20
 	}
 	if c.IsSet("session") {
-		caller.Model = true // list what that conversation would see
+		who.Model = true // list what that conversation would see
 	}
-	jobs, err := r.JobsFor(caller, limit)
+	jobs, err := r.JobsFor(who, limit)
 	if err != nil {
 		warn("%v", err)
 		err = errReported
 	}
 	for i, j := range jobs {
-		jobs[i] = paged(c, caller, j)
+		jobs[i] = paged(c, who, j)
 	}
 	switch {
 	case c.Bool("json"):
@@ -109,9 +110,9 @@ func outcome(j state.Job) string {
 	return j.Status
 }
 
-func showJob(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) error {
-	defer markRead(r, caller, j)
-	j = paged(c, caller, j)
+func showJob(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
+	defer markRead(r, who, j)
+	j = paged(c, who, j)
 	switch {
 	case c.Bool("json"):
 		return printJSON(j)
@@ -144,7 +145,7 @@ func showJob(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) e
 	return printAnswer(j.Answer)
 }
 
-func waitJob(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) error {
+func waitJob(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	if c.IsSet("timeout") {
@@ -154,16 +155,16 @@ func waitJob(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) e
 	j, err := await(ctx, r, j.ID)
 	switch {
 	case err == nil:
-		return deliver(c, r, caller, j)
+		return deliver(c, r, who, j)
 	case ctx.Err() == nil:
 		return err
 	case c.Bool("json"):
-		_ = printJSON(paged(c, caller, j))
+		_ = printJSON(paged(c, who, j))
 	}
 	return fmt.Errorf("stopped waiting; job %s is still %s", j.ID, j.Status)
 }
 
-func showJobLog(c *cli.Context, r codex.Runner, _ codex.Caller, j state.Job) error {
+func showJobLog(c *cli.Context, r codex.Runner, _ caller.Caller, j state.Job) error {
 	return r.Events(c.Context, j.ID, c.Bool("follow"), func(e state.JobEvent) {
 		if c.Bool("json") {
 			_ = json.NewEncoder(os.Stdout).Encode(e)
@@ -173,17 +174,17 @@ func showJobLog(c *cli.Context, r codex.Runner, _ codex.Caller, j state.Job) err
 	})
 }
 
-func cancelJob(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) error {
+func cancelJob(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
 	j, err := r.Cancel(j.ID)
 	if err != nil {
 		return err
 	}
 	if j.Status == state.JobCancelled {
-		markRead(r, caller, j)
+		markRead(r, who, j)
 	}
 	switch {
 	case c.Bool("json"):
-		return printJSON(paged(c, caller, j))
+		return printJSON(paged(c, who, j))
 	case j.Status == state.JobCancelled:
 		fmt.Println(codex.Failure(j))
 	default:

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"kedge/codex"
+	"kedge/internal/caller"
 	"kedge/state"
 )
 
@@ -37,20 +38,20 @@ func await(ctx context.Context, r codex.Runner, id string) (state.Job, error) {
 
 // deliver prints an ended job's result: the answer on stdout, and what went
 // wrong on stderr. The exit code tells whether it is a success.
-func deliver(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) error {
+func deliver(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
 	if c.Bool("json") {
-		if err := printJSON(paged(c, caller, j)); err != nil {
+		if err := printJSON(paged(c, who, j)); err != nil {
 			return err
 		}
 	} else {
-		if err := printAnswer(paged(c, caller, j).Answer); err != nil {
+		if err := printAnswer(paged(c, who, j).Answer); err != nil {
 			return err
 		}
 		if j.Status != state.JobDone && !j.Review { // a review says why, and then its verdict
 			warn("%s", codex.Failure(j))
 		}
 	}
-	markRead(r, caller, j)
+	markRead(r, who, j)
 	if j.Status != state.JobDone || j.Verdict == codex.Fail {
 		return errReported
 	}
@@ -58,17 +59,17 @@ func deliver(c *cli.Context, r codex.Runner, caller codex.Caller, j state.Job) e
 }
 
 // markRead spares a conversation the notice, unless it is only the user who has looked.
-func markRead(r codex.Runner, caller codex.Caller, j state.Job) {
-	if caller.Session == j.Session {
+func markRead(r codex.Runner, who caller.Caller, j state.Job) {
+	if who.Session == j.Session {
 		_ = r.MarkRead(j) // at worst it is told of a result that it has
 	}
 }
 
 // paged returns j with as much of its answer as is to be shown.
-func paged(c *cli.Context, caller codex.Caller, j state.Job) state.Job {
+func paged(c *cli.Context, who caller.Caller, j state.Job) state.Job {
 	switch {
 	case c.Bool("full"):
-	case caller.Model:
+	case who.Model:
 		j.Answer = codex.Page(j, c.Int("offset"), shellLimit)
 	default:
 		j.Answer = codex.Page(j, c.Int("offset"), codex.MaxAnswer)

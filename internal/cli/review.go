@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"kedge/codex"
+	"kedge/internal/caller"
 	"kedge/internal/config"
 	"kedge/state"
 )
@@ -43,8 +44,8 @@ func review(c *cli.Context) error {
 			return fmt.Errorf("the plan in %s is empty", c.String("plan"))
 		}
 	}
-	return runJob(c, func(r codex.Runner, caller codex.Caller, dir string) (state.Job, error) {
-		req.Caller, req.Dir = caller, dir
+	return runJob(c, func(r codex.Runner, who caller.Caller, dir string) (state.Job, error) {
+		req.Caller, req.Dir = who, dir
 		return r.Review(req)
 	})
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,56 +10,33 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"kedge/codex"
-	"kedge/internal/host"
+	"kedge/internal/caller"
 	"kedge/state"
 )
 
 const recentSessions = 200
 
-// hostSessions returns the conversations whose shell this command runs in,
-// latest first. There are two when one host runs inside another.
-func hostSessions(store *state.Store) (sessions []*state.Session) {
-	for _, h := range host.All() {
-		if id := os.Getenv(h.SessionVariable); id != "" {
-			sessions = append(sessions, sessionOfShell(store, id))
-		}
-	}
-	slices.SortStableFunc(sessions, func(a, b *state.Session) int { return b.Updated.Compare(a.Updated) })
-	return sessions
-}
-
-// sessionOfShell also takes a subagent's id, which is what Codex and dsh give its shell.
-func sessionOfShell(store *state.Store, id string) *state.Session {
-	session, _ := store.Session(id) // unreadable is as good as unknown
-	if !session.Stored() {
-		recent, _ := store.Sessions(recentSessions)
-		if i := slices.IndexFunc(recent, func(s *state.Session) bool { return s.Agent(id) != nil }); i >= 0 {
-			return recent[i]
-		}
-	}
-	return session
-}
-
-// runByModel reports whether a model, rather than the user, is running kedge in a host's shell.
-func runByModel(hosts []*state.Session) bool {
-	return slices.ContainsFunc(hosts, func(s *state.Session) bool { return s.Command != nil })
-}
-
 // givenSession returns the conversation that --session or the host names, or nil.
 func givenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
-	hosts, id := hostSessions(store), c.String("session")
+	return sessionFor(caller.InShell(store), c.String("session"), store)
+}
+
+// sessionFor returns the conversation that a caller names, or else its own, or nil.
+func sessionFor(who caller.Caller, id string, store *state.Store) (*state.Session, error) {
+	if id == "" && who.Session == "" {
+		return nil, nil
+	}
 	if id == "" {
-		if len(hosts) == 0 {
-			return nil, nil
-		}
-		return store.Session(hosts[0].ID)
+		return store.Session(who.Session)
 	}
 	session, err := sessionByID(store, id)
-	if err == nil && runByModel(hosts) && !slices.ContainsFunc(hosts, func(s *state.Session) bool { return s.ID == session.ID }) {
-		return nil, errors.New("a model can reach only its own conversation; leave out --session")
+	if err != nil {
+		return nil, err
 	}
-	return session, err
+	if err := who.MayReach(session.ID); err != nil {
+		return nil, err
+	}
+	return session, nil
 }
 
 // sessionByID also takes the start of a long id, as `kedge status` shows it.
@@ -116,22 +92,12 @@ func onlyOne(candidates []*state.Session) (*state.Session, error) {
 	return nil, fmt.Errorf("which conversation? Give one of these to --session:%s", &list)
 }
 
-// shellCaller says who asks for Codex on the command line. In a host's shell
-// the conversation's limits hold, whoever typed the command.
-func shellCaller(c *cli.Context, store *state.Store) (codex.Caller, error) {
-	var caller codex.Caller
-	for i, session := range hostSessions(store) {
-		in := codex.CallerIn(session)
-		if i == 0 {
-			caller = in
-		}
-		caller.ReadOnly = caller.ReadOnly || in.ReadOnly || session.Command != nil && session.Command.ReadOnly
-		caller.Rollout = cmp.Or(caller.Rollout, in.Rollout)
-		caller.Threads = append(caller.Threads, session.ID)
-	}
-	session, err := givenSession(c, store)
+// shellCaller says who asks for Codex on the command line, and for which conversation.
+func shellCaller(c *cli.Context, store *state.Store) (caller.Caller, error) {
+	who := caller.InShell(store)
+	session, err := sessionFor(who, c.String("session"), store)
 	if session != nil {
-		caller.Session = session.ID
+		who.Session = session.ID
 	}
-	return caller, err
+	return who, err
 }

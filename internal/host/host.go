@@ -32,6 +32,11 @@ type Host struct {
 	// It is empty for a host whose hooks cannot ask.
 	AttendedVariable string
 
+	// Permissions is how the host limits its model.
+	Permissions Permissions
+	// NamesSubagentToShell is set if SessionVariable is a subagent's own id in its shell.
+	NamesSubagentToShell bool
+
 	// SessionVariable names the conversation, or one of its subagents, to commands that the model runs.
 	SessionVariable string
 	// ProcessVariable names the host's process to hooks, in a host that has one conversation to a process.
@@ -56,24 +61,26 @@ type Host struct {
 // Meta says where a host puts what it knows of an MCP call. It names either the
 // conversation, or the call as PreToolUse saw it.
 type Meta struct {
-	Session, Thread, Source, Sandbox, Call string
+	Session, Thread, Source, Sandbox, Model, Call string
 }
 
 // The hosts, and Any for one that is not known.
 var (
 	Codex = Host{
 		Name: "codex", Title: "Codex",
-		Tools:               codexTools,
-		PowerShellOnWindows: true,
-		Lacks:               []string{TeammateIdle, TaskCompleted},
-		ToolContext:         PreToolUse,
-		SplitsCalls:         true,
-		ProgressTools:       "apply_patch|update_plan|create_goal|request_user_input",
-		SessionVariable:     "CODEX_THREAD_ID",
-		Meta:                Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode"},
-		CallLimit:           270 * time.Second,
-		ResultLimit:         36_000,
-		Proxied:             true,
+		Tools:                codexTools,
+		PowerShellOnWindows:  true,
+		Lacks:                []string{TeammateIdle, TaskCompleted},
+		ToolContext:          PreToolUse,
+		SplitsCalls:          true,
+		ProgressTools:        "apply_patch|update_plan|create_goal|request_user_input",
+		Permissions:          SandboxProfile,
+		NamesSubagentToShell: true,
+		SessionVariable:      "CODEX_THREAD_ID",
+		Meta:                 Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode", Model: "x-codex-turn-metadata.model"},
+		CallLimit:            270 * time.Second,
+		ResultLimit:          36_000,
+		Proxied:              true,
 	}
 	Claude = Host{
 		Name: "claude", Title: "Claude Code",
@@ -81,6 +88,7 @@ var (
 		AttendedVariable:  "CLAUDE_CODE_SESSION_ATTENDED",
 		ToolContext:       PreToolUse,
 		ProgressTools:     "Edit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
+		Permissions:       RuleLists,
 		SessionVariable:   "CLAUDE_CODE_SESSION_ID",
 		ProcessVariable:   "CLAUDE_PID",
 		ProjectVariable:   "CLAUDE_PROJECT_DIR",
@@ -92,13 +100,14 @@ var (
 	}
 	DSH = Host{
 		Name: "dsh", Title: "DeepSeek Harness",
-		Tools:           dshTools,
-		Lacks:           []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
-		ToolContext:     PostToolUse,
-		SessionVariable: "DSH_SESSION_ID",
-		Meta:            Meta{Call: "dsh/callId"},
-		CallLimit:       25 * time.Minute, // kedge's adapter sets no limit of its own
-		ResultLimit:     45_000,
+		Tools:                dshTools,
+		Lacks:                []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
+		ToolContext:          PostToolUse,
+		NamesSubagentToShell: true,
+		SessionVariable:      "DSH_SESSION_ID",
+		Meta:                 Meta{Call: "dsh/callId"},
+		CallLimit:            25 * time.Minute, // kedge's adapter sets no limit of its own
+		ResultLimit:          45_000,
 	}
 	Any = Host{
 		Title:       "an unknown host",

@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
-
 )
 
 const (

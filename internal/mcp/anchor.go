@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"kedge/internal/anchor"
+	"kedge/internal/caller"
 	"kedge/state"
 )
 
@@ -35,8 +37,10 @@ func (c *call) anchor(_ context.Context, in anchorInput) (text string, err error
 	if c.caller.Session == "" {
 		return "", errNoConversation
 	}
-	if c.agent != "" && in.Task != "" {
-		return "", errors.New("a subagent cannot change the conversation's task")
+	if in.Task != "" || strings.EqualFold(strings.TrimSpace(in.Drop), "task") {
+		if err := c.caller.MayEditAnchor(caller.SetTask); err != nil {
+			return "", err
+		}
 	}
 	err = c.store.UpdateSession(c.caller.Session, func(session *state.Session) error {
 		if err := in.applyTo(&session.Anchor); err != nil {
@@ -45,10 +49,10 @@ func (c *call) anchor(_ context.Context, in anchorInput) (text string, err error
 		whole, now := session.Anchor.With(settings.Rules, settings.ProjectRules), time.Now()
 		text = whole.Render(anchor.Conversation, anchor.Budget{Tokens: settings.MaxTokens, Bytes: c.host.ResultLimit})
 		text = cmp.Or(text, "The anchor is empty.")
-		if c.agent == "" { // the model has it now, so no hook need repeat it
+		if c.caller.Agent == "" { // the model has it now, so no hook need repeat it
 			session.Delivery = state.Delivery{Digest: whole.Digest(), At: now, Lost: session.Delivery.Lost}
 		}
-		session.Log(state.Injection{At: now, Event: "anchor tool", To: c.agent, Kind: "anchor", Reason: "the model asked", Text: text})
+		session.Log(state.Injection{At: now, Event: "anchor tool", To: c.caller.Agent, Kind: "anchor", Reason: "the model asked", Text: text})
 		return nil
 	})
 	return text, err

@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/codex"
+	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -73,7 +74,7 @@ func (s Server) greeting(protocol string) object {
 	return object{
 		"protocolVersion": protocol,
 		"serverInfo":      object{"name": "kedge", "version": s.Version},
-		"capabilities":    object{"tools": object{}},
+		"capabilities":    object{"tools": object{}, "experimental": object{host.SandboxStateKey: object{}}},
 		"instructions":    instructions,
 	}
 }
