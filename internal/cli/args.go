@@ -14,37 +14,52 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 	if slices.Contains(args, "--generate-bash-completion") {
 		return args
 	}
-	var path, flags, rest []string
-	var known []cli.Flag
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		sub := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(arg) })
+	var path, flags, arguments []string
+	var known []cli.Flag // the flags of the commands in path
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
 		switch {
 		case arg == "--":
-			rest, i = append(rest, args[i+1:]...), len(args)
-		case strings.HasPrefix(arg, "-") && name != "" && !strings.ContainsAny(name, " \t\n"):
+			arguments = append(arguments, args...)
+			args = nil
+		case isFlag(arg):
 			flags = append(flags, arg)
-			if !hasValue && takesValue(known, name) {
-				if i++; i == len(args) {
-					return slices.Concat(path, flags) // reported as a missing value
-				}
-				flags = append(flags, args[i])
+			if !needsValue(known, arg) {
+				continue
 			}
-		case sub >= 0 && len(rest) == 0:
-			path, known, commands = append(path, arg), append(known, commands[sub].Flags...), commands[sub].Subcommands
+			if len(args) == 0 {
+				return slices.Concat(path, flags) // urfave/cli reports the missing value.
+			}
+			flags = append(flags, args[0])
+			args = args[1:]
 		default:
-			rest = append(rest, arg)
+			i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(arg) })
+			if i < 0 || len(arguments) > 0 {
+				arguments = append(arguments, arg)
+				continue
+			}
+			path = append(path, arg)
+			known = append(known, commands[i].Flags...)
+			commands = commands[i].Subcommands
 		}
 	}
-	if len(rest) > 0 {
+	if len(arguments) > 0 {
 		flags = append(flags, "--")
 	}
-	return slices.Concat(path, flags, rest)
+	return slices.Concat(path, flags, arguments)
 }
 
-func takesValue(flags []cli.Flag, name string) bool {
-	return slices.ContainsFunc(flags, func(f cli.Flag) bool {
+// isFlag reports whether arg is a flag. A lone dash is not, nor is a sentence that starts with one.
+func isFlag(arg string) bool {
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	return strings.HasPrefix(arg, "-") && name != "" && !strings.ContainsAny(name, " \t\n")
+}
+
+// needsValue reports whether the next argument is the value of the flag arg.
+func needsValue(known []cli.Flag, arg string) bool {
+	name := strings.TrimLeft(arg, "-") // With "=value" after it, it matches no name.
+	return slices.ContainsFunc(known, func(f cli.Flag) bool {
 		doc, ok := f.(cli.DocGenerationFlag)
 		return ok && doc.TakesValue() && slices.Contains(f.Names(), name)
 	})

@@ -40,10 +40,16 @@ func completionCommand() *cli.Command {
 
 func runCompletion(c *cli.Context) error {
 	if c.IsSet("after") {
-		fmt.Println(strings.Join(nextWords(c.App, strings.Fields(c.String("after"))), "\n"))
+		typed := strings.Fields(c.String("after"))
+		fmt.Println(strings.Join(nextWords(c.App, typed), "\n"))
 		return nil
 	}
-	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion, "powershell": powershellCompletion}
+	scripts := map[string]string{
+		"bash":       bashCompletion,
+		"zsh":        zshCompletion,
+		"fish":       fishCompletion,
+		"powershell": powershellCompletion,
+	}
 	script, known := scripts[strings.ToLower(c.Args().First())]
 	if !known || c.NArg() > 1 {
 		return usageError(c, "name one shell: bash, zsh, fish or powershell")
@@ -54,20 +60,23 @@ func runCompletion(c *cli.Context) error {
 
 // nextWords lists what the command among the typed words takes: subcommands,
 // flags, and the arguments that its usage spells out, such as [codex].
-func nextWords(app *cli.App, typed []string) (words []string) {
+func nextWords(app *cli.App, typed []string) []string {
 	command := &cli.Command{Subcommands: app.Commands, Flags: app.Flags}
 	for _, word := range typed {
 		if sub := command.Command(word); sub != nil {
 			command = sub
 		}
 	}
+	var words []string
 	for _, sub := range command.Subcommands {
 		if !sub.Hidden {
 			words = append(words, sub.Name)
 		}
 	}
 	for argument := range strings.FieldsSeq(command.ArgsUsage) {
-		if word := strings.Trim(argument, "[]"); word != argument && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+		word := strings.Trim(argument, "[]")
+		literal := strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" // A placeholder is in capitals.
+		if word != argument && literal {
 			words = append(words, word)
 		}
 	}

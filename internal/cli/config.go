@@ -20,18 +20,8 @@ func configCommand() *cli.Command {
 
 func showConfig(c *cli.Context) error {
 	settings := loadSettings()
-	if c.Bool("json") {
-		if err := printJSON(settings.Entries()); err != nil {
-			return err
-		}
-	} else {
-		var rows [][]string
-		for _, e := range settings.Entries() {
-			value, _ := json.Marshal(e.Value)
-			rows = append(rows, []string{e.Key, string(e.Layer), string(value)})
-		}
-		fmt.Print(table([]string{"KEY", "LAYER", "VALUE"}, rows))
-		fmt.Printf("\nYour settings: %s\nStore:         %s\n", plain(config.UserFile()), plain(config.StateDir()))
+	if err := printSettings(settings.Entries(), c.Bool("json")); err != nil {
+		return err
 	}
 	for _, p := range settings.Problems {
 		warn("%v (the %s layer is left out)", p, p.Layer)
@@ -39,5 +29,24 @@ func showConfig(c *cli.Context) error {
 	if len(settings.Problems) > 0 {
 		return errReported
 	}
+	return nil
+}
+
+func printSettings(entries []config.Entry, asJSON bool) error {
+	if asJSON {
+		return printJSON(entries)
+	}
+	var rows [][]string
+	for _, e := range entries {
+		value, err := json.Marshal(e.Value)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, []string{e.Key, string(e.Layer), string(value)})
+	}
+	fmt.Print(table([]string{"KEY", "LAYER", "VALUE"}, rows))
+	fmt.Println()
+	fmt.Println("Your settings:", plain(config.UserFile()))
+	fmt.Println("Store:        ", plain(config.StateDir()))
 	return nil
 }

@@ -25,12 +25,13 @@ func showLog(c *cli.Context) error {
 		return err
 	}
 	log, err := store.Log(session.ID)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.Bool("json"):
+	}
+	if c.Bool("json") {
 		return printJSON(log)
-	case len(log) == 0:
+	}
+	if len(log) == 0 {
 		fmt.Println("Nothing has been sent in this conversation.")
 	}
 	for _, in := range log {
@@ -44,6 +45,7 @@ func printInjection(in state.Injection) {
 	if in.To != "" {
 		what += " to " + in.To
 	}
-	fmt.Printf("%s  %s on %s: %s\n%s\n\n",
-		dim.paint(in.At.Local().Format(time.DateTime)), bold.paint(plain(what)), in.Event, plain(in.Reason), indent(in.Text))
+	when := in.At.Local().Format(time.DateTime)
+	fmt.Printf("%s  %s on %s: %s\n", dim.paint(when), bold.paint(plain(what)), in.Event, plain(in.Reason))
+	fmt.Printf("%s\n\n", indent(in.Text))
 }

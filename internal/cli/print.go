@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
-	"golang.org/x/text/width"
 )
 
 func printJSON(v any) error {
@@ -26,15 +25,19 @@ func warn(format string, a ...any) {
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// plain keeps text from acting on a terminal: of the control characters only
-// line ends and tabs pass.
+// plain keeps text from acting on a terminal. It replaces every control character
+// but line ends and tabs.
 func plain(text string) string {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if r == '\n' || r == '\t' {
+			return r
+		}
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
+	}, text)
 }
 
 // A style is an ANSI colour or weight for stdout.
@@ -48,6 +51,7 @@ const (
 	yellow style = "33"
 )
 
+// paint returns text in the style, if stdout shows styles and the user has not set NO_COLOR.
 func (s style) paint(text string) string {
 	if os.Getenv("NO_COLOR") != "" || !ansi(os.Stdout) {
 		return text
@@ -55,79 +59,10 @@ func (s style) paint(text string) string {
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 }
 
-// columns is how wide text is on a terminal, where CJK takes two cells.
-func columns(text string) (n int) {
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			n += 2
-		default:
-			n++
-		}
-	}
-	return n
-}
-
-// clip makes text one plain line of at most limit columns.
-func clip(text string, limit int) string {
-	return cut(plain(strings.Join(strings.Fields(text), " ")), limit)
-}
-
-func cut(text string, limit int) string {
-	if columns(text) <= limit {
-		return text
-	}
-	used := 1
-	for i, r := range text {
-		if used += columns(string(r)); used > limit {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
-
-const unlimited = 1 << 20
-
-// screen is the size of the terminal on stdout, or unlimited.
-func screen() (wide, high int) {
-	wide, high, _ = term.GetSize(int(os.Stdout.Fd()))
-	if wide <= 0 || high <= 0 {
-		return unlimited, unlimited
-	}
-	return wide, high
-}
-
-// table lines up rows under a heading. On a terminal each is cut to fit.
-func table(heading []string, rows [][]string) string {
-	rows = append([][]string{heading}, rows...)
-	last := len(heading) - 1
-	widths := make([]int, last)
-	for _, row := range rows {
-		for i := range last {
-			row[i] = clip(row[i], unlimited)
-			widths[i] = max(widths[i], columns(row[i]))
-		}
-	}
-	wide, _ := screen()
-	var out strings.Builder
-	for n, row := range rows {
-		line := ""
-		for i, w := range widths {
-			line += row[i] + strings.Repeat(" ", w-columns(row[i])+2)
-		}
-		line = cut(strings.TrimRight(line+clip(row[last], unlimited), " "), wide)
-		if n == 0 {
-			line = bold.paint(line)
-		}
-		out.WriteString(line + "\n")
-	}
-	return out.String()
-}
-
 // ago says roughly how long ago t was.
 func ago(t time.Time) string {
-	switch d := max(time.Since(t), 0); {
+	d := max(time.Since(t), 0)
+	switch {
 	case d < time.Minute:
 		return fmt.Sprintf("%ds ago", d/time.Second)
 	case d < time.Hour:
@@ -142,4 +77,12 @@ func ago(t time.Time) string {
 // indent sets text off as a quotation.
 func indent(text string) string {
 	return "    " + strings.ReplaceAll(plain(text), "\n", "\n    ")
+}
+
+// count returns a phrase such as "1 rule" or "2 rules".
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprint(n, " ", thing)
 }

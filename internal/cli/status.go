@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +30,7 @@ func statusCommand() *cli.Command {
 	}
 }
 
+// A status is what `kedge status` shows.
 type status struct {
 	Sessions []sessionStatus `json:"sessions"`
 	Jobs     []state.Job     `json:"jobs"`
@@ -50,27 +49,44 @@ type sessionStatus struct {
 	Agents  []state.Agent `json:"subagents"`
 }
 
+// latestRows is how many conversations, and how many jobs, are shown without --all.
+const latestRows = 15
+
 func showStatus(c *cli.Context) error {
-	ctx, stop := interruptible(c)
-	defer stop()
-	limit := 15
+	limit := latestRows
 	if c.Bool("all") {
 		limit = 0
 	}
-	for shown := ""; ; {
-		now, err := readStatus(openStore(), limit)
-		switch text := now.String(); {
+	if c.Bool("watch") {
+		return watchStatus(c, limit)
+	}
+	now, err := readStatus(openStore(), limit)
+	if c.Bool("json") {
+		return errors.Join(err, printJSON(now))
+	}
+	fmt.Print(now)
+	return err
+}
+
+// watchStatus shows the status every second until it is interrupted. It draws
+// over a terminal's screen, and elsewhere prints the status when it has changed.
+func watchStatus(c *cli.Context, limit int) error {
+	ctx, stop := interruptible(c)
+	defer stop()
+	shown := ""
+	for {
+		now, _ := readStatus(openStore(), limit) // What cannot be read now may be readable in a second.
+		switch {
 		case c.Bool("json"):
-			err = errors.Join(err, printJSON(now))
-		case c.Bool("watch") && ansi(os.Stdout):
-			_, high := screen()
-			fmt.Print("\x1b[H\x1b[K" + strings.ReplaceAll(now.within(high-1), "\n", "\n\x1b[K") + "\x1b[J")
-		case text != shown:
-			shown = text
-			fmt.Print(text)
-		}
-		if !c.Bool("watch") {
-			return err
+			if err := printJSON(now); err != nil {
+				return err
+			}
+		case ansi(os.Stdout):
+			_, height := screen()
+			redraw(now.within(height - 1))
+		case now.String() != shown:
+			shown = now.String()
+			fmt.Print(shown)
 		}
 		select {
 		case <-ctx.Done():
@@ -80,6 +96,16 @@ func showStatus(c *cli.Context) error {
 	}
 }
 
+// redraw replaces what is on the screen. It clears line by line, so that nothing flickers.
+func redraw(lines string) {
+	const (
+		home       = "\x1b[H"
+		clearLine  = "\x1b[K"
+		clearBelow = "\x1b[J"
+	)
+	fmt.Print(home + clearLine + strings.ReplaceAll(lines, "\n", "\n"+clearLine) + clearBelow)
+}
+
 // readStatus returns what it can read beside any error.
 func readStatus(store *state.Store, limit int) (status, error) {
 	sessions, sessionsErr := store.Sessions(limit)
@@ -87,74 +113,30 @@ func readStatus(store *state.Store, limit int) (status, error) {
 	saved, savedErr := proxy.Savings(store)
 	now := status{Sessions: []sessionStatus{}, Jobs: jobs, Proxy: saved}
 	for _, s := range sessions {
-		settings := config.Load(s.Project)
-		a := wholeAnchor(s, settings)
-		for i, agent := range s.Agents {
-			if agent.Silent(time.Now()) {
-				s.Agents[i].Close()
-			}
-		}
-		now.Sessions = append(now.Sessions, sessionStatus{
-			ID: s.ID, Host: s.Host, Project: s.Project, Updated: s.Updated, Ended: s.Ended, Task: a.Task, Rules: len(a.Rules),
-			Tokens: text.Tokens(a.Render(anchor.Conversation, anchor.Budget{Tokens: settings.Anchor.MaxTokens})),
-			Agents: append([]state.Agent{}, s.Agents...),
-		})
+		now.Sessions = append(now.Sessions, statusOf(s))
 	}
 	return now, errors.Join(sessionsErr, jobsErr, savedErr)
 }
 
-// within is the text in at most so many lines, since a screen that scrolls loses
-// the newest rows. The oldest conversations and jobs go first.
-func (s status) within(lines int) string {
-	s.Sessions, s.Jobs = s.Sessions[:min(len(s.Sessions), max(lines, 1))], s.Jobs[:min(len(s.Jobs), lines)]
-	for {
-		rows := slices.Collect(strings.Lines(s.String()))
-		switch {
-		case len(rows) <= lines || max(len(s.Sessions), len(s.Jobs)) <= 1:
-			return strings.Join(rows[:min(len(rows), lines)], "")
-		case len(s.Jobs) > len(s.Sessions):
-			s.Jobs = s.Jobs[:len(s.Jobs)-1]
-		default:
-			s.Sessions = s.Sessions[:len(s.Sessions)-1]
+func statusOf(s *state.Session) sessionStatus {
+	settings := config.Load(s.Project)
+	a := wholeAnchor(s, settings)
+	agents := []state.Agent{} // An empty list prints as [], not null.
+	for _, agent := range s.Agents {
+		if agent.Silent(time.Now()) {
+			agent.Close()
 		}
+		agents = append(agents, agent)
 	}
-}
-
-func (s status) String() string {
-	var sessions, agents [][]string
-	for _, c := range s.Sessions {
-		id := clip(state.ShortID(c.ID), 32)
-		active := ago(c.Updated)
-		if c.Ended {
-			active = "ended " + active
-		}
-		size := fmt.Sprintf("%s, %s", count(c.Rules, "rule"), count(c.Tokens, "token"))
-		sessions = append(sessions, []string{id, c.Host, clip(filepath.Base(c.Project), 16), active, size, c.Task})
-		for _, a := range c.Agents {
-			if a.Live() || time.Since(a.Active) < time.Hour {
-				agents = append(agents, []string{clip(a.ID, 20), id, clip(a.Type, 24), string(a.Status), ago(a.Active), fmt.Sprint(a.Tasks)})
-			}
-		}
+	return sessionStatus{
+		ID:      s.ID,
+		Host:    s.Host,
+		Project: s.Project,
+		Updated: s.Updated,
+		Ended:   s.Ended,
+		Task:    a.Task,
+		Rules:   len(a.Rules),
+		Tokens:  text.Tokens(a.Render(anchor.Conversation, anchor.Budget{Tokens: settings.Anchor.MaxTokens})),
+		Agents:  agents,
 	}
-	text := "No conversations yet. `kedge doctor` checks that the hooks run.\n"
-	if len(sessions) > 0 {
-		text = table([]string{"CONVERSATION", "HOST", "PROJECT", "ACTIVE", "ANCHOR", "TASK"}, sessions)
-	}
-	if len(agents) > 0 {
-		text += "\n" + table([]string{"SUBAGENT", "CONVERSATION", "TYPE", "STATUS", "ACTIVE", "TASKS DONE"}, agents)
-	}
-	if len(s.Jobs) > 0 {
-		text += "\n" + jobTable(s.Jobs)
-	}
-	if s.Proxy.Requests > 0 {
-		text += fmt.Sprintf("\nProxy, %s active in the last day: %s", count(s.Proxy.Threads, "thread"), savingsText(s.Proxy.Savings))
-	}
-	return text
-}
-
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprint(n, " ", thing)
 }
