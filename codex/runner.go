@@ -51,6 +51,7 @@ func (r Runner) settle(j state.Job) (_ state.Job, err error) {
 			err = r.Store.SaveJob(j, last)
 		}
 	}
+	j.Changes = r.standing(j)
 	j.Awaited = j.Ended() && r.Store.ReaderLock(j.ID).InUse()
 	return j, err
 }

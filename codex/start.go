@@ -141,6 +141,9 @@ func (r Runner) dispatch(o order, to anchor.Audience) (state.Job, error) {
 	if rules != "" {
 		o.Prompt = rules + "\n\n" + o.Prompt
 	}
+	if o.writes() {
+		o.Job.Checkout = checkoutOf(o.Job.Dir)
+	}
 	j, err := spawn(o)
 	if err != nil || j.Session == "" {
 		return j, err

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"sync"
 	"time"
 
-	"kedge/codex/launch"
+	"kedge/internal/proc"
 	"kedge/internal/proxy/daemon"
-	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -28,169 +26,151 @@ const (
 type worker struct {
 	Runner
 	order
+	// stop ends the job early. Its cause is a halt.
 	stop context.CancelCauseFunc
-	held []func() // the releases of its locks
+	// announce stores the job and sends the receipt. Only its first call does anything.
+	announce func() error
+	// held has the releases of the locks that the job holds.
+	held []func()
 
-	mu      sync.Mutex // guards stream, and keeps saves in order
+	saving sync.Mutex // keeps saves in order
+
+	mu      sync.Mutex // guards the fields below
 	stream  stream
 	unsaved bool
 }
 
-// Work is the life of a worker process: it reads an order from in, writes a
+// Work is the life of a worker process. It reads an order from in, writes a
 // receipt to out, and runs the job to its end.
 func (r Runner) Work(ctx context.Context, in io.Reader, out io.Writer) error {
-	debug.SetMemoryLimit(14 << 20) // a soft limit: collect before the heap doubles
-	w := &worker{Runner: r}
-	ctx, w.stop = context.WithCancelCause(ctx)
-	defer w.stop(nil)
+	w := &worker{Runner: r, unsaved: true}
 	if err := json.NewDecoder(in).Decode(&w.order); err != nil {
 		return fmt.Errorf("reading the order: %w", err)
 	}
-	job := w.order.Job
-	w.stream = stream{job: job}
-	w.unsaved = true
+	w.Settings.Codex = w.Codex
+	w.stream.job = w.order.Job
+	w.stream.job.EndsWithHost = proc.EndsWithHost()
 
-	err := state.ErrNoHome
-	if r.Store.Dir != "" {
-		var release func()
-		if release, err = r.Store.WorkerLock(job.ID).Take(ctx); err == nil {
-			defer release()
-			err = w.save()
-		}
+	if r.Store.Dir == "" {
+		return sendReceipt(out, state.Job{}, state.ErrNoHome)
 	}
+	release, err := r.Store.WorkerLock(w.order.Job.ID).Take(ctx)
 	if err != nil {
-		return errors.Join(err, json.NewEncoder(out).Encode(receipt{Error: err.Error()}))
+		return sendReceipt(out, state.Job{}, err)
 	}
-	if err := json.NewEncoder(out).Encode(receipt{Job: job}); err != nil {
-		return err
-	}
-
-	go w.watch(ctx)
-	err = w.run(ctx)
-	w.update(func(s *stream) {
-		if err == nil && job.Review {
-			err = s.checkReview(w.Unseen)
-		}
-		s.events = append(s.events, end(&s.job, err))
+	defer release()
+	w.announce = sync.OnceValue(func() error {
+		job := w.current()
+		return sendReceipt(out, job, w.save())
 	})
-	err = w.save()
-	for _, release := range w.held {
-		release()
-	}
+
+	err = w.work(ctx)
 	if err != nil {
-		r.Store.RecordFault("job "+job.ID, err)
+		r.Store.RecordFault("job "+w.order.Job.ID, err)
 	}
 	return err
 }
 
+// sendReceipt tells the caller how the job stands, or why there is none, and returns that failure.
+func sendReceipt(out io.Writer, job state.Job, failure error) error {
+	r := receipt{Job: job}
+	if failure != nil {
+		r = receipt{Error: failure.Error()}
+	}
+	return errors.Join(failure, json.NewEncoder(out).Encode(r))
+}
+
+// work runs the job and stores its result.
+func (w *worker) work(ctx context.Context) error {
+	defer func() {
+		for _, release := range w.held {
+			release()
+		}
+	}()
+	running, stop := context.WithCancelCause(ctx)
+	w.stop = stop
+	go repeat(running, checkEvery, w.checkForCancel)
+	failure := w.run(running)
+	stop(nil)
+
+	if err := w.announce(); err != nil {
+		return err
+	}
+	w.update(func(s *stream) {
+		if failure == nil && s.job.Review {
+			failure = s.checkReview(w.Unseen)
+		}
+		s.events = append(s.events, end(&s.job, failure))
+	})
+	return w.saveResult(ctx)
+}
+
 // run takes the job through its queue and Codex, and says why it is not done.
 func (w *worker) run(ctx context.Context) error {
-	if err := w.queue(ctx); err != nil {
-		return stopped(ctx, err)
+	if err := w.makeWorktree(ctx); err != nil {
+		return whyStopped(ctx, err)
 	}
-	// While it queued, another job may have made its folder a link.
+	if err := w.queue(ctx); err != nil {
+		return whyStopped(ctx, err)
+	}
+	// While the job queued, another may have made its folder a link.
 	if err := w.allowed(); err != nil {
 		return err
 	}
 	if err := daemon.Ensure(w.Store); err != nil {
 		return err
 	}
+	w.takeSnapshot(ctx)
+	defer w.recordChanges(context.WithoutCancel(ctx))
 	if ctx.Err() != nil {
-		return stopped(ctx, nil)
+		return whyStopped(ctx, nil)
 	}
+
+	// The caller hears of the job only now, so that it can tell a job that has
+	// started from one that waits, and its own later edits from the snapshot.
 	w.update((*stream).begin)
-	ctx, cancel := context.WithTimeoutCause(ctx, w.Codex.Timeout, halt{state.JobTimedOut,
-		fmt.Sprintf("it ran for %v without finishing; allow more with the timeout or codex.timeout", w.Codex.Timeout)})
-	defer cancel()
-
-	stdout, stderr := &lineWriter{each: w.event}, &tailWriter{}
-	l := launch.Run{JobID: w.order.Job.ID, Dir: w.order.Job.Dir, Task: w.Prompt, Args: w.args()}
-	p, err := launch.Start(ctx, w.Codex, w.Store.Dir, l, stdout, stderr)
-	if err != nil {
-		return stopped(ctx, err)
+	if err := w.announce(); err != nil {
+		return err
 	}
-	keep := context.AfterFunc(ctx, p.Stop)
-	code, err := p.Wait()
-	interrupted := !keep()
-	stdout.flush()
-
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	s := &w.stream
-	switch {
-	case w.overrun():
-		err = stopped(ctx, nil)
-	case s.answered() && (interrupted || err == nil && code == 0):
-		return nil // an answer that beat the cancel or the clock still counts
-	case interrupted:
-		err = stopped(ctx, nil)
-	case err == nil:
-		err = explain(s, code, stderr.String(), w.version)
-	}
-	said := text.Mask(stderr.String())
-	s.job.Stderr = said
-	s.log(text.Tail(said, maxExcerpt))
-	return err
+	go repeat(ctx, saveEvery, w.saveProgress)
+	return w.runCodex(ctx)
 }
 
-// stopped returns why ctx has ended, or else err.
-func stopped(ctx context.Context, err error) error {
+// whyStopped returns why ctx has ended, or err if it has not.
+func whyStopped(ctx context.Context, err error) error {
 	if h, ok := errors.AsType[halt](context.Cause(ctx)); ok {
 		return h
-	} else if ctx.Err() != nil {
+	}
+	if ctx.Err() != nil {
 		return errors.New("its worker was told to stop by a signal")
 	}
 	return err
 }
 
-func (w *worker) version() string {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	if _, output, err := launch.Probe(ctx, w.Codex, w.Store.Dir, "--version"); err == nil {
-		return gist(output)
-	}
-	return "version unknown"
-}
-
-// event takes in one line of Codex's output.
-func (w *worker) event(line []byte, cut bool) {
-	var thread string
-	w.update(func(s *stream) {
-		known := s.job.Thread
-		if s.read(line, cut); known == "" {
-			thread = s.job.Thread
-		}
-		if w.overrun() {
-			w.stop(halt{state.JobFailed, fmt.Sprintf("the reviewer took more than %d steps; narrow the review with a focus, or raise review.max_steps", w.MaxSteps)})
-		}
-	})
-	if thread == "" {
-		return
-	}
-	// The lock is how kedge knows this Codex when it calls; the id is how the job is resumed.
-	ctx, cancel := context.WithTimeout(context.Background(), checkEvery)
-	defer cancel()
-	_ = w.take(ctx, threadTurn(thread), "")
-	_ = w.save() // the next save makes up for a failure
-}
-
-func (w *worker) overrun() bool { return w.MaxSteps > 0 && w.stream.steps > w.MaxSteps }
-
-// watch looks out for a cancel and saves progress, until ctx ends.
-func (w *worker) watch(ctx context.Context) {
-	check, save := time.Tick(checkEvery), time.Tick(saveEvery)
+// repeat calls do at each interval until ctx ends.
+func repeat(ctx context.Context, interval time.Duration, do func()) {
+	ticks := time.Tick(interval)
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-save:
-			_ = w.save() // the next save makes up for a failure
-		case <-check:
-			if w.Store.CancelAsked(w.order.Job.ID) {
-				w.stop(halt{state.JobCancelled, "it was cancelled"})
-			}
+		case <-ticks:
+			do()
 		}
 	}
+}
+
+func (w *worker) checkForCancel() {
+	if w.Store.CancelAsked(w.order.Job.ID) {
+		w.stop(halt{state.JobCancelled, "it was cancelled"})
+	}
+}
+
+// current returns the job as it stands.
+func (w *worker) current() state.Job {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.stream.job
 }
 
 func (w *worker) update(change func(*stream)) {
@@ -200,16 +180,39 @@ func (w *worker) update(change func(*stream)) {
 	w.unsaved = true
 }
 
+// save stores the job if it has changed. It does not hold w.mu while it waits
+// for the store, since Codex would then wait too.
 func (w *worker) save() error {
+	w.saving.Lock()
+	defer w.saving.Unlock()
+
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	s := &w.stream
-	if !w.unsaved {
+	job, events, unsaved := w.stream.job, w.stream.events, w.unsaved
+	w.stream.events = nil
+	w.unsaved = false
+	w.mu.Unlock()
+	if !unsaved {
 		return nil
 	}
-	err := w.Store.SaveJob(s.job, s.events...)
-	if err == nil {
-		s.events, w.unsaved = nil, false
+
+	err := w.Store.SaveJob(job, events...)
+	if err != nil {
+		w.update(func(s *stream) { s.events = append(events, s.events...) })
 	}
 	return err
+}
+
+// saveProgress is save for a job that goes on. The next save makes up for a failure.
+func (w *worker) saveProgress() { _ = w.save() }
+
+// saveResult stores the ended job. The answer is nowhere else, so on a full
+// disk or a held lock it tries until it works, or until the worker gets a signal.
+func (w *worker) saveResult(ctx context.Context) error {
+	for pause := saveEvery; ; pause = min(2*pause, 2*time.Second) {
+		err := w.save()
+		if err == nil || ctx.Err() != nil || errors.Is(err, state.ErrNewer) {
+			return err
+		}
+		time.Sleep(pause)
+	}
 }
