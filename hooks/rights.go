@@ -41,7 +41,11 @@ func (s *step) noteCaller() {
 		}
 		return
 	}
-	command := host.ToolNamed(s.event.text("tool_name")).Command(input)
+	tool := host.ToolNamed(s.event.text("tool_name"))
+	command := tool.Command(input)
+	if tool.Role == host.Other {
+		command = input.Get("command").Str // It may be a shell that kedge does not know.
+	}
 	if command == "" {
 		return
 	}
@@ -57,6 +61,12 @@ func (s *step) noteCaller() {
 func (s *step) toolWrites(tool string, input gjson.Result) bool {
 	if tool == "codex_job" {
 		return changesFiles(input.Get("action").Str)
+	}
+	if tool != "wsl_codex" {
+		return false
+	}
+	if !input.IsObject() {
+		return true // What cannot be read may do anything.
 	}
 	return input.Get("write").Bool() || input.Get("worktree").Bool() || s.jobWrites(input.Get("resume").Str)
 }

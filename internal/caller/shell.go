@@ -98,8 +98,16 @@ func modelHasShell(session *state.Session) bool {
 // first of its turn, or if it would otherwise get more than it should.
 func NoteCommand(session *state.Session, use state.ToolUse, namesKedge bool) {
 	last := session.Command
-	if last == nil || namesKedge || last.Asked {
+	if last == nil || namesKedge {
 		session.Command = &use
+		return
+	}
+	if last.Asked {
+		// The question may still be open while other agents work. Once the
+		// same agent goes on, its answer is spent.
+		if use.Agent == last.Agent {
+			session.Command = &use
+		}
 		return
 	}
 	fromSubagent := use.Agent != "" && last.Agent == ""

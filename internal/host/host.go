@@ -111,6 +111,7 @@ var (
 	}
 	Any = Host{
 		Title:       "an unknown host",
+		Permissions: RuleLists, // Other hosts copy Claude Code's hooks and settings.
 		ToolContext: PreToolUse,
 		CallLimit:   50 * time.Second,
 		ResultLimit: 36_000,
