@@ -24,7 +24,7 @@ const (
 )
 
 var (
-	negations = words{"do not", "not", "never", "no more", "no", "avoid", "stop", "without", "不要", "不许", "不准", "不能", "不可以", "不用", "禁止", "别", "不"}
+	negations = words{"not", "no", "不能", "不可以", "不用", "不"}
 	// These forbid a change with no verb: "leave the tests alone".
 	untouchable = words{"alone", "off limits", "off-limits"}
 	// What follows one of these is the rejected half of "use X, not Y".
@@ -33,15 +33,14 @@ var (
 	reasons    = words{"unless", "without asking", "without my", "because", "until", "除非", "因为"}
 	listJoints = words{"and", "or", "nor", "和", "或", "以及", "、"}
 	// These verbs are no synonyms of "change" or "add", though the same patterns take them.
-	narrowVerbs = words{"remove", "delete", "move", "rename", "revert", "break", "leave", "删除", "删"}
+	narrowVerbs = words{"remove", "delete", "move", "rename", "revert", "删除", "删"}
 
 	fillers = words{
-		"a", "an", "the", "any", "all", "new", "more", "existing", "my", "our", "this", "that", "it", "them", "i", "we", "you", "to",
-		"of", "in", "on", "for", "with", "under", "about", "is", "are", "be", "can", "must", "should", "please", "lets", "and", "or",
-		"but", "so", "also", "just", "now", "again", "anymore", "too", "ever", "always", "only", "actually", "ok", "okay", "yes", "instead",
-		"if", "need", "want", "leave", "file", "files", "folder", "directory", "rule", "restriction",
-		"现在", "任何", "所有", "新", "必须", "统一", "文件", "目录", "之前", "刚才", "关于", "那条", "这条", "规则", "限制", "说", "的", "了",
-		"吧", "请", "你", "我", "都", "再", "也", "要",
+		"a", "an", "the", "this", "any", "all", "new", "more", "my", "that", "it", "i", "you", "to", "of", "in", "on", "for", "with",
+		"under", "about", "is", "are", "must", "please", "or", "just", "now", "again", "anymore", "too", "always", "only",
+		"actually", "yes", "instead", "if", "need", "want", "leave", "file", "files", "folder", "rule", "restriction",
+		"现在", "任何", "新", "必须", "文件", "之前", "刚才", "关于", "那条", "规则", "限制", "的", "了", "吧", "请", "你",
+		"都", "再", "要",
 	}
 	dependencyWords = words{"deps", "library", "libraries", "packages"}
 
@@ -92,7 +91,7 @@ func (c *claim) read(s string) string {
 		c.verb = changeVerb
 		return rest
 	}
-	if rest, ok := negations.cut(s); ok {
+	if rest, ok := (either{bans, chineseBans, negations}).cut(s); ok {
 		c.forbids = true
 		return rest
 	}
@@ -100,7 +99,7 @@ func (c *claim) read(s string) string {
 		c.verb = kind
 		return rest
 	}
-	if rest, ok := (either{lastingWords, fillers}).cut(s); ok {
+	if rest, ok := (either{lastingWords, fillers, links}).cut(s); ok {
 		return rest
 	}
 	rest := skipWord(s)

@@ -115,17 +115,17 @@ var (
 	joiners = words{"and", "but", "so", "then", "also"}
 	// After a joiner, these start an order of their own.
 	newOrders = words{
-		"do not", "never", "always", "only", "make sure", "keep", "please", "avoid", "leave", "no", "then", "just",
-		"remember", "from now on", "you can", "follow",
+		"do not", "never", "always", "only", "keep", "please", "avoid", "leave", "no", "then", "just", "from now on",
+		"you can", "follow",
 	}
 	// These set a limit on the order before them.
 	provisos = words{"without changing", "without touching", "without modifying", "without breaking", "without adding", "while keeping"}
 	// These start an order with no joiner, in a prompt that has no punctuation.
 	runOnOrders = words{"do not", "don't", "don’t", "dont", "never", "always"}
 	// After one of these, the clause is not complete.
-	openEnds = words{"to", "please", "and", "but", "also", "just", "you", "we", "i", "they", "should", "must", "so", "then"}
+	openEnds = words{"to", "please", "and", "but", "you", "we", "i", "they", "should", "must"}
 	// A clause that holds one of these may have a second verb: "see why they don't load".
-	subordinators = words{"why", "if", "whether", "when", "because", "that", "which", "where", "sure", "so", "how", "what"}
+	subordinators = words{"why", "if", "when", "because", "that", "where", "how", "what"}
 )
 
 // isSpacePause reports whether a space separates two clauses.

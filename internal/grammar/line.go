@@ -54,11 +54,9 @@ const (
 )
 
 var (
-	ruleHeadings = words{
-		"rules", "constraints", "restrictions", "conventions", "guidelines", "约束", "约束条件", "限制", "规则", "规范",
-	}
+	ruleHeadings = words{"rules", "constraints", "conventions", "guidelines", "约束", "限制", "规则", "规范"}
 	// These rules are the product's, and not rules for the model.
-	productHeadings = words{"business rules", "validation rules", "game rules", "业务规则", "校验规则", "游戏规则"}
+	productHeadings = words{"business rules", "validation rules", "业务规则", "校验规则"}
 	banHeadings     = words{"do not", "never", "avoid", "must not", "禁止", "不要", "严禁"}
 )
 
@@ -80,9 +78,7 @@ func listUnder(title string) listKind {
 }
 
 // No sentence ends with one of these.
-var danglingWords = words{
-	"the", "a", "an", "any", "of", "to", "in", "for", "with", "from", "under", "and", "or", "never", "unless", "without",
-}
+var danglingWords = words{"the", "a", "any", "of", "to", "in", "for", "with", "under", "and", "or", "never"}
 
 // IsWrapped reports whether the sentence that ends line runs on into next.
 func IsWrapped(line, next string) bool {

@@ -40,6 +40,8 @@ func foldRune(r rune) rune {
 		return ' '
 	case r == '’':
 		return '\''
+	case r == '您':
+		return '你'
 	case isHan(r):
 		return simplify(r)
 	}
@@ -56,20 +58,18 @@ func simplify(r rune) rune {
 // These are the characters of the cues that differ in traditional Chinese. Each
 // stands at the same offset in both strings.
 const (
-	traditional = "並亂佈併來個們僅儘優別刪則剛創劃動務區問啟嗎嚮嚴圖執報壞實寫將對幫庫廢彆彈後從復應戲戶採換搆擇擊據擬" +
-		"敗數於時暫會東條業構標樣檔氣沒況測準溝滾潰為無煩爲狀現發盡瞭確碼箇範簡約級終組結絕給統經維編繼續纔興" +
-		"萬著裏裝裡製複覆規計討記設許訴註試話誌認語誤說調請論謝識譯變讓資賴跤輕輪輯輸迴這遊運過遠遷選還邊釋鈕" +
-		"銷錄錯錶開關階隨隻響頁項須題顏願類顯風餘驗驟體髮鬚麵麼點齣"
-	simplified = "并乱布并来个们仅尽优别删则刚创划动务区问启吗向严图执报坏实写将对帮库废别弹后从复应戏户采换构择击据拟" +
-		"败数于时暂会东条业构标样档气没况测准沟滚溃为无烦为状现发尽了确码个范简约级终组结绝给统经维编继续才兴" +
-		"万着里装里制复复规计讨记设许诉注试话志认语误说调请论谢识译变让资赖交轻轮辑输回这游运过远迁选还边释钮" +
-		"销录错表开关阶随只响页项须题颜愿类显风余验骤体发须面么点出"
+	traditional = "並亂佈併來個們僅儘優別刪則剛創劃動務區問啟嗎嚮嚴圖執報壞實寫將對幫庫廢彆彈後從復應戶採換搆擇擊據擬敗" +
+		"數於時暫會東條業構標樣檔氣沒況測準溝滾潰為無爲狀現發盡瞭確碼箇範簡約級終組結絕給統經維編繼續纔興萬著" +
+		"裏裝裡製複覆規計討記設許訴註試話誌認語誤說調請論謝識譯變讓資賴跤輯輸迴這運過遠選還邊邏釋鈕銷錄錯錶開" +
+		"關階隨隻響頁項須題顏願類顯風餘驗驟體髮鬚麵麼點齣"
+	simplified = "并乱布并来个们仅尽优别删则刚创划动务区问启吗向严图执报坏实写将对帮库废别弹后从复应户采换构择击据拟败" +
+		"数于时暂会东条业构标样档气没况测准沟滚溃为无为状现发尽了确码个范简约级终组结绝给统经维编继续才兴万着" +
+		"里装里制复复规计讨记设许诉注试话志认语误说调请论谢识译变让资赖交辑输回这运过远选还边逻释钮销录错表开" +
+		"关阶随只响页项须题颜愿类显风余验骤体发须面么点出"
 )
 
 // These verbs take "n't", which people type with or without its apostrophe.
-var contractedVerbs = words{
-	"do", "does", "did", "is", "are", "was", "were", "has", "have", "should", "must", "would", "could",
-}
+var contractedVerbs = words{"do", "does", "did", "is", "are", "have", "should", "must", "would", "could"}
 
 // spellOut returns the full form of a contraction or a chat spelling.
 func spellOut(word string) string {

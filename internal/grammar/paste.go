@@ -4,8 +4,8 @@ import "strings"
 
 // A heading that holds one of these, or one of the reportingVerbs, announces somebody else's text.
 var textIntroductions = words{
-	"replied", "reads", "suggested", "answered", "quote", "excerpt", "translate", "summarize", "summarise", "proofread",
-	"this email", "this text", "this article", "写道", "原文", "回复说", "回复如下", "翻译",
+	"replied", "reads", "suggested", "quote", "translate", "summarize", "this email", "this text",
+	"写道", "原文", "回复说", "翻译",
 }
 
 // IntroducesSpeech reports whether a line announces somebody else's words, as

@@ -24,22 +24,23 @@ func stopToComma(r rune) rune {
 
 var (
 	yesOrNo = words{
-		"yes", "yep", "yeah", "yup", "y", "sure", "ok", "okay", "no", "nope", "n", "agreed", "approved", "correct", "sounds good",
-		"是", "是的", "对", "对的", "好", "好的", "行", "可以", "同意", "确认", "要", "需要", "不", "不是", "不用", "不要", "不需要", "不同意",
+		"yes", "yep", "yeah", "y", "sure", "ok", "okay", "no", "nope", "approved", "sounds good", "yup", "agreed",
+		"correct", "是", "是的", "好的", "需要", "对", "好", "行", "可以", "同意", "确认", "要", "不", "不是", "不用",
+		"不要", "不同意", "对的", "不需要",
 	}
 	// These tell the model to do what it has proposed, or to carry on.
 	goAheads = words{
-		"go ahead", "go on", "go for it", "do it", "do that", "do so", "please do", "continue", "proceed", "carry on", "keep going",
-		"try again", "next", "继续", "开始", "执行", "就这样", "就这么做", "下一步",
+		"go ahead", "go on", "do it", "do that", "please do", "continue", "proceed", "keep going", "try again", "next",
+		"go for it", "carry on", "继续", "开始", "执行", "就这样", "下一步",
 	}
 	// These add nothing to a short answer.
-	softeners = words{"please", "lets", "now", "then", "and", "just", "请", "那", "吧", "了", "啊", "的", ".", ",", "~"}
+	softeners = words{"please", "lets", "now", "请", "那", "吧", "了", "啊", ".", ","}
 	// pick matches a choice among things that the model offered.
 	pick = seq{
-		maybe{words{"go with", "use", "do", "take", "try", "pick", "i prefer", "implement", "the", "用", "选", "选择", "选项", "按", "按照", "采用"}},
+		maybe{words{"go with", "use", "do", "take", "try", "implement", "the", "用", "选", "选择", "选项", "按", "采用"}},
 		either{
-			seq{words{"option", "approach", "plan", "方案", "第"}, either{wordTest(isLabel), words{"一", "二", "三", "四"}}},
-			words{"first one", "second one", "third one", "last one", "former", "latter", "both", "all of them", "都要", "前者", "后者"},
+			seq{words{"option", "approach", "plan", "方案", "第"}, either{wordTest(isLabel), words{"一", "二", "三"}}},
+			words{"first one", "second one", "last one", "former", "latter", "both", "all of them", "都要", "前者", "后者"},
 			seq{wordTest(isLabel), either{end{}, words{"and", "please", "和", "、"}}},
 		},
 	}
@@ -103,14 +104,15 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || r == '_' }
 var (
 	// A prompt that opens with one of these corrects what came before.
 	objections = words{
-		"no", "nope", "not", "wait", "stop", "hold on", "actually", "sorry", "oops", "but", "do not", "undo", "revert", "cancel",
-		"不", "别", "等等", "等一下", "停", "但是", "其实", "还是",
+		"no", "not", "wait", "stop", "hold on", "actually", "sorry", "but", "do not", "undo", "revert", "nope", "oops",
+		"cancel", "不", "别", "等等", "停", "但是", "其实", "还是", "等一下",
 	}
 	// So does one that holds one of these.
 	amendments = words{
-		"instead", "i meant", "i mean", "i said", "never mind", "nevermind", "scratch that", "forget it", "forget that", "second thought",
-		"changed my mind", "after all", "rather", "that is wrong", "not what i", "no longer", "anymore", "too", "as well", "also",
-		"算了", "不对", "错了", "我是说", "我的意思", "改成", "改为", "换成", "改回", "撤销", "撤回", "取消", "而是", "也要", "也改", "不用了", "不要了",
+		"instead", "i meant", "i mean", "i said", "never mind", "scratch that", "forget it", "second thought", "rather",
+		"that is wrong", "not what i", "no longer", "anymore", "too", "as well", "also", "nevermind", "changed my mind",
+		"算了", "不对", "错了", "我是说", "改成", "换成", "改回", "撤销", "取消", "而是", "也要", "不用了", "不要了",
+		"改为", "我的意思",
 	}
 )
 
@@ -124,20 +126,20 @@ func IsCorrection(s string) bool {
 
 var (
 	// The user says outright that the work is new.
-	newWorkWords = words{"new task", "next task", "another task", "new feature", "next feature", "moving on", "move on to", "新任务", "下一个任务", "新需求", "换个"}
+	newWorkWords = words{"new task", "next task", "new feature", "moving on", "新任务", "下一个任务", "新需求", "换个"}
 	// These verbs start a piece of work.
 	startVerbs = words{
-		"implement", "build", "create", "write", "add", "refactor", "migrate", "design", "set up", "investigate", "fix", "review",
-		"实现", "开发", "创建", "编写", "重构", "迁移", "设计", "新增", "添加", "增加", "修复", "优化", "更新", "写",
+		"implement", "build", "create", "write", "add", "refactor", "migrate", "fix", "review", "design",
+		"实现", "开发", "创建", "重构", "新增", "添加", "修复", "优化", "更新", "写", "增加",
 	}
 	// With one of these, a request leans on the work in hand.
-	followUpWords = words{"also", "too", "again", "still", "it", "this", "that", "them", "也", "还是", "再", "这个", "它", "刚才"}
+	followUpWords = words{"also", "too", "again", "still", "it", "this", "that", "也", "还是", "再", "这个"}
 )
 
 // StartsNewWork reports whether a prompt clearly turns to another piece of work.
 func StartsNewWork(s string) bool {
 	key := opening(s)
-	rest, _ := maybe{smallTalk, leadIns, chineseLeadIns, softeners, words{"next", "现在", "接下来"}}.cut(key)
+	rest, _ := maybe{smallTalk, leadIn, softeners, words{"next", "现在", "接下来"}}.cut(key)
 	_, picks := pick.cut(rest)
 	return newWorkWords.in(key) || (startVerbs.opens(rest) && !followUpWords.in(key) && !picks)
 }

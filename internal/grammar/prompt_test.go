@@ -3,18 +3,18 @@ package grammar
 import "testing"
 
 const (
-	smallTalkWordings = "{thanks|Thank you!|thx|great|good|nice|cool|perfect|awesome|hi, how are you?|hello|hey|hmm|LGTM|looks good|got it|makes sense|done|sorry|that works|it works|alright|👍}"
-	chineseSmallTalk  = "{你好|您好|在吗？|谢谢|多谢|嗯|不错|很好|收到|明白了|没问题|辛苦了|謝謝}"
+	smallTalkWordings = "{thanks|Thank you!|thx|great|good|nice|cool|perfect|awesome|hi, how are you?|hello|hey|hmm|LGTM|looks good|got it|done|sorry|that works|it works|alright|👍}"
+	chineseSmallTalk  = "{你好|您好|谢谢|嗯|不错|很好|收到|明白了|没问题|辛苦了|謝謝}"
 )
 
 var answerWordings = []string{
-	"{yes|Yep.|yeah|yup|y|sure|ok|okay|no|nope|n|agreed|approved|correct|sounds good}",
-	"{|yes, |ok |great, |please |let's }{go ahead|go on|go for it|do it|do that|do so|please do|continue|proceed|carry on|keep going|try again|next}",
+	"{yes|Yep.|yeah|yup|y|sure|ok|okay|no|nope|agreed|approved|correct|sounds good}",
+	"{|yes, |ok |great, |please |let's }{go ahead|go on|go for it|do it|do that|please do|continue|proceed|carry on|keep going|try again|next}",
 	"{2|b|1,3|1 and 2|#2|A please}",
-	"{|go with |use |do |take |try |pick |I prefer |implement |yes, }{option 2|approach B|plan a|the first one|the second one|the third one|the last one|the former|the latter|both|all of them}",
+	"{|go with |use |do |take |try |implement |yes, }{option 2|approach B|plan a|the first one|the second one|the last one|the former|the latter|both|all of them}",
 	"{是|是的|对|对的|好|好的|行|可以|同意|确认|要|需要|不|不是|不用|不要|不需要|不同意}",
-	"{|好的，|请|那}{继续|开始|执行|就这样|就这么做|下一步}{|吧|啊}",
-	"{|用|选|选择|按|按照|采用}{方案A|选项 2|第一个|方案二|方案三|方案四|前者|后者}",
+	"{|好的，|请|那}{继续|开始|执行|就这样|下一步}{|吧|啊}",
+	"{|用|选|选择|按|采用}{方案A|选项 2|第一个|方案二|方案三|前者|后者}",
 }
 
 func TestIsAnswer(t *testing.T) {
@@ -36,23 +36,23 @@ func TestIsCorrection(t *testing.T) {
 	checkWordings(t, IsCorrection, true,
 		"{no|nope|wait|stop|hold on|actually|sorry|oops|but|not that|don't|undo|revert|cancel}, the other one",
 		"{oh|ah|well|ok|hmm} wait",
-		"rename it {instead|after all|too|as well}", "ok do the backend too",
-		"it's the other one, {I meant|I mean|I said|never mind|nevermind|scratch that|forget it|forget that|on second thought|I changed my mind|that's wrong|not what I wanted}",
+		"rename it {instead|too|as well}", "ok do the backend too",
+		"it's the other one, {I meant|I mean|I said|never mind|nevermind|scratch that|forget it|on second thought|I changed my mind|that's wrong|not what I wanted}",
 		"we {no longer need it|don't need it anymore|would rather rename it|also need the backend}", "you can edit the tests now",
 		"{不|别|等等|等一下|停|但是|其实|还是|哦不}，另一个", "算了，不删了",
-		"这个{不对|错了|改成蓝色|改为蓝色|换成蓝色|改回去|撤销|撤回|取消|也要|也改|不用了|不要了}", "嗯{我是说|我的意思是}另一个",
+		"这个{不对|错了|改成蓝色|改为蓝色|换成蓝色|改回去|撤销|取消|也要|不用了|不要了}", "嗯{我是说|我的意思是}另一个",
 	)
 	checkWordings(t, IsCorrection, false, "yep", "thanks", "add a search page", "notify the owner", "修复登录问题")
 }
 
 func TestStartsNewWork(t *testing.T) {
 	checkWordings(t, StartsNewWork, true,
-		"{new task|next task|another task|new feature|next feature|moving on|let's move on to}: the login loop",
-		"{Great. Now|next,|can you} {implement|build|create|write|add|refactor|migrate|design|set up|investigate|fix|review} the export",
-		"{新任务|下一个任务|新需求|换个话题}：登录", "{接下来|现在|请}{实现|开发|创建|编写|重构|迁移|设计|新增|添加|增加|修复|优化|写}登录功能",
+		"{new task|next task|new feature|moving on}: the login loop",
+		"{Great. Now|next,|can you} {implement|build|create|write|add|refactor|migrate|design|fix|review} the export",
+		"{新任务|下一个任务|新需求|换个话题}：登录", "{接下来|现在|请}{实现|开发|创建|重构|新增|添加|增加|修复|优化|写}登录功能",
 	)
 	checkWordings(t, StartsNewWork, false,
-		"ok", "why 50?", "implement option 2", "fix {it|this|that|them|the test too|the test again}", "also add a test", "修复{这个|它|刚才的}",
+		"ok", "why 50?", "implement option 2", "fix {it|this|that|the test too|the test again}", "also add a test", "修复这个",
 	)
 }
 

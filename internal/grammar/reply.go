@@ -13,30 +13,30 @@ const replyEnd = 2000
 var (
 	// A sentence of a reply that opens with one of these tells nothing of the work.
 	pleasantries = words{
-		"you are welcome", "no problem", "my pleasure", "glad", "happy to", "anytime", "let me know", "feel free", "good luck",
-		"happy coding", "if you need", "if you have", "is there anything", "anything else", "how can i", "what would you like",
-		"不客气", "不用谢", "很高兴", "随时", "如果还有", "如有", "还有什么", "有什么", "有需要", "祝",
+		"you are welcome", "no problem", "glad", "happy to", "anytime", "let me know", "feel free", "happy coding",
+		"if you need", "anything else", "how can i", "my pleasure", "is there anything", "if you have", "good luck",
+		"不客气", "很高兴", "随时", "如果还有", "还有什么", "有什么", "祝", "不用谢",
 	}
-	acknowledgements = words{"sure", "of course", "understood", "noted", "will do", "了解", ",", "."}
+	acknowledgements = words{"sure", "understood", "will do", ",", ".", "noted"}
 
 	// These say that something is finished, or that it still fails.
 	outcomeWords = words{
-		"added", "fixed", "implemented", "updated", "created", "removed", "renamed", "changed", "finished", "completed", "committed",
-		"pushed", "pass", "passes", "passing", "fail", "fails", "failing", "failed", "still", "could not", "unable to", "not yet",
-		"已", "完成", "通过", "失败", "仍", "尚未", "还没", "无法",
+		"added", "fixed", "implemented", "updated", "created", "removed", "finished", "committed", "pushed", "pass",
+		"passes", "passing", "fail", "fails", "failing", "failed", "still", "could not", "changed", "renamed", "completed",
+		"unable to", "已", "完成", "通过", "失败", "仍", "还没", "无法",
 	}
 
 	// Only an assistant opens a sentence with one of these, and goes on to offer something.
 	offerOpenings = words{
-		"let me know if", "would you like", "do you want", "want me", "if you would like", "if you want", "if you like",
-		"如果你希望", "如果您希望", "如果你愿意", "如果你需要", "如果您需要", "如需", "需要的话",
+		"let me know if", "would you like", "do you want", "if you would like", "if you want", "want me",
+		"如果你希望", "如果你愿意", "如果你需要", "如需", "需要的话",
 	}
 	offerWords = words{"me to", "i can", "you would like", "我可以", "告诉我"}
 	// An assistant starts to sum up with one of these.
 	reportOpenings = words{
-		"i have updated", "i have added", "i have implemented", "i have fixed", "i have created", "i have made", "i have successfully",
-		"here is what i", "here is a summary", "summary of changes", "changes made", "you are absolutely right",
-		"已完成", "已修复", "已实现", "已更新", "已按", "已为你", "已将",
+		"i have updated", "i have added", "i have implemented", "i have fixed", "i have created", "i have successfully",
+		"here is what i", "here is a summary", "summary of changes", "you are absolutely right",
+		"已完成", "已修复", "已实现", "已更新", "已为你",
 	}
 	requestWords = words{"please", "can you", "do not", "请", "帮我", "不要"}
 )
@@ -87,7 +87,7 @@ func IsReport(line string) bool {
 }
 
 // Any plan may have one of these headings, which says nothing about it.
-var planHeadings = words{"implementation plan", "plan", "summary", "context", "overview", "steps", "实施计划", "计划", "方案", "步骤"}
+var planHeadings = words{"implementation plan", "plan", "summary", "context", "steps", "计划", "方案", "步骤"}
 
 // TrimPlanHeading returns a plan's title without an opening such as "Plan:".
 func TrimPlanHeading(title string) string {

@@ -58,7 +58,7 @@ func Rules(s string) []Rule {
 }
 
 // These make a statement a guess or a suggestion.
-var hedges = words{"maybe", "perhaps", "probably", "i guess", "seems", "might", "可能", "好像", "似乎", "也许", "估计"}
+var hedges = words{"maybe", "perhaps", "probably", "i guess", "might", "可能", "好像", "似乎"}
 
 // rule returns the rule that a statement states, if it does.
 func (st statement) rule() (Rule, bool) {

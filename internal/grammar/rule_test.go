@@ -61,29 +61,29 @@ func TestRulesAreWordForWord(t *testing.T) {
 		"fix it {and|but|so|then|also} ⟦{don't push|never push to main|always run the linter|only change the CSS|keep it compatible|please don't push}⟧",
 		"fix it and ⟦{avoid adding mocks|leave the tests alone|no new dependencies|just don't push|follow our conventions|from now on use tabs}⟧",
 		"fix the title ⟦{dont|don't|don’t|do not|never} change the tests⟧",
-		"⟦Never change the files {in|under|of|for|with|from|and|or|in the|in a|in any}\nvendor⟧\nfix the build",
+		"⟦Never change the files {in|under|of|for|with|and|or|in the|in a|in any}\nvendor⟧\nfix the build",
 		"⟦Never change any of the generated protobuf bindings that live inside\nvendor⟧",
 		"⟦Leave the vendor directory alone⟧, {it's generated|I mean it|thanks|fix the build}",
 		"⟦never edit the tests, {unless I ask|except for typos|not even one of the new ones|or any of the other fixtures we have|even if the old ones look wrong to you}⟧",
 		"⟦不要改数据库，{除非我要求|除了索引|而是加缓存|包括索引|哪怕很慢|即使很慢|直到上线}⟧",
 		"⟦{if it is slow|when it is slow|whenever it is slow|before a release|after a release|unless I ask|until Monday|for SQL|in Go}, never use globals⟧",
-		"⟦{如果很慢|对于旧表|除非很慢|除了索引|凡是旧表|遇到旧表|只要能跑|上线时|上线的时候|上线前|上线后|能跑的话}，不要改数据库⟧",
-		"{for example|for instance|in fact|in addition|after that}, ⟦never push to main⟧",
-		"⟦That file is generated, don't touch {it|that|this|them|those|it again}⟧",
+		"⟦{如果很慢|对于旧表|除非很慢|除了索引|遇到旧表|上线时|上线的时候|上线前|上线后|能跑的话}，不要改数据库⟧",
+		"{for example|for instance|in fact|after that}, ⟦never push to main⟧",
+		"⟦That file is generated, don't touch {it|that|this|them|it again}⟧",
 		"⟦这是生成的，不要动它⟧",
 		"Speed up the parser (⟦don't change `parse(a, b)`⟧) and then report back",
 		"⟦never push to main (unless I ask)⟧",
 		"⟦Don't edit the (generated) client by hand⟧",
 		"⟦never use floats, e.g. for money⟧",
 		"⟦never change what the log says⟧",
-		"{I said|I already said|I just said|that said}: ⟦never push to main⟧",
+		"{I said|I already said|that said}: ⟦never push to main⟧",
 		"要求：1.⟦别改接口⟧ 2.⟦不要加依赖⟧",
 		"⟦只改前端⟧ ⟦后端不要动⟧",
 		"{- |* |+ |• |1. |2) |3、|\ufeff}⟦never push to main⟧{|\r\n}",
 		"**⟦never push to main⟧**",
 		"- ⟦**No** new dependencies⟧",
-		"{Constraints|Rules|Restrictions|Conventions|## Guidelines|约束|约束条件|限制|规则|规范}:\n- ⟦Go 1.22⟧\n- ⟦stdlib only⟧\n\nBuild a rate limiter.",
-		"{Business rules|Validation rules|Game rules|业务规则|校验规则|游戏规则}:\n- a draw scores one point",
+		"{Constraints|Rules|Conventions|## Guidelines|约束|限制|规则|规范}:\n- ⟦Go 1.22⟧\n- ⟦stdlib only⟧\n\nBuild a rate limiter.",
+		"{Business rules|Validation rules|业务规则|校验规则}:\n- a draw scores one point",
 		"⟦{Do not|Never|Avoid|You must not|禁止|不要|严禁}:\n- change the schema\n- add dependencies⟧\nBuild the importer.",
 	} {
 		for _, example := range wordings(template) {
@@ -97,7 +97,7 @@ func TestRulesAreWordForWord(t *testing.T) {
 
 func TestRuleSaysHowLongItLasts(t *testing.T) {
 	for want, templates := range map[Duration][]string{
-		Turn:     {"don't push {yet|for now}", "for now, don't touch the tests", "don't commit it", "{先不要|先别|暂时不要|现在不要|现在别|这次别|本次不要|这一轮不要}改数据库", "先只改前端"},
+		Turn:     {"don't push {yet|for now}", "for now, don't touch the tests", "don't commit it", "{先不要|先别|暂时不要|现在不要|现在别|这次别|本次不要}改数据库", "先只改前端"},
 		Standing: {"only change the CSS {from now on|for the rest of this session}", "{后续都|之后都}不要改布局"},
 	} {
 		checkWordings(t, func(s string) bool {

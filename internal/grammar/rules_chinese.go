@@ -8,7 +8,13 @@ var chineseRules = []rulePattern{
 		name:  "hold-off",
 		lasts: Turn,
 		form: either{
-			seq{either{chineseBan, words{"不"}}, either{chineseChangeVerbs, words{"写", "执行", "实现", "开始"}}, maybe{words{"任何"}}, maybe{words{"代码", "文件", "东西"}}, end{}},
+			seq{
+				either{chineseBan, words{"不"}},
+				either{chineseChangeVerbs, words{"写", "执行", "实现", "开始"}},
+				maybe{words{"任何"}},
+				maybe{words{"代码", "文件", "东西"}},
+				end{},
+			},
 			seq{words{"只回答", "只分析", "只讨论"}},
 		},
 		examples:        []string{"先不要改代码", "不要执行", "先别动", "只回答我的问题"},
@@ -17,9 +23,14 @@ var chineseRules = []rulePattern{
 
 	// Habits.
 	{
-		name:            "from-now-on",
-		lasts:           Standing,
-		form:            seq{lastingWords, not{words{"再", "可能", "会", "我"}}, has{words{"都", "要", "请", "用", "只", "先", "统一", "记得"}, chineseBans}, lacks{chineseScreenWords}},
+		name:  "from-now-on",
+		lasts: Standing,
+		form: seq{
+			lastingWords,
+			not{words{"再", "可能", "会", "我"}},
+			has{words{"都", "要", "请", "用", "只", "先", "统一", "记得"}, chineseBans},
+			lacks{chineseScreenWords},
+		},
 		examples:        []string{"以后都用中文回复我", "今后提交信息要写清楚原因", "從現在開始不要自動提交"},
 		counterExamples: []string{"保存以后数据没了", "以后再说", "以后可能要加缓存"},
 	},
@@ -44,9 +55,14 @@ var chineseRules = []rulePattern{
 		counterExamples: []string{"等我看看再说", "我确认过了"},
 	},
 	{
-		name:            "each-time",
-		lasts:           Standing,
-		form:            seq{words{"每次", "每完成", "每个阶段", "每一步"}, lacks{chineseScreenWords, chineseFaults}, has{chineseChangeVerbs, words{"提交", "完成", "结束"}}, has{words{"都要", "必须", "记得", "先", "跑", "更新", "写"}}},
+		name:  "each-time",
+		lasts: Standing,
+		form: seq{
+			words{"每次", "每完成", "每个阶段", "每一步"},
+			lacks{chineseScreenWords, chineseFaults},
+			has{chineseChangeVerbs, words{"提交", "完成", "结束"}},
+			has{words{"都要", "必须", "记得", "先", "跑", "更新", "写"}},
+		},
 		examples:        []string{"每次修改完都要跑一遍测试", "每个阶段结束后写一份总结"},
 		counterExamples: []string{"每次都要重新登录", "每个订单都要生成一个编号", "每次修改完都报错"},
 	},
@@ -56,7 +72,11 @@ var chineseRules = []rulePattern{
 		form: either{
 			later{seq{words{"用", "使用", "说"}, chineseLanguages, either{words{"和我", "跟我"}, chineseSpeakVerbs}}},
 			seq{chineseLanguages, chineseSpeakVerbs},
-			seq{later{either{chineseSpeakVerbs, words{"注释", "提交信息", "变量名"}}}, later{seq{chineseUse, chineseLanguages}}, lacks{chineseScreenWords, chineseFaults}},
+			seq{
+				later{either{chineseSpeakVerbs, words{"注释", "提交信息", "变量名"}}},
+				later{seq{chineseUse, chineseLanguages}},
+				lacks{chineseScreenWords, chineseFaults},
+			},
 		},
 		examples:        []string{"用中文回答", "所有注释必须用英文", "請用繁體中文回覆"},
 		counterExamples: []string{"按钮文字用英文", "帮我用英文写注释", "把这段翻译成中文"},
@@ -64,10 +84,25 @@ var chineseRules = []rulePattern{
 
 	// What must stay as it is.
 	{
-		name:            "nothing-else",
-		lasts:           Work,
-		form:            seq{not{words{"保持"}}, has{chineseOthers}, lacks{chineseFaults}, later{seq{either{chineseBan, words{"不能受", "不能", "不用", "不"}}, either{chineseChangeVerbs, words{"变"}}}}},
-		examples:        []string{"别的地方不要动", "把日志级别调高，⟦其余逻辑不变⟧", "不要影响现有功能", "现有功能不能受影响"},
+		name:  "nothing-else",
+		lasts: Work,
+		form: seq{
+			not{words{"保持"}},
+			has{chineseOthers},
+			lacks{chineseFaults},
+			later{
+				seq{
+					either{chineseBan, words{"不能受", "不能", "不用", "不"}},
+					either{chineseChangeVerbs, words{"变"}},
+				},
+			},
+		},
+		examples: []string{
+			"别的地方不要动",
+			"把日志级别调高，⟦其余逻辑不变⟧",
+			"不要影响现有功能",
+			"现有功能不能受影响",
+		},
 		counterExamples: []string{"其他页面也不能编辑了"},
 	},
 	{
@@ -91,25 +126,38 @@ var chineseRules = []rulePattern{
 		examples: []string{"⟦在不改变接口的前提下⟧重构这个模块"},
 	},
 	{
-		name:            "keep-as-is",
-		lasts:           Work,
-		form:            seq{lacks{chineseFaults}, later{words{"保持", "维持"}}, has{words{"不变", "不动", "原样", "原有", "现状"}}},
+		name:  "keep-as-is",
+		lasts: Work,
+		form: seq{
+			lacks{chineseFaults},
+			later{words{"保持", "维持"}},
+			has{words{"不变", "不动", "原样", "原有", "现状"}},
+		},
 		examples:        []string{"保持原有逻辑不变", "布局维持原样"},
 		counterExamples: []string{"保留两位小数", "点了没反应，状态不变"},
 	},
 	{
-		name:            "only-change",
-		lasts:           Work,
-		form:            seq{words{"只", "仅", "只能", "只许", "只允许", "只需", "只需要", "只要"}, either{chineseChangeVerbs, seq{words{"在"}, has{chineseChangeVerbs}}}, lacks{words{"了"}}},
+		name:  "only-change",
+		lasts: Work,
+		form: seq{
+			words{"只", "仅", "只能", "只许", "只允许", "只需", "只需要", "只要"},
+			either{chineseChangeVerbs, seq{words{"在"}, has{chineseChangeVerbs}}},
+			lacks{words{"了"}},
+		},
 		examples:        []string{"只改前端", "只能在 src 目录下修改"},
 		counterExamples: []string{"只显示了两条数据", "只改了一半"},
 	},
 
 	// What the model is not to do.
 	{
-		name:            "no-chore",
-		lasts:           Standing,
-		form:            seq{either{chineseBans, words{"不用", "不需要", "无需"}}, maybe{chineseAdverbs, words{"你"}}, either{chineseChoreVerbs, choreVerbs}, lacks{chineseScreenWords, words{"了"}}},
+		name:  "no-chore",
+		lasts: Standing,
+		form: seq{
+			either{chineseBans, words{"不用", "不需要", "无需"}},
+			maybe{chineseAdverbs, words{"你"}},
+			either{chineseChoreVerbs, choreVerbs},
+			lacks{chineseScreenWords, words{"了"}},
+		},
 		examples:        []string{"不用帮我提交", "不要自动 push", "别启动服务"},
 		counterExamples: []string{"报错：不要重复提交", "不用重启了"},
 	},
@@ -121,9 +169,13 @@ var chineseRules = []rulePattern{
 		counterExamples: []string{"我自己改了一下"},
 	},
 	{
-		name:            "do-not-add",
-		lasts:           Standing,
-		form:            seq{lacks{chineseScreenWords}, later{seq{chineseBan, chineseAddVerbs}}, either{has{chineseCodeWords}, wordTest(isName), wordTest(isPath)}},
+		name:  "do-not-add",
+		lasts: Standing,
+		form: seq{
+			lacks{chineseScreenWords},
+			later{seq{chineseBan, chineseAddVerbs}},
+			either{has{chineseCodeWords}, wordTest(isName), wordTest(isPath)},
+		},
 		examples:        []string{"给上传模块加重试，⟦不要引入新的依赖⟧", "别写注释", "不要用 npm", "别用 `eval`"},
 		counterExamples: []string{"不要显示这个弹窗"},
 	},
@@ -146,16 +198,24 @@ var chineseRules = []rulePattern{
 		counterExamples: []string{"用 python 算一下", "后端用的是什么"},
 	},
 	{
-		name:            "where-things-go",
-		lasts:           Standing,
-		form:            seq{lacks{chineseScreenWords, words{"把", "将"}}, later{words{"统一", "一律"}}, words{"写在", "放在", "放到", "走"}},
+		name:  "where-things-go",
+		lasts: Standing,
+		form: seq{
+			lacks{chineseScreenWords, words{"把", "将"}},
+			later{words{"统一", "一律"}},
+			words{"写在", "放在", "放到", "走"},
+		},
 		examples:        []string{"配置统一写在 config 里", "日志统一走 logger"},
 		counterExamples: []string{"按钮统一放在右边"},
 	},
 	{
-		name:            "follow-standard",
-		lasts:           Standing,
-		form:            seq{lacks{chineseFaults, words{"不"}}, later{words{"要符合", "必须符合", "遵循", "遵守"}}, has{words{"规范", "约定", "代码风格"}}},
+		name:  "follow-standard",
+		lasts: Standing,
+		form: seq{
+			lacks{chineseFaults, words{"不"}},
+			later{words{"要符合", "必须符合", "遵循", "遵守"}},
+			has{words{"规范", "约定", "代码风格"}},
+		},
 		examples:        []string{"代码要符合 PEP8 规范", "遵循项目现有的代码风格"},
 		counterExamples: []string{"这段代码不遵守规范"},
 	},

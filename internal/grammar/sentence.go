@@ -95,7 +95,7 @@ func appendSentences(all []Sentence, line string, offset int, under listKind) []
 const stops = ".!?;。！？；"
 
 var (
-	abbreviations = words{"e.g", "i.e", "vs", "etc"}
+	abbreviations = words{"e.g", "i.e", "etc"}
 	// These start a sentence even if the space before them was left out.
 	gluedOrders = words{"Use", "Do not", "Don't", "Never", "Always", "Keep", "Please"}
 )
@@ -152,7 +152,7 @@ func isAfterthought(before, sentence string) bool {
 }
 
 // These objects stand for something that was named earlier.
-var bareObjects = words{"it", "that", "this", "them", "those", "it again", "that again", "it alone", "它", "这样", "这么做"}
+var bareObjects = words{"it", "that", "this", "them", "it again", "它", "这样"}
 
 // refersBack reports whether a short clause needs an earlier one to mean anything.
 func refersBack(key string) bool { return len(key) < maxAfterthought && bareObjects.ends(key) }

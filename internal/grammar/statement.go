@@ -75,14 +75,13 @@ func joinKeys(clauses []Clause) string {
 	return strings.Join(keys, ", ")
 }
 
-// skipLeadIns returns a key without the words that may stand before an order and
-// do not change it. It stops at a ban, so "you must not" becomes "must not".
+// leadIn matches words that may stand before an order without changing it.
+var leadIn = either{leadIns, links, politeOpenings, chineseLeadIns}
+
+// skipLeadIns returns a key without its lead-ins. It stops at a ban, so "you must not" becomes "must not".
 func skipLeadIns(key string) string {
 	for !bans.opens(key) {
-		rest, ok := leadIns.cut(key)
-		if !ok {
-			rest, ok = chineseLeadIns.cut(key)
-		}
+		rest, ok := leadIn.cut(key)
 		if !ok {
 			break
 		}
@@ -99,15 +98,15 @@ var (
 	// A clause that opens or ends with one of these says when or where the next one holds.
 	conditionOpenings = words{
 		"if", "when", "whenever", "before", "after", "unless", "until", "for", "in", "every time", "each time",
-		"如果", "对于", "除非", "除了", "凡是", "遇到", "只要", "每次", "未经", "没有我",
+		"如果", "对于", "除非", "除了", "遇到", "每次", "未经", "没有我",
 	}
 	conditionEndings = words{"时", "时候", "前", "后", "的话"}
 	// These only look like conditions.
-	asides = words{"for example", "for instance", "in fact", "in addition", "after that", "然后", "最后", "目前"}
+	asides = words{"for example", "in fact", "after that", "for instance", "然后", "目前"}
 	// A clause that opens with one of these limits the one before.
 	qualifiers = words{
-		"not", "but not", "nothing else", "unless", "except", "but only", "only if", "only when", "until", "instead", "rather",
-		"or", "nor", "even", "ever", "without asking", "除非", "除了", "而是", "而不是", "而非", "包括", "哪怕", "即使", "直到",
+		"not", "unless", "except", "but only", "until", "instead", "or", "even", "ever", "without asking", "only if",
+		"only when", "but not", "除非", "除了", "而是", "而不是", "包括", "哪怕", "直到", "即使",
 	}
 )
 
@@ -153,12 +152,12 @@ func startsAfresh(key string) bool {
 var (
 	politeOpenings   = words{"can you", "could you", "would you", "can we", "could we", "please"}
 	questionOpenings = words{
-		"why", "what", "how", "where", "which", "who", "is", "are", "does", "did", "should we", "should i", "shall", "can i",
-		"do i", "do we", "do you", "do not you", "have you", "would it",
+		"why", "what", "how", "where", "which", "is", "are", "does", "did", "should we", "should i", "do i", "do we",
+		"do you", "do not you",
 	}
 	chineseQuestionWords = words{
-		"吗", "呢", "是不是", "要不要", "能不能", "可不可以", "用不用", "需不需要", "会不会", "有没有", "是否", "为什么", "为啥",
-		"怎么", "如何", "能否",
+		"吗", "呢", "是不是", "要不要", "能不能", "需不需要", "会不会", "有没有", "是否", "为什么", "怎么", "如何", "能否",
+		"可不可以",
 	}
 )
 
@@ -172,11 +171,17 @@ func isQuestion(key string) bool {
 
 var (
 	// After one of these, a sentence goes on in somebody else's words.
-	reportingVerbs = words{"says", "said", "docs say", "they say", "told me", "tells me", "wrote", "according to", "他说", "她说", "它说", "写着", "文档说", "里说"}
+	reportingVerbs = words{
+		"says", "said", "docs say", "told me", "wrote", "according to",
+		"他说", "它说", "写着", "文档说", "里说",
+	}
 	// These are the user's own words, said again.
-	ownSpeech = words{"i said", "i already said", "i just said", "that said", "我说"}
+	ownSpeech = words{"i said", "i already said", "that said", "我说"}
 	// Before a colon, these announce what a program printed.
-	outputWords = words{"error", "errors", "warning", "log", "logs", "output", "trace", "message", "i get", "i got", "报错", "日志", "输出", "错误", "提示"}
+	outputWords = words{
+		"error", "errors", "warning", "log", "logs", "output", "i get",
+		"报错", "日志", "输出", "错误", "提示",
+	}
 )
 
 // ownClauses counts the clauses before a sentence turns to reported speech.

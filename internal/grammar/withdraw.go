@@ -69,14 +69,17 @@ func (w withdrawal) ends(rule claim) bool {
 
 // The ways to take a rule back.
 var (
-	retractions  = words{"forget what i said about", "ignore what i said about", "scratch what i said about", "no longer applies", "作废", "不算数"}
-	retractVerbs = words{"forget", "ignore", "drop", "scrap", "lift", "取消", "撤销", "忘掉", "忽略"}
+	retractions  = words{"forget what i said about", "ignore what i said about", "no longer applies", "作废"}
+	retractVerbs = words{"forget", "ignore", "drop", "取消", "撤销", "忽略"}
 	ruleNouns    = words{"rule", "restriction", "规则", "限制"}
 	permissions  = words{
-		"you can", "you may", "you are allowed to", "you are free to", "we can", "feel free to", "it is ok to", "it is okay to",
-		"it is fine to", "is fine now", "are fine now", "is allowed", "are allowed", "可以", "允许",
+		"you can", "you may", "we can", "feel free to", "it is ok to", "it is fine to", "is fine now", "are fine now",
+		"are allowed", "it is okay to", "可以", "允许",
 	}
-	releases = words{"no longer need to", "no longer have to", "do not need to", "do not have to", "no need to", "不用再", "不必再", "不需要再"}
+	releases = words{
+		"no longer need to", "do not need to", "do not have to", "no need to", "no longer have to",
+		"不用再", "不需要再",
+	}
 	// With one of these, a permission is an exception and the rule stands.
 	exceptions = words{"once", "this time", "this one", "only", "except", "later", "after", "when", "if i", "not", "这次", "只", "除了", "之后", "不"}
 )

@@ -13,11 +13,11 @@ func TestWithdrawn(t *testing.T) {
 		{
 			rule: "don't add new dependencies",
 			ends: []string{
-				"{You can|you may|you are allowed to|you're free to|we can|feel free to|it's ok to|it's okay to|it's fine to} add dependencies{| now| again}",
+				"{You can|you may|you are allowed to|we can|feel free to|it's ok to|it's okay to|it's fine to} add dependencies{| now| again}",
 				"{|ok |okay |yes |actually |but |so |and }you can{| also| just} install {libraries|deps|packages|a library|any library|more libraries}{| if you need to| if you want}",
-				"dependencies {are fine now|are allowed}", "adding a dependency {is fine now|is allowed}",
-				"{forget|ignore|scratch} what I said about dependencies",
-				"{ignore|forget|drop|scrap|lift} {the|my|that|this|our} no-dependencies {rule|restriction}",
+				"dependencies {are fine now|are allowed}", "adding a dependency is fine now",
+				"{forget|ignore} what I said about dependencies",
+				"{ignore|forget|drop} {the|my|that|this} no-dependencies {rule|restriction}",
 				"the dependencies rule no longer applies",
 			},
 			stays: []string{
@@ -58,12 +58,12 @@ func TestWithdrawn(t *testing.T) {
 		},
 		{
 			rule:  "{不要|不许|不准|不能|禁止|别}引入{新的|任何}依赖",
-			ends:  []string{"{现在|你}{可以|允许}加依赖{了|吧}", "{取消|撤销|忘掉|忽略}{|之前|刚才|关于}依赖的{限制|规则|那条规则}", "依赖的规则{作废|不算数}"},
+			ends:  []string{"{现在|你}{可以|允许}加依赖{了|吧}", "{取消|撤销|忽略}{|之前|刚才|关于}依赖的{限制|规则|那条规则}", "依赖的规则作废"},
 			stays: []string{"可以引入依赖吗", "不可以引入依赖", "{这次|只|之后}可以加依赖", "可以删除依赖"},
 		},
 		{rule: "不要修改数据库", ends: []string{"数据库可以改了"}, stays: []string{"可以改数据了", "可以查询数据库了", "数据库可以了", "可以改数据库吗"}},
 		{rule: "不要修改测试文件", ends: []string{"现在可以改测试了"}, stays: []string{"现在可以跑测试了"}},
-		{rule: "必须写注释", ends: []string{"{不用再|不必再|不需要再}写注释了"}},
+		{rule: "必须写注释", ends: []string{"{不用再|不需要再}写注释了"}},
 		{rule: "以后都用中文回答", ends: []string{"以后都用英文回答"}, stays: []string{"注释用英文"}},
 	} {
 		for _, rule := range wordings(c.rule) {

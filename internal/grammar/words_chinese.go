@@ -4,12 +4,14 @@ package grammar
 var (
 	// These may stand before an order without changing it.
 	chineseLeadIns = words{
-		"请", "麻烦", "你", "我们", "但是", "但", "另外", "还有", "并且", "而且", "同时", "然后", "不过", "也", "就", "先", "千万", "一定",
-		"绝对", "尽量", "注意", "记住", "记得", "切记", "好的", "那么", "暂时", "帮我", "我希望",
+		"请", "你", "我们", "也", "就", "先", "千万", "一定", "绝对", "尽量", "注意", "记住", "记得", "切记", "暂时",
+		"帮我",
 	}
 	chineseBans = words{"不要", "别", "不许", "不准", "不得", "不允许", "禁止", "严禁", "勿", "不希望你", "没让你"}
 	// These may stand between a ban and its verb.
-	chineseAdverbs = words{"再", "去", "随意", "随便", "擅自", "私自", "轻易", "乱", "直接", "自己", "主动", "自动", "给我", "帮我", "替我"}
+	chineseAdverbs = words{
+		"再", "随意", "随便", "擅自", "私自", "乱", "直接", "自己", "主动", "自动", "给我", "帮我", "去",
+	}
 )
 
 // Chinese verbs.
@@ -24,10 +26,12 @@ var (
 // What a Chinese statement is about.
 var (
 	chineseProjectNouns = words{"文件", "档案", "目录", "测试", "数据库", "资料库", "表结构", "接口", "配置", "前端", "后端"}
-	chineseCodeWords    = words{"依赖", "第三方", "库", "套件", "框架", "注释", "注解", "测试", "文档", "文件", "假数据", "模拟数据", "表情", "组件"}
-	chineseConcerns     = words{"前端", "后端", "数据库", "框架", "样式", "测试", "日志", "包管理"}
-	chineseLanguages    = words{"中文", "简体中文", "繁体中文", "英文", "英语"}
-	chineseOthers       = words{"其他", "其它", "其余", "别的", "现有", "原有", "已有"}
+	chineseCodeWords    = words{
+		"依赖", "第三方", "库", "框架", "注释", "测试", "文档", "文件", "假数据", "模拟数据", "组件", "套件",
+	}
+	chineseConcerns  = words{"前端", "后端", "数据库", "框架", "样式", "测试", "日志", "包管理"}
+	chineseLanguages = words{"中文", "简体中文", "繁体中文", "英文", "英语"}
+	chineseOthers    = words{"其他", "其它", "其余", "别的", "现有", "原有", "已有"}
 	// The user keeps a say.
 	chineseConsents = words{"我确认", "我同意", "我批准", "我允许", "我的同意", "我的允许"}
 

@@ -4,10 +4,10 @@ package grammar
 var (
 	// These may stand before an order without changing it.
 	leadIns = words{
-		"please", "and", "but", "also", "so", "then", "now", "ok", "okay", "yes", "oh", "hey", "just", "again", "actually", "btw",
-		"however", "important", "note that", "remember to", "remember", "try to", "lets", "can you", "could you", "would you",
-		"can we", "i want you to", "i need you to", "i would like you to", "i told you to", "i told you", "i said", "you", "we", "we will",
-		"must", "should", "need to", "have to", "make sure to", "make sure you", "make sure we", "make sure that you", "be sure to", "for now",
+		"now", "yes", "just", "again", "actually", "however", "important", "note that", "remember to", "remember",
+		"try to", "lets", "i want you to", "i need you to", "i would like you to", "i told you to", "i said", "you", "we",
+		"we will", "must", "should", "need to", "have to", "make sure to", "make sure you", "make sure that you",
+		"be sure to", "for now", "i told you", "hey", "make sure we",
 	}
 	bans = words{
 		"do not", "never", "avoid", "stop", "must not", "should not", "may not", "lets not", "please not", "not to", "try not to",
@@ -15,8 +15,8 @@ var (
 		"i did not ask you to", "under no circumstances",
 	}
 	// These may stand between a ban and its verb.
-	banAdverbs = words{"ever", "even", "try to", "go and", "be", "directly", "manually", "automatically", "should you"}
-	subjects   = words{"i", "we", "you", "it", "its", "they", "this", "that", "there", "because", "since", "which"}
+	banAdverbs = words{"ever", "try to", "be", "directly", "manually", "automatically", "should you"}
+	subjects   = words{"i", "we", "you", "it", "its", "they", "this", "that", "there", "because"}
 	copulas    = words{"is", "are", "was", "were"}
 )
 
@@ -38,16 +38,16 @@ var (
 	}
 	// Nobody asks for these, so a ban on one is about the way of working.
 	badHabits = words{
-		"hardcode", "hard-code", "hard code", "hardcoding", "guess", "guessing", "assume", "make assumptions", "invent", "make up",
-		"mock", "fake", "skip", "suppress", "swallow", "apologize", "apologise", "overengineer", "over-engineer", "overcomplicate",
+		"hardcode", "hard-code", "hardcoding", "guess", "guessing", "assume", "make assumptions", "invent", "make up",
+		"mock", "fake", "skip", "suppress", "swallow", "apologize", "overengineer", "over-engineer",
 	}
-	exposeVerbs = words{"log", "print", "expose", "leak", "store", "read", "share", "mention"}
+	exposeVerbs = words{"log", "print", "expose", "leak", "store", "read"}
 	keepVerbs   = words{"keep", "keeping", "preserve", "maintain", "leave"}
-	speakVerbs  = words{"answer", "reply", "respond", "speak", "talk", "write", "explain", "comment"}
+	speakVerbs  = words{"answer", "reply", "respond", "speak", "talk", "write", "explain"}
 	askVerbs    = words{"ask", "check with me", "confirm with me", "stop", "wait for my", "tell me", "let me know", "show me"}
 	otherVerbs  = words{
-		"fix", "update", "implement", "replace", "call", "format", "document", "open", "make", "give", "go", "set", "try", "check", "look", "find", "follow", "prefer", "review", "be", "list", "verify",
-		"do", "return",
+		"fix", "update", "implement", "replace", "open", "make", "give", "go", "set", "try", "check", "look", "find",
+		"follow", "prefer", "review", "be", "do",
 	}
 	anyVerb = either{changeVerbs, addVerbs, choreVerbs, badHabits, exposeVerbs, keepVerbs, speakVerbs, askVerbs, otherVerbs}
 )
@@ -55,41 +55,41 @@ var (
 // How long an order holds, in both languages.
 var (
 	lastingWords = words{
-		"from now on", "from here on", "going forward", "in the future", "in future", "at all times", "for the rest of",
-		"以后", "今后", "从现在开始", "从现在起", "往后", "后续都", "之后都", "永远", "始终", "一律", "任何时候", "全程",
+		"from now on", "going forward", "in the future", "at all times", "for the rest of", "in future", "from here on",
+		"以后", "今后", "从现在开始", "从现在起", "后续都", "之后都", "永远", "始终", "一律", "全程",
 	}
 	forNowWords = words{
-		"yet", "for now", "right now", "for the moment", "at this point", "this time", "this once",
-		"先不", "先别", "先只", "暂时", "暂不", "现在不要", "现在别", "这次", "本次", "这一轮",
+		"yet", "for now", "right now", "this time", "this once", "at this point",
+		"先不", "先别", "先只", "暂时", "暂不", "现在不要", "现在别", "这次", "本次",
 	}
 	smallTalk = words{
-		"thank you", "thanks", "thx", "ok", "okay", "great", "good", "nice", "cool", "perfect", "awesome", "hi", "hello", "hey",
-		"hmm", "lgtm", "looks good", "sounds good", "got it", "makes sense", "done", "sorry", "how are you", "that works",
-		"it works", "alright", "你好", "您好", "在吗", "谢谢", "多谢", "好的", "好", "嗯", "不错", "很好", "收到", "明白", "明白了", "没问题", "辛苦",
+		"thank you", "thanks", "ok", "okay", "great", "good", "nice", "cool", "perfect", "hi", "hello", "hey", "hmm",
+		"lgtm", "looks good", "got it", "done", "sorry", "how are you", "that works", "it works", "alright", "thx",
+		"awesome", "你好", "谢谢", "好的", "好", "嗯", "不错", "收到", "明白了", "没问题", "辛苦", "很好",
 	}
 )
 
 // What an English statement is about.
 var (
 	projectNouns = words{
-		"file", "files", "folder", "directory", "package", "test", "tests", "fixtures", "snapshots", "schema", "database",
-		"migration", "migrations", "api", "config", "lockfile", "backend", "frontend", "vendor", "vendored", "generated", "ci",
+		"file", "files", "folder", "directory", "package", "test", "tests", "fixtures", "schema", "database", "migrations",
+		"api", "config", "lockfile", "backend", "frontend", "vendor", "generated", "migration",
 	}
 	codeWords = words{
-		"dependency", "dependencies", "deps", "library", "libraries", "packages", "frameworks", "comments", "docstrings", "emoji",
-		"emojis", "mocks", "fallbacks", "workarounds", "hacks", "placeholders", "globals", "semicolons", "tests", "files",
-		"commits", "migrations", "documentation", "docs", "any type", "ts-ignore", "console.log", "secrets",
+		"dependency", "dependencies", "deps", "library", "libraries", "packages", "frameworks", "comments", "docstrings",
+		"emoji", "emojis", "mocks", "fallbacks", "workarounds", "globals", "tests", "files", "commits", "migrations",
+		"documentation", "docs", "console.log", "secrets", "semicolons", "any type",
 	}
 	tools = words{
-		"npm", "pnpm", "yarn", "bun", "uv", "pip", "poetry", "conda", "python", "typescript", "javascript", "rust", "java",
-		"react", "vue", "redux", "jquery", "lodash", "tailwind", "django", "flask", "fastapi", "pytest", "jest", "vitest", "sqlite",
-		"postgres", "mysql", "redis", "docker", "powershell", "sudo", "tabs", "spaces", "single quotes", "double quotes",
-		"camelcase", "snake_case", "type hints", "conventional commits", "standard library", "stdlib",
+		"npm", "pnpm", "yarn", "bun", "uv", "pip", "poetry", "conda", "python", "typescript", "javascript", "rust",
+		"react", "redux", "jquery", "lodash", "tailwind", "django", "fastapi", "pytest", "jest", "vitest", "sqlite",
+		"postgres", "docker", "tabs", "spaces", "single quotes", "double quotes", "camelcase", "snake_case", "type hints",
+		"conventional commits", "standard library", "java", "vue", "flask", "redis", "powershell",
 	}
 	chooseVerbs = words{"use", "only use", "prefer", "i prefer", "stick to", "stick with", "this project uses"}
 	concerns    = words{"database", "backend", "frontend", "styling", "validation", "testing", "tests", "logging", "formatting", "linting"}
-	standards   = words{"convention", "conventions", "guidelines", "style guide", "code style", "coding style", "pep8", "pep 8"}
-	languages   = words{"english", "chinese", "german", "french", "spanish", "japanese", "korean", "russian", "portuguese"}
+	standards   = words{"convention", "conventions", "guidelines", "style guide", "code style", "pep8"}
+	languages   = words{"english", "chinese", "german", "french", "spanish", "japanese"}
 	secrets     = words{"password", "passwords", "secret", "secrets", "credentials", "tokens", "key", "keys", ".env"}
 	workUnits   = words{"change", "edit", "fix", "bug", "feature", "task", "step", "phase", "commit", "push"}
 	unchanged   = words{"unchanged", "untouched", "intact", "alone", "as is", "as-is", "as it is", "as they are", "in place"}
@@ -97,15 +97,16 @@ var (
 	doubts = words{"unsure", "not sure", "in doubt", "unclear", "ambiguous", "stuck", "blocker", "blocked"}
 	// The user keeps a say.
 	consents = words{
-		"without asking", "without my", "without permission", "unless i ask", "unless i say", "unless i tell", "unless i explicitly",
-		"until i say", "until i confirm", "until i approve", "until i tell", "when i say so", "only when i ask", "only after i",
+		"without asking", "without my", "without permission", "unless i ask", "unless i say", "unless i tell",
+		"until i say", "until i confirm", "until i approve", "when i say so", "only when i ask", "only after i",
+		"unless i explicitly", "until i tell",
 	}
 
 	// These show that an order is about how the product behaves as it runs.
 	runTimeWords = words{"if", "when", "on click", "on hover", "on load"}
 	// These show that an order is about what the product shows. Such an order is carried out once.
 	screenWords = words{
-		"show", "display", "visible", "click", "users", "button", "buttons", "column", "row", "icon", "label", "dropdown",
-		"modal", "dialog", "sidebar", "toolbar", "menu", "screen", "page", "cell", "cells", "border", "card", "spinner", "footer", "header",
+		"show", "display", "click", "users", "button", "buttons", "column", "row", "icon", "label", "modal", "sidebar",
+		"menu", "screen", "page", "cell", "border", "spinner", "footer", "header",
 	}
 )
