@@ -44,16 +44,16 @@ var (
 	}
 	dependencyWords = words{"deps", "library", "libraries", "packages"}
 
-	// Of each set, only one can be the choice for the same thing. They are written as stems.
+	// Of each set, only one can be the choice for the same thing.
 	rivals = [...]words{
-		{"tab", "spac"},
+		{"tabs", "spaces"},
 		{"npm", "pnpm", "yarn", "bun"},
-		{"pip", "uv", "poetr", "conda"},
+		{"pip", "uv", "poetry", "conda"},
 		{"jest", "vitest"},
-		{"singl", "doubl"},
-		{"camelcas", "snake_cas"},
+		{"single", "double"},
+		{"camelcase", "snake_case"},
 		{"typescript", "javascript"},
-		{"english", "chines", "german", "french", "spanish", "japanes"},
+		{"english", "chinese", "german", "french", "spanish", "japanese"},
 		{"中", "英"},
 	}
 )
@@ -172,7 +172,11 @@ func (c claim) contradicts(d claim) bool {
 	if len(mine) != 1 || len(theirs) != 1 {
 		return false
 	}
-	return slices.ContainsFunc(rivals[:], func(set words) bool { return set.has(mine[0]) && set.has(theirs[0]) })
+	return slices.ContainsFunc(rivals[:], func(set words) bool { return hasStem(set, mine[0]) && hasStem(set, theirs[0]) })
+}
+
+func hasStem(set words, term string) bool {
+	return slices.ContainsFunc(set, func(word string) bool { return stem(word) == term })
 }
 
 // lifts reports whether c, a permission, covers all of a rule. It may say "the

@@ -48,7 +48,7 @@ func joinsLeft(before string) bool {
 	if before == "" || strings.HasSuffix(before, "..") {
 		return false
 	}
-	return strings.Contains(`./\-$=`, before[len(before)-1:])
+	return strings.ContainsAny(before[len(before)-1:], `./\-$=`)
 }
 
 // joinsRight is like joinsLeft, for the text after a word.
