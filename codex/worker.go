@@ -117,7 +117,7 @@ func (w *worker) run(ctx context.Context) error {
 	if err := w.allowed(); err != nil {
 		return err
 	}
-	if err := daemon.Ensure(w.Store); err != nil {
+	if err := daemon.EnsureForJob(w.Store, ""); err != nil {
 		return err
 	}
 	w.takeSnapshot(ctx)

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"kedge/state"
 )
 
 func (b *box) home(name string) string { return filepath.Join(b.dir, "home", name) }
@@ -68,29 +66,6 @@ func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
 	}
 }
 
-func TestDoctorFindsAStrangerOnTheProxysPort(t *testing.T) {
-	b := newBox(t)
-	stranger, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	defer stranger.Close()
-	address, store := stranger.Addr().String(), state.Open(b.store)
-	b.run("", "install", "codex", "--yes")
-	config := fmt.Sprintf("openai_base_url = 'http://%s/v1'\n", address) + b.readHome(".codex/config.toml")
-	check(t, os.WriteFile(b.home(".codex/config.toml"), []byte(config), 0o600))
-	check(t, store.Wire(state.Wiring{Listen: address}))
-
-	report, _, _ := b.try("", "doctor", "--json")
-	contains(t, gjson.Get(report, `checks.#(name=="proxy")`).Raw, `"fail"`, "another program has taken "+address)
-	b.run("", "install", "codex", "--yes", "--proxy")
-	report, _, _ = b.try("", "doctor")
-	contains(t, report, "serves Codex on")
-	b.run("", "uninstall", "--yes")
-	if config := b.readHome(".codex/config.toml"); config != "" {
-		t.Errorf("config.toml still has %q", config)
-	}
-}
-
-// inFolder runs one of the developer's tools.
 func inFolder(t *testing.T, dir, name string, args ...string) string {
 	t.Helper()
 	cmd := exec.Command(name, args...)

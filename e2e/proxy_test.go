@@ -6,22 +6,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
 	"kedge/e2e/internal/model"
-	"kedge/internal/proxy/daemon"
-	"kedge/state"
 )
 
 // startProxy runs `kedge proxy` on a free port, and returns its base URL.
@@ -116,85 +111,7 @@ func TestProxyTakesNewSettingsAndOutlivesWrongOnes(t *testing.T) {
 	}
 }
 
-// wire points the box's Codex at a free port, on which nothing listens yet.
-func (b *box) wire(upstream string) (store *state.Store, listen string) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	check(b.t, err)
-	check(b.t, free.Close())
-	store, listen = state.Open(b.store), free.Addr().String()
-	check(b.t, store.Wire(state.Wiring{Listen: listen, Upstream: upstream}))
-	b.t.Cleanup(func() {
-		check(b.t, store.Unwire())
-		eventually(b.t, "the proxy has ended", func() bool {
-			holder, _ := daemon.Probe(store, listen)
-			return holder != daemon.Kedge
-		})
-	})
-	return store, listen
-}
-
-func (b *box) sayInCodex(prompt string) string {
-	return b.run(b.event("A", "UserPromptSubmit", fields{"prompt": prompt}), "hook", "--host", "codex")
-}
-
-func TestHooksAndJobsBringTheProxyBack(t *testing.T) {
-	t.Parallel()
-	b, upstream := newBox(t), model.New(t)
-	store, listen := b.wire(upstream.URL + "/v1")
-	if b.say("A", "hello"); exists(filepath.Join(b.store, "proxy")) {
-		t.Error("Claude Code's hook started Codex's proxy")
-	}
-	var hooks sync.WaitGroup
-	for range 4 {
-		hooks.Go(func() {
-			if reply := b.sayInCodex("hello"); strings.Contains(reply, "block") {
-				t.Error(reply)
-			}
-		})
-	}
-	hooks.Wait()
-	ask(t, "http://"+listen+"/v1", "A", toolTurns(0, 0))
-
-	answer, err := http.Get("http://" + listen + "/health")
-	check(t, err)
-	health, _ := io.ReadAll(answer.Body)
-	answer.Body.Close()
-	running, err := os.FindProcess(int(gjson.GetBytes(health, "pid").Int()))
-	check(t, err)
-	check(t, running.Kill())
-	eventually(t, "the port is free", func() bool {
-		holder, _ := daemon.Probe(store, listen)
-		return holder == daemon.Nobody
-	})
-	b.run("", "delegate", "look")
-	ask(t, "http://"+listen+"/v1", "A", toolTurns(0, 0))
-	if n := len(upstream.Requests()); n != 2 {
-		t.Errorf("%d requests reached the relay, want 2", n)
-	}
-}
-
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func TestPromptStopsWhenTheProxyCannotServe(t *testing.T) {
-	t.Parallel()
-	b := newBox(t)
-	store, _ := b.wire(model.New(t).URL)
-	settings := filepath.Join(b.store, "config.toml")
-	check(t, os.WriteFile(settings, []byte("proxy.upstraem = 'x'"), 0o600))
-	contains(t, b.sayInCodex("hello"), `"block"`, "cannot start", "config.toml:1")
-	check(t, os.Remove(settings))
-
-	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `{"status":"ok","service":"kedge"}`)
-	}))
-	defer other.Close()
-	check(t, store.Wire(state.Wiring{Listen: other.Listener.Addr().String(), Upstream: model.New(t).URL}))
-	contains(t, b.sayInCodex("hello"), `"block"`, "another program", "token")
-	stdout, stderr, code := b.try("", "delegate", "look")
-	if contains(t, stdout+stderr, "another program"); code != 1 {
-		t.Errorf("the job ended with %d", code)
-	}
 }

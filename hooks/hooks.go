@@ -102,12 +102,12 @@ func (h Handler) save(e Event, handle func(*step)) (*step, error) {
 	return s, s.announceCall()
 }
 
-// ensureProxy starts a wired proxy on the events that Codex follows with a request.
+// ensureProxy starts a wired proxy on the events with which Codex begins its requests.
 func (h Handler) ensureProxy(e Event) error {
 	switch e.Name {
-	case host.SessionStart, host.UserPromptSubmit, host.PreToolUse, host.PreCompact:
+	case host.SessionStart, host.UserPromptSubmit, host.PreCompact:
 		if h.Host.Proxied {
-			return daemon.Ensure(h.Store)
+			return daemon.EnsureForHook(h.Store, host.Transcript(e.text("transcript_path")))
 		}
 	}
 	return nil

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
@@ -33,7 +32,9 @@ func (b *box) installProxy(port int) string {
 	b.Run("kedge", "install", "codex", "--proxy", "--trust", "--yes")
 	wiring, err := b.store().Wiring()
 	check(b.t, err)
-	return wiring.Listen
+	listen := wiring.Routes[0].Listen
+	b.t.Cleanup(func() { b.stopProxy(listen) })
+	return listen
 }
 
 func (b *box) killProxy(listen string) {
@@ -42,9 +43,12 @@ func (b *box) killProxy(listen string) {
 	health, _ := io.ReadAll(answer.Body)
 	answer.Body.Close()
 	check(b.t, syscall.Kill(int(gjson.GetBytes(health, "pid").Int()), syscall.SIGKILL))
-	for holder := daemon.Kedge; holder != daemon.Nobody && err == nil; time.Sleep(10 * time.Millisecond) {
-		holder, err = daemon.Probe(b.store(), listen)
-	}
+}
+
+// stopProxy ends the proxy and its keeper, as a reboot does.
+func (b *box) stopProxy(listen string) {
+	b.store().PortLock(listen).Sign("")
+	eventually(b.t, "the proxy's end", func() bool { return daemon.Probe(b.store(), listen) != daemon.Kedge })
 }
 
 // buildTurn is a turn that runs one command with 3,000 tokens of output.
@@ -70,8 +74,8 @@ func TestProxyCarriesALongConversation(t *testing.T) {
 	wantCount(t, slimmed.History(), "first-of-1.", 0)
 	wantCount(t, slimmed.History(), anchorTag, 3) // the hooks' first one and two repeats, and none from the proxy
 
-	// The next prompt's hook brings back a proxy that has died, and the stubs with it.
-	b.killProxy(listen)
+	// The next prompt's hook brings back a proxy that has ended, and the stubs with it.
+	b.stopProxy(listen)
 	server.Script(codexCalls("recall", model.Args{"id": stub[1]}))
 	chat.Say("What did the first build print?")
 	want(t, server.Last().News(), "first-of-1.")
@@ -81,7 +85,7 @@ func TestProxyCarriesALongConversation(t *testing.T) {
 	const limit = 244_800 // 90% of the model's window
 	server.Script(model.Reply{Text: "Done.", Tokens: limit - 5000})
 	chat.Say("Anything else?")
-	b.killProxy(listen)
+	b.stopProxy(listen)
 	chat.Say("Then go on")
 	for turn := 23; turn <= 25; turn++ {
 		buildTurn(b.Codex, chat, turn)
@@ -108,20 +112,11 @@ func TestProxyCarriesALongConversation(t *testing.T) {
 func TestProxyServesAChatGPTLogin(t *testing.T) {
 	t.Parallel()
 	b := newBox(t)
-	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := zstd.NewReader(r.Body, zstd.WithDecoderConcurrency(1))
-		r.Body = body.IOReadCloser()
-		b.Codex.Model.ServeHTTP(w, r)
-	}))
+	upstream := httptest.NewServer(decompressing(b.Codex.Model))
 	defer upstream.Close()
-	claims := `{"exp":4102444800,"https://api.openai.com/auth":{"chatgpt_plan_type":"plus","chatgpt_account_id":"dummy"}}`
-	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(claims)) + ".dummy"
-	b.WriteJSON("~/.codex/auth.json", object{
-		"auth_mode": "chatgpt", "last_refresh": "2100-01-01T00:00:00Z",
-		"tokens": object{"id_token": token, "access_token": token, "refresh_token": "dummy", "account_id": "dummy"},
-	})
+	token := b.loginToChatGPT()
 	b.Write("~/.codex/config.toml", strings.ReplaceAll("openai_base_url = 'URL/v1'\nchatgpt_base_url = 'URL'\n[analytics]\nenabled = false\n", "URL", upstream.URL))
-	b.killProxy(b.installProxy(8820)) // as after a reboot
+	b.stopProxy(b.installProxy(8820))
 
 	chat := b.Codex.Chat()
 	for turn := 1; turn <= 22; turn++ {
@@ -130,4 +125,24 @@ func TestProxyServesAChatGPTLogin(t *testing.T) {
 	last := b.Codex.Model.Last()
 	want(t, fmt.Sprint(last.Header), "Content-Encoding:[zstd]", "Chatgpt-Account-Id:[dummy]", token)
 	want(t, last.History(), stubMark)
+}
+
+// loginToChatGPT gives the box's Codex a made-up login.
+func (b *box) loginToChatGPT() (token string) {
+	claims := `{"exp":4102444800,"https://api.openai.com/auth":{"chatgpt_plan_type":"plus","chatgpt_account_id":"dummy"}}`
+	token = "e30." + base64.RawURLEncoding.EncodeToString([]byte(claims)) + ".dummy"
+	b.WriteJSON("~/.codex/auth.json", object{
+		"auth_mode": "chatgpt", "last_refresh": "2100-01-01T00:00:00Z",
+		"tokens": object{"id_token": token, "access_token": token, "refresh_token": "dummy", "account_id": "dummy"},
+	})
+	return token
+}
+
+// decompressing lets a server take the requests of a ChatGPT login.
+func decompressing(server http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := zstd.NewReader(r.Body, zstd.WithDecoderConcurrency(1))
+		r.Body = body.IOReadCloser()
+		server.ServeHTTP(w, r)
+	})
 }

@@ -53,6 +53,7 @@ func commands() []*cli.Command {
 		hookCommand(),
 		mcpCommand(),
 		workerCommand(),
+		keepProxyCommand(),
 	}
 }
 

@@ -41,8 +41,10 @@ func uninstallCommand() *cli.Command {
 		Name:      "uninstall",
 		Usage:     "take kedge out of the named hosts, or all",
 		ArgsUsage: hostsUsage,
-		// Whatever install was given undoes it, too.
-		Flags:  planFlags(&cli.BoolFlag{Name: "trust", Hidden: true}, &cli.BoolFlag{Name: "proxy", Hidden: true}),
+		Flags: planFlags(
+			&cli.BoolFlag{Name: "proxy", Usage: "take out only the proxy", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "trust", Hidden: true}, // It is accepted because install takes it.
+		),
 		Action: runUninstall,
 	}
 }
@@ -83,7 +85,11 @@ func runUninstall(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	plan, err := m.Uninstall(names)
+	uninstall := m.Uninstall
+	if c.Bool("proxy") {
+		uninstall = m.UninstallProxy
+	}
+	plan, err := uninstall(names)
 	if err != nil {
 		return untouched(err)
 	}

@@ -111,7 +111,7 @@ func Defaults() Settings {
 			CacheTTL:         time.Hour,
 			Slim:             true,
 			Normalize:        true,
-			FieldOrder:       []string{"model", "instructions", "tools", "input", "messages"},
+			FieldOrder:       []string{"model", "stream", "service_tier", "instructions", "tools", "input", "messages"},
 		},
 	}
 }

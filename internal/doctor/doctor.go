@@ -79,7 +79,7 @@ func (d Doctor) Run(ctx context.Context) Report {
 		e.add(Fail, "hosts", "run kedge from your usual login", "%v", err)
 	} else {
 		e.hosts(ctx)
-		e.proxy()
+		e.proxy(ctx)
 	}
 	e.faults()
 	e.route(ctx)

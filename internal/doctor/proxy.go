@@ -1,25 +1,49 @@
 package doctor
 
-import "kedge/internal/proxy/daemon"
+import (
+	"context"
 
-func (e *exam) proxy() {
-	const name, rewire = "proxy", "run `kedge install codex --proxy`"
+	"kedge/internal/provider"
+	"kedge/internal/proxy"
+	"kedge/internal/proxy/daemon"
+)
+
+// proxy does what a hook does for the proxy, and then sends a request the way that Codex would.
+func (e *exam) proxy(ctx context.Context) {
+	const name = "proxy"
+	const rewire = "run `kedge install codex --proxy`, or `kedge uninstall codex --proxy` to do without it"
 	wiring, err := e.Store.Wiring()
-	switch {
-	case err != nil:
-		e.add(Fail, name, "run `kedge uninstall codex`, check the base URL in Codex's config.toml, and install again", "%v", err)
-	case wiring.Listen == "":
-		if listen := e.Settings.Proxy.Listen; e.machine.Routed(listen) {
-			e.add(Warn, name, "keep your proxy running, or put the provider's own address back into Codex's config.toml",
-				"Codex is pointed at %s, but kedge does not keep a proxy running there", listen)
-		}
-	case !e.machine.Routed(wiring.Listen):
-		e.add(Warn, name, rewire, "the provider that Codex uses does not point at the proxy on %s", wiring.Listen)
-	default:
-		if err := daemon.Ensure(e.Store); err != nil {
-			e.add(Fail, name, rewire+", which finds a free port", "%v", err)
-		} else {
-			e.ok(name, "serves Codex on %s", wiring.Listen)
-		}
+	if err != nil {
+		status, fix := remedy(err)
+		e.add(status, name, fix, "%v", err)
+		return
 	}
+	settings, err := daemon.CodexSettings()
+	if err != nil {
+		return // The check of Codex's files reports it.
+	}
+	inUse := provider.Default(settings)
+	listen := daemon.InUse(settings, wiring)
+	if listen == "" {
+		switch {
+		case daemon.PointsAt(inUse.BaseURL, e.Settings.Proxy.Listen) && !daemon.IsWired(wiring, e.Settings.Proxy.Listen):
+			e.add(Warn, name, "keep your proxy running, or put the provider's own address back into Codex's config.toml",
+				"Codex is pointed at %s, but kedge does not keep a proxy running there", e.Settings.Proxy.Listen)
+		case len(daemon.Ports(wiring, daemon.CodexHome())) > 0:
+			e.add(Warn, name, rewire, "the provider %s does not go through the proxy", inUse.ID)
+		}
+		return
+	}
+
+	if err := daemon.EnsureForJob(e.Store, inUse.ID); err != nil {
+		e.add(Fail, name, rewire, "%v", err)
+		return
+	}
+	status, err := proxy.Check(ctx, inUse.BaseURL)
+	if err != nil {
+		e.add(Fail, name, "check the provider's address, and the HTTP proxy and certificates that Codex needs; or "+rewire,
+			"a request through the proxy on %s did not arrive: %v", listen, err)
+		return
+	}
+	e.ok(name, "serves Codex on %s; a request without a key reached the provider (%s)", listen, status)
 }

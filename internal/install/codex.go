@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"kedge/internal/confedit"
 	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/internal/provider"
 )
 
 // codexTarget keeps hooks in hooks.json, and the MCP server and the hooks' trust in config.toml.
@@ -107,7 +107,7 @@ func (t codexTarget) wire(p *Plan) {
 func (t codexTarget) unwire(p *Plan) {
 	t.dropTrust(p, t.hooks(p).subscribe(nil, handler{}))
 	removeServer(t.config(p), codexServer())
-	t.unroute(p)
+	p.unwireProxy()
 	p.putParts(t.dir, "skills")
 }
 
@@ -154,15 +154,10 @@ func checkVariables(s *Status, settings *document) {
 		}
 		passed, fix = forwarded(), "run `"+s.RemovePlugin+"` and then `kedge install codex`"
 	}
-	id := provider(settings)
+	id := provider.Default(settings.Tree).ID
 	for _, name := range providerVariables(confedit.Table{id: confedit.Find[confedit.Table](settings.Tree, "model_providers", id)}) {
 		if !slices.Contains(passed, name) && confedit.Find[any](settings.Tree, codexServer().Below("env", name)...) == nil {
 			s.problem(fix, "Codex does not pass %s to kedge's MCP server, so a delegated Codex cannot reach the provider %s", name, id)
 		}
 	}
-}
-
-// provider returns the id of the model provider in use.
-func provider(settings *document) string {
-	return cmp.Or(confedit.Find[string](settings.Tree, "model_provider"), "openai")
 }

@@ -113,9 +113,7 @@ func (m Machine) Install(names []string, proxy bool) (*Plan, error) {
 				t.wire(p)
 			}
 		}
-		if proxy {
-			newCodex().route(p)
-		}
+		p.wireProxy(proxy)
 	})
 }
 

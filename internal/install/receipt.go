@@ -15,7 +15,7 @@ import (
 type receipt struct {
 	Files   map[string]record `json:"files"`
 	Folders []string          `json:"folders,omitempty"` // that kedge made
-	Proxied string            `json:"proxied,omitempty"` // the config.toml that points at the proxy
+	Proxied string            `json:"proxied,omitempty"` // the config.toml that kedge 0.1.0 pointed at the proxy
 
 	dir string
 }

@@ -30,7 +30,7 @@ type note struct {
 
 // hooked reports whether the thread gets its anchor another way: from the hooks, or as a job.
 func (s *Server) hooked(from sender, history []slim.Item) bool {
-	if c, err := s.store.Session(from.session); err == nil && c.Stored() || codex.IsJobThread(s.store, from.session) {
+	if c, err := s.Store.Session(from.session); err == nil && c.Stored() || codex.IsJobThread(s.Store, from.session) {
 		return true
 	}
 	return slices.ContainsFunc(history, func(it slim.Item) bool {

@@ -6,65 +6,49 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/klauspost/compress/zstd"
 
 	"kedge/internal/slim"
 )
 
-const (
-	maxBody = 128 << 20
-	// bodyBudget is how many bytes of bodies are worked on at once. Others wait
-	// their turn, and a larger one goes alone.
-	bodyBudget = 16 << 20
-)
+const maxBody = 128 << 20
 
-var errTooLarge = errors.New("the request is over the limit of 128 MiB; compact the conversation or start a new one")
+var errTooLarge error = refusal{
+	http.StatusRequestEntityTooLarge,
+	"the request is over the limit of 128 MiB; compact the conversation or start a new one",
+}
 
-// prepare reads a request's body and returns the one to send.
-func (s *Server) prepare(w http.ResponseWriter, r *http.Request, api slim.API, e *exchange) (_ *outgoing, err error) {
-	out := &outgoing{release: func() {}}
-	defer func() {
-		if err != nil {
-			out.Close()
-		}
-	}()
-	// A request gives its share back before it waits for another, so none waits on itself.
-	reserve := func(size int64) error {
-		out.release()
-		size, out.release = min(max(size, 0), bodyBudget), func() {}
-		err := s.memory.Acquire(r.Context(), size)
-		if err == nil {
-			out.release = func() { s.memory.Release(size) }
-		}
-		return err
-	}
-	if err := reserve(r.ContentLength); err != nil {
+// rewriteBody reads a request's body and returns the one to send. Requests share
+// no lock or budget here, so a client that stalls holds up nobody else.
+func (s *Server) rewriteBody(r *http.Request, api slim.API, e *exchange) (*outgoingBody, error) {
+	received, err := readAll(r.Body, r.ContentLength)
+	if errors.Is(err, errTooLarge) {
 		return nil, err
 	}
-	// A client that stalls must not keep the others waiting for good.
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(time.Minute))
-	raw, err := readAll(r.Body, r.ContentLength)
 	if err != nil {
-		return nil, err
+		return nil, refusal{http.StatusBadRequest, "cannot read the request: " + err.Error()}
 	}
-	_ = control.SetReadDeadline(time.Time{})
+	unchanged := &outgoingBody{pieces: []string{received}}
 
 	encoding := encodingOf(r.Header)
-	body, err := inflate(raw, encoding, reserve)
-	if errors.Is(err, errTooLarge) || r.Context().Err() != nil {
-		return nil, errors.Join(err, r.Context().Err())
+	body, err := decompress(received, encoding)
+	if errors.Is(err, errTooLarge) {
+		return nil, err
 	}
-	out.fill([]string{raw})
-	if e.err = err; err == nil {
-		if pieces := s.rewrite(r.Header, api, body, e); pieces != nil {
-			out.fill(deflate(pieces, encoding))
-		}
+	var pieces []string
+	if err == nil {
+		pieces, err = s.rewrite(r.Header, api, body, e)
 	}
-	return out, nil
+	e.err = err
+	if e.settings.Proxy.LogBodies {
+		e.received = body
+		e.sent = strings.Join(pieces, "")
+	}
+	if pieces == nil {
+		return unchanged, nil
+	}
+	return &outgoingBody{pieces: compress(pieces, encoding)}, nil
 }
 
 // readAll reads up to the limit. size is how much to expect, or -1.
@@ -78,50 +62,54 @@ func readAll(r io.Reader, size int64) (string, error) {
 	return text.String(), err
 }
 
+// encodingOf returns how a body is compressed, or "" if it is not.
 func encodingOf(header http.Header) string {
-	return strings.TrimSuffix(strings.ToLower(strings.Join(header.Values("Content-Encoding"), ",")), "identity")
+	encoding := strings.ToLower(strings.Join(header.Values("Content-Encoding"), ","))
+	if encoding == "identity" {
+		return ""
+	}
+	return encoding
 }
 
-func decoder(r io.Reader, encoding string) (io.Reader, error) {
+func decompressor(r io.Reader, encoding string) (io.Reader, error) {
 	switch encoding {
 	case "":
 		return r, nil
 	case "gzip":
 		return gzip.NewReader(r)
-	case "zstd": // with a concurrency of 1 it has nothing to close
+	case "zstd": // With a concurrency of 1 it needs no closing.
 		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxBody))
 	}
 	return nil, errors.New("unknown content encoding")
 }
 
-// inflate decodes a body twice, first only to measure it, so that one which
-// swells past the limit costs no memory.
-func inflate(raw, encoding string, reserve func(size int64) error) (string, error) {
+// decompress decodes a body twice. The first pass only measures it, so that a
+// body which swells past the limit costs no memory.
+func decompress(body, encoding string) (string, error) {
 	if encoding == "" {
-		return raw, nil
+		return body, nil
 	}
-	r, err := decoder(strings.NewReader(raw), encoding)
+	r, err := decompressor(strings.NewReader(body), encoding)
 	if err != nil {
 		return "", err
 	}
 	size, err := io.Copy(io.Discard, io.LimitReader(r, maxBody+1))
 	if size > maxBody {
 		return "", errTooLarge
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
-	if err := reserve(size); err != nil {
-		return "", err
-	}
-	if r, err = decoder(strings.NewReader(raw), encoding); err != nil {
+	r, err = decompressor(strings.NewReader(body), encoding)
+	if err != nil {
 		return "", err
 	}
 	return readAll(r, size)
 }
 
-// deflate encodes a body as the client did, which spares a slow uplink.
-func deflate(pieces []string, encoding string) []string {
-	// Neither valid options nor writes to memory fail.
+// compress encodes a body as the client did, which spares a slow uplink.
+func compress(pieces []string, encoding string) []string {
+	// Nothing here can fail: the options are valid, and the writes go to memory.
 	var packed strings.Builder
 	var w io.WriteCloser
 	switch encoding {
@@ -132,52 +120,38 @@ func deflate(pieces []string, encoding string) []string {
 	default:
 		return pieces
 	}
-	_, _ = io.Copy(w, &outgoing{pieces: pieces, release: func() {}})
+	_, _ = io.Copy(w, &outgoingBody{pieces: pieces})
 	_ = w.Close()
 	return []string{packed.String()}
 }
 
-// An outgoing body lets go of its memory once it is sent, since the answer may
-// stream for minutes.
-type outgoing struct {
-	size int64
+// An outgoingBody reads as its pieces joined. It lets go of each piece once that
+// is sent, since the answer may then stream for minutes.
+type outgoingBody struct{ pieces []string }
 
-	mu      sync.Mutex // the transport may still read while the handler closes
-	pieces  []string
-	release func()
-}
-
-func (o *outgoing) fill(pieces []string) {
-	o.pieces, o.size = pieces, 0
-	for _, piece := range pieces {
-		o.size += int64(len(piece))
+// attach makes this the body of a request.
+func (b *outgoingBody) attach(r *http.Request) {
+	r.Body = io.NopCloser(b)
+	r.TransferEncoding = nil
+	r.Header.Del("Expect")
+	r.ContentLength = 0
+	for _, piece := range b.pieces {
+		r.ContentLength += int64(len(piece))
 	}
 }
 
-func (o *outgoing) Read(p []byte) (n int, err error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	for len(o.pieces) > 0 && n < len(p) {
-		copied := copy(p[n:], o.pieces[0])
-		if n, o.pieces[0] = n+copied, o.pieces[0][copied:]; o.pieces[0] == "" {
-			o.pieces = o.pieces[1:]
+func (b *outgoingBody) Read(p []byte) (n int, err error) {
+	for len(b.pieces) > 0 && n < len(p) {
+		copied := copy(p[n:], b.pieces[0])
+		n += copied
+		b.pieces[0] = b.pieces[0][copied:]
+		if b.pieces[0] == "" {
+			b.pieces = b.pieces[1:]
 		}
 	}
-	if len(o.pieces) == 0 {
-		o.drop()
+	if len(b.pieces) == 0 {
+		b.pieces = nil
 		return n, io.EOF
 	}
 	return n, nil
-}
-
-func (o *outgoing) Close() error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.drop()
-	return nil
-}
-
-func (o *outgoing) drop() {
-	o.release()
-	o.pieces, o.release = nil, func() {}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -90,8 +91,8 @@ func TestCompressedBodies(t *testing.T) {
 	r := newRig(t)
 	for _, encoding := range []string{"gzip", "zstd"} {
 		header := "Content-Encoding: " + encoding
-		r.post("/v1/responses", deflate([]string{encode(object{"input": turns(9)})}, encoding)[0], header)
-		body, err := inflate(r.last().body, r.last().Header.Get("Content-Encoding"), func(int64) error { return nil })
+		r.post("/v1/responses", compress([]string{encode(object{"input": turns(9)})}, encoding)[0], header)
+		body, err := decompress(r.last().body, r.last().Header.Get("Content-Encoding"))
 		r.check(err)
 		r.want(gjson.Get(body, "input.2.output").Str, "[kedge cut")
 
@@ -108,7 +109,7 @@ func TestBodyOverTheLimit(t *testing.T) {
 	r := newRig(t)
 	for _, encoding := range []string{"gzip", "zstd"} {
 		// Both formats may be joined, so this is 129 MiB of spaces.
-		packed := strings.Repeat(deflate([]string{strings.Repeat(" ", 1<<20)}, encoding)[0], 129)
+		packed := strings.Repeat(compress([]string{strings.Repeat(" ", 1<<20)}, encoding)[0], 129)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		r.want(r.post("/v1/responses", packed, "Content-Encoding: "+encoding), "413", "128 MiB")
@@ -151,4 +152,20 @@ func TestLogHoldsNoSecretsAndBodiesOnlyOnRequest(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestStalledUploadHoldsUpNobody(t *testing.T) {
+	r := newRig(t)
+	stalled, err := net.Dial("tcp", strings.TrimPrefix(r.url, "http://"))
+	r.check(err)
+	defer stalled.Close()
+	// The write returns only once the proxy is reading this body.
+	_, err = fmt.Fprintf(stalled, "POST /v1/responses HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", 18<<20, make([]byte, 17<<20))
+	r.check(err)
+	r.wantCount(r.send(turns(9), "Thread-Id: B"), "[kedge cut", 4)
+
+	_, err = stalled.Write(make([]byte, 1<<20))
+	r.check(err)
+	status, _ := bufio.NewReader(stalled).ReadString('\n')
+	r.want(status, "200")
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -30,39 +29,36 @@ func memoryOf(t *state.Thread) (m memory, err error) {
 	return m, err
 }
 
-// rewrite returns the body to send, in pieces, or nil to send it as it came.
-func (s *Server) rewrite(header http.Header, api slim.API, body string, e *exchange) (pieces []string) {
-	settings := e.settings.Proxy
-	if settings.LogBodies {
-		defer func() { e.bodies = []string{body, strings.Join(pieces, "")} }()
-	}
+// rewrite returns the body to send, in pieces. With none, it is sent as it came.
+func (s *Server) rewrite(header http.Header, api slim.API, body string, e *exchange) (pieces []string, err error) {
 	request, ok := slim.Parse(api, body)
 	if !ok {
-		e.err = errors.New("the body is not understood")
-		return nil
+		return nil, errors.New("the body is not understood")
 	}
-	e.describe(request)
+	e.countItems(request.History)
 	var notes map[int]string
 	if from := identify(header, request); from.thread != "" {
 		e.thread = from.thread
 		// A stub goes out only once its original is safe.
-		if e.result, notes, e.err = s.advance(from, request.History, e.settings); e.err != nil {
-			e.result = slim.Result{}
-			return nil
+		result, due, err := s.advance(from, request.History, e.settings)
+		if err != nil {
+			return nil, err
 		}
+		e.result = result
+		notes = due
 	}
-	if settings.Normalize {
-		normalize(request, settings)
-	} else if len(e.result.Stubs)+len(notes) == 0 {
-		return nil
+	if e.settings.Proxy.Normalize {
+		normalize(request, e.settings.Proxy)
+	} else if len(e.result.Stubs) == 0 && len(notes) == 0 {
+		return nil, nil
 	}
-	return request.Encode(e.result.Stubs, notes)
+	return request.Encode(e.result.Stubs, notes), nil
 }
 
 // advance takes a thread one request further.
 func (s *Server) advance(from sender, history []slim.Item, settings config.Settings) (r slim.Result, notes map[int]string, err error) {
 	anchors := settings.Anchor.Enabled && !from.subagent && !s.hooked(from, history)
-	err = s.store.UpdateThread(from.thread, func(t *state.Thread) error {
+	err = s.Store.UpdateThread(from.thread, func(t *state.Thread) error {
 		m, err := memoryOf(t)
 		if err != nil {
 			return err

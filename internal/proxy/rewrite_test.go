@@ -68,7 +68,8 @@ func TestNormalizing(t *testing.T) {
 		}
 	}
 	const body = `{"stream":true, "input":"hi", "model":"m"}`
-	sends("/v1/responses", body, `{"model":"m","input":"hi","stream":true}`)
+	sends("/v1/responses", body, `{"model":"m","stream":true,"input":"hi"}`)
+	sends("/v1/responses", `{"input":"hi","service_tier":"flex","model":"m"}`, `{"model":"m","service_tier":"flex","input":"hi"}`)
 	r.settings.Proxy.FieldOrder, r.settings.Proxy.Temperature, r.settings.Proxy.MaxOutputTokens = []string{"stream"}, "0", 99
 	sends("/v1/responses", body, `{"stream":true,"input":"hi","max_output_tokens":99,"model":"m","temperature":0}`)
 	sends("/v1/chat/completions", `{"messages":[],"temperature":1}`, `{"max_completion_tokens":99,"messages":[],"temperature":1}`)

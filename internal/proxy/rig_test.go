@@ -7,10 +7,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -24,11 +24,13 @@ type object = map[string]any
 // A rig is a proxy in front of an upstream that records what it gets.
 type rig struct {
 	*testing.T
-	store    *state.Store
-	settings config.Settings
-	upstream *httptest.Server
-	url      string
-	stop     func()
+	store     *state.Store
+	settings  config.Settings
+	upstream  *httptest.Server
+	fallback  *daemon.Address
+	transport http.RoundTripper
+	url       string
+	stop      func()
 
 	answer http.HandlerFunc // nil: an empty 200
 
@@ -53,6 +55,8 @@ func newRig(t *testing.T) *rig {
 		}
 	}))
 	t.Cleanup(r.upstream.Close)
+	r.fallback = &daemon.Address{Upstream: r.upstream.URL + "/base"}
+	r.transport = &http.Transport{DisableCompression: true}
 	r.restart()
 	t.Cleanup(func() { r.stop() })
 	return r
@@ -60,13 +64,18 @@ func newRig(t *testing.T) *rig {
 
 func (r *rig) restart() {
 	r.stop()
-	listener, err := daemon.Listen(r.store, "127.0.0.1:0")
+	listener, err := daemon.Listen(r.store, "127.0.0.1:0", daemon.ByHand)
 	r.check(err)
-	base, err := url.Parse(r.upstream.URL + "/base")
-	r.check(err)
+	server := &Server{
+		Store:     r.store,
+		Settings:  func() config.Settings { return r.settings },
+		Transport: r.transport,
+		Fallback:  r.fallback,
+		Grace:     2 * time.Second,
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
-	serving.Go(func() { _ = New(r.store, base, func() config.Settings { return r.settings }).Serve(ctx, listener) })
+	serving.Go(func() { _ = server.Serve(ctx, listener) })
 	r.url, r.stop = "http://"+listener.Addr().String(), func() { cancel(); serving.Wait() }
 }
 

@@ -1,18 +1,15 @@
 package proxy
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"kedge/internal/config"
+	"kedge/internal/confedit"
+	"kedge/internal/provider"
 	"kedge/internal/proxy/daemon"
-	"kedge/state"
 )
 
 // Where Codex itself sends requests, by the kind of login.
@@ -21,94 +18,98 @@ const (
 	openAIBase  = "https://api.openai.com/v1"
 )
 
-// Upstream settles the base URL of a proxy on listen: the one chosen by the
-// user, else the one that the wiring replaced, else the relay in Codex's
-// config.toml. It is nil for OpenAI's own. Where it is in doubt there is an
-// error, since a wrong guess would send a key to the wrong party.
-func Upstream(chosen, listen string, wiring state.Wiring, codexConfig string) (*url.URL, error) {
-	base, provider := chosen, ""
-	if chosen == "" && !sameAddress(listen, wiring.Listen) {
-		var err error
-		if base, provider, err = codexRelay(codexConfig, listen); err != nil {
-			return nil, fmt.Errorf("cannot tell the upstream from %s: %w; give it with --upstream", codexConfig, err)
+// accountHeader is sent only with a ChatGPT login.
+const accountHeader = "Chatgpt-Account-Id"
+
+// Fallback settles the upstream of a proxy that the user runs on listen: the chosen
+// one, or else that of the default provider in Codex's settings. In doubt it returns
+// an error, since a wrong guess would send a key to the wrong party.
+func Fallback(chosen, listen string, codex confedit.Table) (*daemon.Address, error) {
+	itself := fmt.Errorf("the upstream would be the proxy itself; give the real one with --upstream or proxy.upstream: "+
+		"your relay, %s for a ChatGPT login or %s for an OpenAI key", chatGPTBase, openAIBase)
+	if chosen != "" {
+		if daemon.PointsAt(chosen, listen) {
+			return nil, itself
+		}
+		return &daemon.Address{Upstream: chosen}, daemon.CheckUpstream(chosen)
+	}
+
+	// A profile may choose any provider, so each one that was pointed here by hand counts.
+	for _, p := range provider.All(codex) {
+		_, named := daemon.ParseAddress(p.BaseURL)
+		if p.ID != provider.BuiltIn && !named && daemon.PointsAt(p.BaseURL, listen) {
+			return nil, itself
 		}
 	}
-	if chosen == "" && (sameAddress(listen, wiring.Listen) || pointsAt(base, wiring.Listen)) {
-		base = wiring.Upstream
+	inUse := provider.Default(codex)
+	upstream := inUse.BaseURL
+	if address, named := daemon.ParseAddress(upstream); named {
+		upstream = address.Upstream
+	} else if daemon.PointsAt(upstream, listen) {
+		upstream = ""
 	}
-	switch self := pointsAt(base, listen); {
-	case base == "", self && provider == "openai":
-		return nil, nil
-	case self:
-		return nil, fmt.Errorf("the upstream would be the proxy itself; give the real one with --upstream or proxy.upstream: "+
-			"your relay, %s for a ChatGPT login or %s for an OpenAI key", chatGPTBase, openAIBase)
+	if err := daemon.Obstacle(codex, inUse, upstream); err != nil {
+		return nil, fmt.Errorf("cannot take the upstream from Codex's settings: %w; give it with --upstream", err)
 	}
-	u, err := url.Parse(base)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errors.New("the upstream must be an http:// or https:// address")
+	return &daemon.Address{Upstream: upstream}, nil
+}
+
+// destinationOf works out where a request goes.
+func (s *Server) destinationOf(r *http.Request) (destination, error) {
+	base, path, err := s.upstreamOf(r)
+	if err != nil {
+		return destination{}, err
 	}
+	if base == "" && r.Header.Get("X-Openai-Fedramp") != "" {
+		return destination{}, refusal{http.StatusBadRequest, "it does not serve FedRAMP accounts. Run `kedge uninstall codex --proxy`"}
+	}
+	if base == "" && r.Header.Get(accountHeader) != "" {
+		base = chatGPTBase
+	}
+	u, err := join(cmp.Or(base, openAIBase), path, r.URL.RawQuery)
+	if err != nil {
+		return destination{}, refusal{http.StatusBadRequest, "the request's address is not valid"}
+	}
+	if r.Header.Get(accountHeader) != "" && strings.HasPrefix(u.String(), chatGPTBase+"/") {
+		return s.inWorkspace(r, u)
+	}
+	return destination{url: u}, nil
+}
+
+// upstreamOf returns the base URL that a request is for, which is "" for OpenAI,
+// and the escaped path below it.
+func (s *Server) upstreamOf(r *http.Request) (base, path string, err error) {
+	origin, path, named := daemon.CutOrigin(r.URL.EscapedPath())
+	if named {
+		wiring, err := s.Store.Wiring()
+		if err != nil {
+			return "", "", err
+		}
+		if !wiring.Allows(s.listen, origin) {
+			return "", "", refusal{http.StatusBadRequest, "this address names an upstream that it was not wired to. " +
+				"Run `kedge install codex --proxy`"}
+		}
+		return origin, path, nil
+	}
+
+	// Codex shows a 400 at once. It would try most other statuses again and again.
+	if s.Fallback == nil {
+		return "", "", refusal{http.StatusBadRequest, "this address names no upstream, so your key was sent nowhere. " +
+			"Run `kedge install codex --proxy` and restart Codex. For another client, set proxy.upstream"}
+	}
+	if path == "/v1" || strings.HasPrefix(path, "/v1/") {
+		path = strings.TrimPrefix(path, "/v1")
+	}
+	return s.Fallback.Upstream, path, nil
+}
+
+// join adds an escaped path and a query to a base URL, which may have both already.
+func join(base, path, query string) (*url.URL, error) {
+	base, baseQuery, _ := strings.Cut(base, "?")
+	u, err := url.Parse(strings.TrimSuffix(base, "/") + path)
+	if err != nil {
+		return nil, err
+	}
+	u.RawQuery = strings.Trim(baseQuery+"&"+query, "&")
 	return u, nil
-}
-
-// codexRelay returns Codex's provider and the base URL that it has been given, if any.
-// A provider that points at listen comes first: a profile may choose it.
-func codexRelay(path, listen string) (base, provider string, err error) {
-	var c struct {
-		Provider  string `toml:"model_provider"`
-		OpenAI    string `toml:"openai_base_url"`
-		Providers map[string]struct {
-			Base string `toml:"base_url"`
-		} `toml:"model_providers"`
-	}
-	data, err := config.ReadText(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", "", err
-	}
-	if err := toml.Unmarshal(data, &c); err != nil {
-		return "", "", err
-	}
-	for id, p := range c.Providers {
-		if pointsAt(p.Base, listen) {
-			return p.Base, id, nil
-		}
-	}
-	if c.Provider == "" || c.Provider == "openai" {
-		return c.OpenAI, "openai", nil
-	}
-	if base = c.Providers[c.Provider].Base; base == "" {
-		return "", "", fmt.Errorf("the provider %q has no base_url", c.Provider)
-	}
-	return base, c.Provider, nil
-}
-
-func pointsAt(base, listen string) bool {
-	u, err := url.Parse(base)
-	return err == nil && sameAddress(u.Host, listen)
-}
-
-func sameAddress(a, b string) bool {
-	x, err := daemon.Loopback(a)
-	y, _ := daemon.Loopback(b)
-	return err == nil && x == y
-}
-
-// target is where a request goes: the upstream takes the place of the client's /v1.
-func target(upstream *url.URL, r *http.Request) *url.URL {
-	if upstream == nil {
-		base := openAIBase
-		if r.Header.Get("Chatgpt-Account-Id") != "" {
-			base = chatGPTBase
-		}
-		upstream, _ = url.Parse(base)
-	}
-	join := func(base, path string) string {
-		if path == "/v1" || strings.HasPrefix(path, "/v1/") {
-			path = path[len("/v1"):]
-		}
-		return strings.TrimSuffix(base, "/") + path
-	}
-	u := *upstream
-	u.Path, u.RawPath = join(u.Path, r.URL.Path), join(u.EscapedPath(), r.URL.EscapedPath())
-	u.RawQuery = strings.Trim(u.RawQuery+"&"+r.URL.RawQuery, "&")
-	return &u
 }

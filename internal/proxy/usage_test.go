@@ -43,7 +43,7 @@ func TestClientIsToldTheSizeOfItsOwnHistory(t *testing.T) {
 	r.answer = func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		w.Header().Set("Content-Encoding", "gzip") // although it was not asked to
-		fmt.Fprint(w, deflate([]string{fmt.Sprintf(`data: {"response":{"usage":{"input_tokens":%d}}}`, len(r.last().body)/4)}, "gzip")[0])
+		fmt.Fprint(w, compress([]string{fmt.Sprintf(`data: {"response":{"usage":{"input_tokens":%d}}}`, len(r.last().body)/4)}, "gzip")[0])
 	}
 	body := encode(object{"input": turns(9)})
 	told := gjson.Get(strings.TrimPrefix(r.post("/v1/responses", body), "200 data: "), "response.usage.input_tokens").Int()

@@ -1,104 +1,110 @@
 // Package daemon wires, starts and probes the proxy that runs in the background.
+//
+// Codex's own settings say whether it uses the proxy: its provider's base URL is
+// then an [Address]. The store's wiring lists the upstreams that those addresses
+// have named, and the proxy serves no others.
+//
+// A background proxy is two processes. [Start] runs [Keep], which runs the server
+// and restarts it if it dies. The server holds a lock while it has its port. Beside
+// the lock is a label that stands for its binary and network settings. The server
+// ends when the label is taken away, and Start replaces one whose label is out of date.
 package daemon
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
-	"time"
+	"slices"
 
-	"kedge/internal/config"
-	"kedge/internal/proc"
+	"kedge/internal/confedit"
+	"kedge/internal/host"
+	"kedge/internal/provider"
 	"kedge/state"
 )
 
-// startLimit is how long a new proxy may take to listen. A hook has 10 s in all.
-const startLimit = 6 * time.Second
-
-// Ensure makes sure that a wired proxy is running, since Codex waits for ever on
-// one that is down. It fails if another program has the port: Codex would hand
-// that program the user's token. When nothing is wired it costs one failed open.
-func Ensure(store *state.Store) error {
-	wiring, err := store.Wiring()
-	if wiring.Listen == "" {
-		// A store that cannot be read must not stop those who have no proxy.
-		if errors.Is(err, state.ErrDamaged) {
-			return err
-		}
+// EnsureForHook gets the proxy ready for the Codex that runs this process as a hook.
+// Codex waits for ever on a proxy that is down. An error means that Codex uses the
+// proxy and must not send its request. Without a proxy, the cost is reading one file.
+func EnsureForHook(store *state.Store, transcript host.Transcript) error {
+	settings, wired := wiredSettings(store)
+	if !wired {
 		return nil
 	}
-	holder, err := Probe(store, wiring.Listen)
-	if err == nil && holder == Nobody {
-		holder, err = start(store, wiring.Listen)
+	// A hook has the variables that Codex really uses, which can be older than its .env file.
+	return ensure(store, settings, transcript.Provider(), readNetwork(os.Getenv))
+}
+
+// EnsureForJob is EnsureForHook for a Codex that this process is about to start on
+// this system. An empty providerID stands for Codex's default provider.
+func EnsureForJob(store *state.Store, providerID string) error {
+	settings, wired := wiredSettings(store)
+	if !wired {
+		return nil
 	}
+	return ensure(store, settings, providerID, CodexNetwork())
+}
+
+// wiredSettings returns Codex's settings, unless it is plain that there is no proxy.
+func wiredSettings(store *state.Store) (settings confedit.Table, wired bool) {
+	data := readCodexSettings()
+	// A store that cannot be read must not stop those who have no proxy.
+	wiring, _ := store.Wiring()
+	if len(wiring.Routes) == 0 && wiring.Unnamed.Listen == "" && !bytes.Contains(data, []byte(pathPrefix)) {
+		return nil, false
+	}
+	settings, err := parseSettings(data)
+	return settings, err == nil
+}
+
+func ensure(store *state.Store, settings confedit.Table, providerID string, network Network) error {
+	self, err := os.Executable()
 	if err != nil {
-		return fmt.Errorf("the proxy that Codex uses at %s cannot start: %w", wiring.Listen, err)
+		return err
 	}
-	if holder == Stranger {
-		return fmt.Errorf("another program has taken %s from kedge's proxy, and would receive your Codex token. "+
-			"End that program, or run `kedge install codex --proxy` for a new port and restart Codex", wiring.Listen)
+	inUse := provider.Named(settings, providerID)
+	wiring, _ := store.Wiring()
+	listen := listenOf(inUse, wiring)
+	if listen == "" {
+		revive(store, self, wiring)
+		return nil
+	}
+	if address, named := ParseAddress(inUse.BaseURL); named {
+		if err := Obstacle(settings, inUse, address.Upstream); err != nil {
+			return fmt.Errorf("%w. Change that, or run `kedge uninstall codex --proxy`", err)
+		}
+		if err := adopt(store, wiring, address); err != nil {
+			return cannotStart(listen, err)
+		}
+	}
+	if err := Start(store, self, listen); err != nil {
+		return err
+	}
+	if network.diverts(listen) {
+		return fmt.Errorf("your Codex token would go to your HTTP proxy in clear, since NO_PROXY does not cover %s. "+
+			"Run `kedge install codex --proxy`, which sees to that. Then %s", listen, HowToRestart)
 	}
 	return nil
 }
 
-// start runs a proxy in the background and waits for the port to be taken.
-// Of several that start at once one wins, which serves them all.
-func start(store *state.Store, listen string) (Holder, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return Nobody, err
-	}
-	complaints, stderr, err := os.Pipe()
-	if err != nil {
-		return Nobody, err
-	}
-	defer complaints.Close()
-	cmd := exec.Command(self, "proxy", "--wired")
-	cmd.Stderr, cmd.Dir = stderr, store.Dir // in the project it would keep Windows from removing the folder
-	if os.Getenv(config.HomeVariable) != "" {
-		cmd.Env = append(os.Environ(), config.HomeVariable+"="+store.Dir) // it may be relative
-	}
-	err = proc.Detach(cmd)
-	stderr.Close()
-	if err != nil {
-		return Nobody, err
-	}
-	ended := make(chan error, 1)
-	go func() {
-		text, _ := io.ReadAll(complaints)
-		status := cmd.Wait()
-		if text = bytes.TrimPrefix(bytes.TrimSpace(text), []byte("kedge: ")); len(text) == 0 {
-			text = fmt.Appendf(nil, "it ended at once (%v)", status)
-		}
-		ended <- errors.New(string(text))
-	}()
+// HowToRestart says how to make Codex read its .env file again.
+const HowToRestart = "quit Codex, run `codex app-server daemon stop`, and start Codex again"
 
-	var failure error
-	for late := time.After(startLimit); ; {
-		select {
-		case failure = <-ended:
-		case <-late:
-			failure = errors.New("it is not listening yet; try again")
-		case <-time.After(5 * time.Millisecond):
-		}
-		if holder, err := Probe(store, listen); err != nil || holder != Nobody {
-			return holder, err
-		}
-		if failure != nil {
-			return Nobody, failure
-		}
+// adopt adds an address from Codex's settings to the wiring. It is missing there
+// if the store was deleted, or a saved copy of the settings was brought back.
+func adopt(store *state.Store, wiring state.Wiring, address Address) error {
+	route := address.Route()
+	if slices.Contains(wiring.Routes, route) {
+		return nil
 	}
+	return store.UpdateWiring(func(w *state.Wiring) { w.Add(route) })
 }
 
-// AwaitUnwired returns once w is no longer the wiring. That is how a proxy in
-// the background is ended, on every platform and without trusting a process id.
-func AwaitUnwired(store *state.Store, w state.Wiring) {
-	for range time.Tick(time.Second) {
-		if now, err := store.Wiring(); err == nil && now != w {
-			return
+// revive starts this home's proxies where their ports are free. The conversation
+// does not seem to use one, but a profile or a subagent may. A failure stops nothing.
+func revive(store *state.Store, program string, wiring state.Wiring) {
+	for _, listen := range Ports(wiring, CodexHome()) {
+		if !store.PortLock(listen).Taken() && !accepts(listen) {
+			_ = Start(store, program, listen)
 		}
 	}
 }

@@ -1,17 +1,13 @@
 package daemon
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
-	"net/netip"
 	"os"
-	"path/filepath"
-	"strings"
+	"sync"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"kedge/state"
 )
@@ -27,97 +23,83 @@ const (
 	Stranger        // anything else, another store's proxy included
 )
 
-// Probe says who listens on a loopback address. It sends the listener nothing.
-func Probe(store *state.Store, listen string) (Holder, error) {
-	addr, err := Loopback(listen)
-	if err != nil {
-		return Nobody, err
-	}
+// Probe says who listens on an address from [Loopback]. It sends the listener nothing.
+func Probe(store *state.Store, listen string) Holder {
 	// A proxy that starts or ends has its port without its lock for a moment.
 	for range 5 {
-		if held, err := claimed(store, addr); held {
-			return Kedge, nil
-		} else if err != nil {
-			return Nobody, err
+		if store.PortLock(listen).Taken() {
+			return Kedge
 		}
-		// Windows takes seconds to refuse a connection, and far less to accept one.
-		conn, err := net.DialTimeout("tcp", addr.String(), 300*time.Millisecond)
-		if err != nil {
-			return Nobody, nil
+		if !accepts(listen) {
+			return Nobody
 		}
-		conn.Close()
 		time.Sleep(50 * time.Millisecond)
 	}
-	return Stranger, nil
+	return Stranger
 }
 
-func claimed(store *state.Store, addr netip.AddrPort) (bool, error) {
-	lock := flock.New(lockFile(store, addr), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+func accepts(listen string) bool {
+	// Windows takes seconds to refuse a connection, and far less to accept one.
+	conn, err := net.DialTimeout("tcp", listen, 300*time.Millisecond)
+	if err != nil {
+		return false
 	}
-	return !free && err == nil, err
+	conn.Close()
+	return true
 }
 
-// Folder holds the proxy's log and locks.
-func Folder(store *state.Store) string { return filepath.Join(store.Dir, "proxy") }
-
-func lockFile(store *state.Store, addr netip.AddrPort) string {
-	return filepath.Join(Folder(store), state.Hash(addr.String())+".lock")
-}
-
-// Usable reports whether an address is free or already the proxy's.
-func Usable(store *state.Store, listen string) (bool, error) {
-	if holder, err := Probe(store, listen); err != nil || holder != Nobody {
-		return holder == Kedge, err
+// Usable reports whether an address from [Loopback] is free or already the proxy's.
+func Usable(store *state.Store, listen string) bool {
+	if holder := Probe(store, listen); holder != Nobody {
+		return holder == Kedge
 	}
 	// A port with no listener can still be in use, or reserved by Windows.
 	trial, err := net.Listen("tcp", listen)
-	return err == nil && trial.Close() == nil, nil
+	if err != nil {
+		return false
+	}
+	trial.Close()
+	return true
 }
 
-// A port is a listener that Probe knows as kedge's until it is closed.
-type port struct {
-	net.Listener
-	lock *flock.Flock
-}
-
-func (p port) Close() error { return errors.Join(p.lock.Close(), p.Listener.Close()) }
-
-// Listen opens the proxy's port, which must be on loopback.
-func Listen(store *state.Store, listen string) (net.Listener, error) {
-	addr, err := Loopback(listen)
+// Listen opens the proxy's port, which must be on loopback. [Probe] knows the port
+// as kedge's until it is closed. The label is [ByHand], or the one that [Keep] passes on.
+func Listen(store *state.Store, listen, label string) (net.Listener, error) {
+	listen, err := Loopback(listen)
 	if err != nil {
 		return nil, err
 	}
 	if store.Dir == "" {
 		return nil, state.ErrNoHome
 	}
-	if err := os.MkdirAll(Folder(store), 0o700); err != nil {
+	if err := os.MkdirAll(store.ProxyFolder(), 0o700); err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", addr.String())
+	listener, err := net.Listen("tcp", listen)
+	if err != nil && store.PortLock(listen).Taken() {
+		return nil, fmt.Errorf("kedge's proxy is already running on %s", listen)
+	}
 	if err != nil {
-		if held, _ := claimed(store, addr); held {
-			return nil, fmt.Errorf("kedge's proxy is already running on %s", addr)
-		}
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	addr = netip.AddrPortFrom(addr.Addr(), listener.Addr().(*net.TCPAddr).AddrPort().Port()) // it may have been 0
-	p := port{listener, flock.New(lockFile(store, addr))}
-	if err := p.lock.Lock(); err != nil {
+
+	// The label comes first, so that whoever finds the lock taken reads the right one.
+	lock := store.PortLock(listener.Addr().String())
+	lock.Sign(label)
+	release, err := lock.Take(context.Background())
+	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	return p, nil
+	return lockedPort{Listener: listener, release: sync.OnceFunc(release)}, nil
 }
 
-// Loopback parses an address that only this machine can reach.
-func Loopback(listen string) (netip.AddrPort, error) {
-	addr, err := netip.ParseAddrPort(strings.Replace(strings.ToLower(listen), "localhost:", "127.0.0.1:", 1))
-	if err != nil || !addr.Addr().IsLoopback() {
-		return addr, fmt.Errorf("the proxy listens only on loopback: give an address such as 127.0.0.1:8787, not %q", listen)
-	}
-	return addr, nil
+// A lockedPort is a listener that lets go of its lock when it is closed.
+type lockedPort struct {
+	net.Listener
+	release func()
+}
+
+func (p lockedPort) Close() error {
+	p.release()
+	return p.Listener.Close()
 }
