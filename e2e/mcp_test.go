@@ -183,7 +183,6 @@ func TestMCPCancel(t *testing.T) {
 	_, pong := c.request("ping", fields{})
 	<-pong
 	cancel(c, wait)
-	<-reply
 	contains(t, c.call(meta, "codex_job", fields{"id": id}), "running")
 	for range 2 {
 		contains(t, c.call(meta, "codex_job", fields{"id": id, "action": "cancel"}), "cancelled")
@@ -194,4 +193,9 @@ func TestMCPCancel(t *testing.T) {
 	b.job("running")
 	cancel(c, start)
 	b.job("cancelled")
+
+	check(t, c.stdin.Close())
+	if response, sent := <-reply; sent {
+		t.Errorf("a cancelled request was answered: %s", response)
+	}
 }

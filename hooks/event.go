@@ -19,6 +19,7 @@ import (
 const (
 	maxInput = 64 << 20
 	maxID    = 1024
+	maxDir   = 32 << 10
 )
 
 // An Event is one hook input. Hosts add and drop fields freely, so the few that
@@ -53,17 +54,27 @@ func ReadEvent(r io.Reader) (Event, error) {
 }
 
 func parseEvent(raw string) (Event, error) {
+	e, err := parseEventFields(raw)
+	if err == nil && e.Name == host.UserPromptSubmit && e.fields["prompt"].Type != gjson.String {
+		return e, errors.New("the event has no prompt")
+	}
+	return e, err
+}
+
+// parseEventFields reads and checks the fields that every event has.
+func parseEventFields(raw string) (Event, error) {
 	e := Event{raw: raw, fields: gjson.Parse(raw).Map()}
-	e.Name, e.Session, e.Agent, e.Dir = e.text("hook_event_name"), e.text("session_id"), e.text("agent_id"), e.text("cwd")
+	e.Name = e.text("hook_event_name")
+	e.Session = e.text("session_id")
+	e.Agent = e.text("agent_id")
+	e.Dir = e.text("cwd")
 	switch {
 	case e.Name == "":
 		return e, errors.New("the event has no hook_event_name")
 	case e.Session == "":
 		return e, errors.New("the event has no session_id")
-	case max(len(e.Session), len(e.Agent), len(e.Dir)/32) > maxID:
+	case len(e.Session) > maxID || len(e.Agent) > maxID || len(e.Dir) > maxDir:
 		return e, errors.New("the event has an id or a folder too long to be real")
-	case e.Name == host.UserPromptSubmit && e.fields["prompt"].Type != gjson.String:
-		return e, errors.New("the event has no prompt")
 	}
 	return e, nil
 }

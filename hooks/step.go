@@ -39,6 +39,9 @@ func (h Handler) begin(e Event, c *state.Session) *step {
 			c.ReadOnly = e.readOnly()
 		}
 	}
+	if !e.cameThroughServer() { // Claude Code tells only its hooks' processes.
+		c.Attended = os.Getenv(h.Host.AttendedVariable) == "1"
+	}
 	c.Host = cmp.Or(h.Host.Name, c.Host)
 	c.Ended = false
 	s.settings = h.Settings(c.Project)

@@ -25,6 +25,9 @@ type Session struct {
 	// Handoff ties the conversation to those before and after it.
 	Handoff Handoff `json:"handoff,omitzero"`
 
+	// Attended is set if the user would see a hook's question.
+	Attended bool `json:"attended,omitempty"`
+
 	// Transcript is the path of the host's own record.
 	Transcript string `json:"transcript,omitempty"`
 	// Provider is the id of the model's provider, where the transcript gives it.

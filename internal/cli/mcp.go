@@ -18,6 +18,7 @@ func mcpCommand() *cli.Command {
 		Action: func(*cli.Context) error {
 			defer proc.VacateGroupOnExit()()
 			store := openStore()
+			store.RecordCrashes()
 			runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
 			return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(os.Stdin, os.Stdout)
 		},

@@ -18,6 +18,12 @@ type Host struct {
 
 	// Lacks lists the events that the host does not have.
 	Lacks []string
+	// EndTimeout, if set, is the longest that the host waits for SessionEnd.
+	EndTimeout time.Duration
+	// Resident says how the host sends events to a running server. It is zero if the host cannot.
+	Resident Resident
+	// Wakes is set if a hook in the background can wake the host when it is idle.
+	Wakes bool
 	// ToolContext is the tool event whose context reaches the model.
 	ToolContext string
 	// SplitsCalls is set if that context goes between a call and its output.
@@ -70,7 +76,9 @@ var (
 		Name: "codex", Title: "Codex",
 		Tools:                codexTools,
 		PowerShellOnWindows:  true,
-		Lacks:                []string{TeammateIdle, TaskCompleted},
+		Lacks:                []string{TeammateIdle, TaskCompleted, StopFailure},
+		EndTimeout:           3 * time.Second,
+		Resident:             Resident{Since: "0.177.0", Fields: []string{"turn_id", "model"}},
 		ToolContext:          PreToolUse,
 		SplitsCalls:          true,
 		ProgressTools:        "apply_patch|update_plan|create_goal|request_user_input",
@@ -85,6 +93,8 @@ var (
 	Claude = Host{
 		Name: "claude", Title: "Claude Code",
 		Tools:             claudeTools,
+		Resident:          Resident{Since: "2.1.358", Fields: []string{"agent_id", "agent_type", "prompt_id"}, QuotesObjects: true},
+		Wakes:             true,
 		AttendedVariable:  "CLAUDE_CODE_SESSION_ATTENDED",
 		ToolContext:       PreToolUse,
 		ProgressTools:     "Edit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
@@ -101,7 +111,7 @@ var (
 	DSH = Host{
 		Name: "dsh", Title: "DeepSeek Harness",
 		Tools:                dshTools,
-		Lacks:                []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd},
+		Lacks:                []string{TeammateIdle, TaskCompleted, PreCompact, SessionEnd, StopFailure},
 		ToolContext:          PostToolUse,
 		NamesSubagentToShell: true,
 		SessionVariable:      "DSH_SESSION_ID",

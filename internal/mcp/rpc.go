@@ -2,19 +2,19 @@ package mcp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
-// maxMessage leaves room for the largest task, escaped.
-const maxMessage = 32 << 20
+// maxMessage is the limit that a hook event has on stdin.
+const maxMessage = 64 << 20
 
 // JSON-RPC's error codes.
 const (
@@ -37,62 +37,111 @@ var (
 	errHostGone  = errors.New("the host has closed the connection")
 )
 
-// A conn is the server's end of MCP over stdio: JSON-RPC, one message to a line.
-type conn struct {
-	mu       sync.Mutex // guards out
-	out      io.Writer
-	requests sync.Map // the id of each that is running, to its context.CancelCauseFunc
-}
-
+// A handler answers one request.
 type handler func(ctx context.Context, method string, params gjson.Result) (any, *rpcError)
 
-// serve runs each request on its own goroutine, until in ends and they have all answered.
-func (c *conn) serve(in io.Reader, handle handler) error {
-	var running sync.WaitGroup
-	defer running.Wait()
+// A conn is the server's end of MCP over stdio: JSON-RPC, one message to a line.
+type conn struct {
+	outMu sync.Mutex
+	out   io.Writer
+
+	handle  handler
+	running sync.WaitGroup
+	cancels sync.Map // from the id of each running request to its context.CancelCauseFunc
+}
+
+// serve runs each request on its own goroutine, so that a long one delays no
+// other. It returns once in has ended and all requests have too.
+func (c *conn) serve(in io.Reader) error {
+	defer c.running.Wait()
 	connected, disconnect := context.WithCancelCause(context.Background())
 	defer disconnect(errHostGone)
 
-	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, maxMessage)
-	for lines.Scan() {
-		message := gjson.Parse(lines.Text())
-		id, method, params := message.Get("id"), message.Get("method").Str, message.Get("params")
-		switch {
-		case strings.TrimSpace(lines.Text()) == "":
-		case !json.Valid(lines.Bytes()):
-			c.send(object{"id": nil, "error": rpcError{parseError, "a message must be one line of JSON"}})
-		case method == "":
-			c.send(object{"id": id.Value(), "error": rpcError{invalidRequest, "a message must be an object with a method"}})
-		case method == "notifications/cancelled":
-			if cancel, ok := c.requests.Load(params.Get("requestId").Raw); ok {
-				cancel.(context.CancelCauseFunc)(errCancelled)
-			}
-		case id.Exists():
-			ctx, cancel := context.WithCancelCause(connected)
-			c.requests.Store(id.Raw, cancel)
-			running.Go(func() {
-				result, failure := handle(ctx, method, params)
-				c.requests.Delete(id.Raw)
-				cancel(nil)
-				if failure != nil {
-					c.send(object{"id": json.RawMessage(id.Raw), "error": failure})
-				} else {
-					c.send(object{"id": json.RawMessage(id.Raw), "result": result})
-				}
-			})
+	lines := bufio.NewReaderSize(in, 64<<10)
+	for {
+		line, tooLong, err := readLine(lines)
+		if tooLong {
+			c.refuseLong(line)
+		} else if len(bytes.TrimSpace(line)) > 0 {
+			c.receive(connected, line)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("a message is over the limit of %d MiB", maxMessage>>20)
-	}
-	return lines.Err()
 }
 
-// send ignores a failure: a host that has gone closes stdin too.
+// readLine reads the next line. Of one that is over the limit it keeps only the start.
+func readLine(r *bufio.Reader) (line []byte, tooLong bool, err error) {
+	for {
+		part, err := r.ReadSlice('\n')
+		if len(line)+len(part) > maxMessage {
+			tooLong = true
+		}
+		if !tooLong {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, tooLong, err
+		}
+	}
+}
+
+// refuseLong answers a message that is over the limit. The server goes on, since
+// Codex would not start it again, and the guard would be off from then on.
+func (c *conn) refuseLong(start []byte) {
+	c.sendError(gjson.GetBytes(start, "id").Value(), invalidRequest, fmt.Sprintf("a message is over the limit of %d MiB", maxMessage>>20))
+}
+
+func (c *conn) receive(connected context.Context, line []byte) {
+	if !json.Valid(line) {
+		c.sendError(nil, parseError, "a message must be one line of JSON")
+		return
+	}
+	message := gjson.ParseBytes(line).Map()
+	id := message["id"]
+	method := message["method"].Str
+	switch {
+	case method == "":
+		c.sendError(id.Value(), invalidRequest, "a message must be an object with a method")
+	case method == "notifications/cancelled":
+		if cancel, ok := c.cancels.Load(message["params"].Get("requestId").Raw); ok {
+			cancel.(context.CancelCauseFunc)(errCancelled)
+		}
+	case id.Exists():
+		c.start(connected, id.Raw, method, message["params"])
+	}
+}
+
+// start runs a request and sends its response. MCP allows none for a request that was cancelled.
+func (c *conn) start(connected context.Context, id, method string, params gjson.Result) {
+	ctx, cancel := context.WithCancelCause(connected)
+	c.cancels.Store(id, cancel)
+	c.running.Go(func() {
+		defer cancel(nil)
+		result, failure := c.handle(ctx, method, params)
+		c.cancels.Delete(id)
+		switch {
+		case errors.Is(context.Cause(ctx), errCancelled):
+		case failure != nil:
+			c.send(object{"id": json.RawMessage(id), "error": failure})
+		default:
+			c.send(object{"id": json.RawMessage(id), "result": result})
+		}
+	})
+}
+
+func (c *conn) sendError(id any, code int, message string) {
+	c.send(object{"id": id, "error": rpcError{code, message}})
+}
+
+// send ignores a failure, since a host that has gone closes stdin too.
 func (c *conn) send(message object) {
 	message["jsonrpc"] = "2.0"
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	c.outMu.Lock()
+	defer c.outMu.Unlock()
 	_ = json.NewEncoder(c.out).Encode(message)
 }

@@ -1,5 +1,5 @@
 // Package mcp is kedge's MCP server: the tools through which a model reaches
-// Codex, its jobs and the anchor.
+// Codex, its jobs and the anchor, and the route by which a host sends tool events.
 //
 // One server outlives many conversations, so each call is tied to its own by
 // what the host sends with it, and never by the folder.
@@ -10,6 +10,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -39,36 +40,39 @@ func tools() []tool {
 	return []tool{delegateTool(), jobTool(), reviewTool(), anchorTool(), recallTool()}
 }
 
+// A session is the server at work for one host.
+type session struct {
+	Server
+	conn  *conn
+	tools []tool
+	hooks *hookRoute
+}
+
 // Serve runs until the host closes in.
 func (s Server) Serve(in io.Reader, out io.Writer) error {
-	c, tools := &conn{out: out}, tools()
-	return c.serve(in, func(ctx context.Context, method string, params gjson.Result) (any, *rpcError) {
-		switch method {
-		case "initialize":
-			return s.greeting(params.Get("protocolVersion").Str), nil
-		case "ping":
-			return object{}, nil
-		case "tools/list":
-			return object{"tools": tools}, nil
-		case "tools/call":
-			name := params.Get("name").Str
-			i := slices.IndexFunc(tools, func(t tool) bool { return t.Name == name })
-			if i < 0 {
-				return nil, &rpcError{invalidParams, fmt.Sprintf("there is no tool %q", name)}
-			}
-			text, err := s.run(ctx, c, tools[i], params)
-			if err != nil {
-				text = err.Error()
-			}
-			return object{"content": []object{{"type": "text", "text": text}}, "isError": err != nil}, nil
-		}
-		// This is also what sends a host from server/discover on to initialize.
-		return nil, &rpcError{noSuchMethod, fmt.Sprintf("there is no method %q", method)}
-	})
+	c := &conn{out: out}
+	c.handle = session{Server: s, conn: c, tools: tools(), hooks: newHookRoute(s.Store)}.handle
+	return c.serve(in)
+}
+
+func (s session) handle(ctx context.Context, method string, params gjson.Result) (any, *rpcError) {
+	switch method {
+	case "initialize":
+		return s.greeting(params.Get("protocolVersion").Str), nil
+	case "ping":
+		return object{}, nil
+	case "tools/list":
+		return object{"tools": s.tools}, nil
+	case "tools/call":
+		return s.callTool(ctx, params)
+	}
+	// This is also what sends a host from server/discover on to initialize.
+	return nil, &rpcError{noSuchMethod, fmt.Sprintf("there is no method %q", method)}
 }
 
 func (s Server) greeting(protocol string) object {
-	if known := []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}; !slices.Contains(known, protocol) {
+	known := []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+	if !slices.Contains(known, protocol) {
 		protocol = known[0]
 	}
 	return object{
@@ -79,16 +83,49 @@ func (s Server) greeting(protocol string) object {
 	}
 }
 
-func (s Server) run(ctx context.Context, conn *conn, t tool, params gjson.Result) (_ string, err error) {
+func (s session) callTool(ctx context.Context, params gjson.Result) (any, *rpcError) {
+	name := params.Get("name").Str
+	if name == host.HookTool && !madeByModel(params) {
+		return s.resultOf(name, func() (string, error) { return s.hooks.answer(ctx, params) }), nil
+	}
+	i := slices.IndexFunc(s.tools, func(t tool) bool { return t.Name == name })
+	if i < 0 {
+		return nil, &rpcError{invalidParams, fmt.Sprintf("there is no tool %q", name)}
+	}
+	return s.resultOf(name, func() (string, error) {
+		c, err := s.begin(s.conn, params.Get("_meta"))
+		if err != nil {
+			return "", err
+		}
+		return s.tools[i].run(c, ctx, params.Get("arguments").Raw)
+	}), nil
+}
+
+// madeByModel reports whether a call has the marks that a host puts on its model's calls, and not on a hook's.
+func madeByModel(params gjson.Result) bool {
+	meta := params.Get("_meta")
+	_, marked := host.Find(func(h host.Host) bool {
+		return meta.Get(cmp.Or(h.Meta.Call, h.Meta.Session)).Exists()
+	})
+	return marked
+}
+
+// resultOf runs a tool and returns its result. A panic fails the one call, and not the server.
+func (s Server) resultOf(name string, run func() (string, error)) (result object) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("kedge failed: %v", cause)
-			s.Store.RecordFault(t.Name, err)
+			err := fmt.Errorf("kedge failed: %v", cause)
+			s.Store.RecordFault(name, err)
+			result = textResult(err.Error(), true)
 		}
 	}()
-	c, err := s.begin(conn, params.Get("_meta"))
+	text, err := run()
 	if err != nil {
-		return "", err
+		return textResult(err.Error(), true)
 	}
-	return t.run(c, ctx, params.Get("arguments").Raw)
+	return textResult(text, false)
+}
+
+func textResult(text string, failed bool) object {
+	return object{"content": []object{{"type": "text", "text": text}}, "isError": failed}
 }
