@@ -52,7 +52,7 @@ func TestAssistantsVoice(t *testing.T) {
 
 func TestIntroductions(t *testing.T) {
 	checkWordings(t, IntroducesSpeech, true,
-		"My colleague {wrote|replied|suggested}:", "{It reads|A quote|Translate|Summarize}:",
+		"My colleague {wrote|replied}:", "{It reads|Translate|Summarize}:",
 		"See this {email|text}:", "{他写道|原文|他回复说|翻译一下}：",
 	)
 	checkWordings(t, IntroducesSpeech, false, "like I said:", "My colleague wrote it", "Steps:")

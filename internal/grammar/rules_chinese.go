@@ -58,12 +58,12 @@ var chineseRules = []rulePattern{
 		name:  "each-time",
 		lasts: Standing,
 		form: seq{
-			words{"每次", "每完成", "每个阶段", "每一步"},
+			either{words{"每次", "每个阶段", "每一步"}, has{words{"提交前"}}},
 			lacks{chineseScreenWords, chineseFaults},
 			has{chineseChangeVerbs, words{"提交", "完成", "结束"}},
 			has{words{"都要", "必须", "记得", "先", "跑", "更新", "写"}},
 		},
-		examples:        []string{"每次修改完都要跑一遍测试", "每个阶段结束后写一份总结"},
+		examples:        []string{"每次修改完都要跑一遍测试", "每个阶段结束后写一份总结", "提交前先跑测试"},
 		counterExamples: []string{"每次都要重新登录", "每个订单都要生成一个编号", "每次修改完都报错"},
 	},
 	{
@@ -108,16 +108,16 @@ var chineseRules = []rulePattern{
 	{
 		name:            "hands-off",
 		lasts:           Standing,
-		form:            seq{has{chineseProjectNouns, projectPart}, later{seq{chineseBan, chineseChangeVerbs}}},
+		form:            seq{not{chineseScreenWords}, has{chineseProjectNouns, projectPart}, later{seq{chineseBan, chineseChangeVerbs}}},
 		examples:        []string{"不要改数据库", "别动 vendor/ 目录", "請勿刪除測試", "修复登录问题，⟦后端不要动⟧"},
 		counterExamples: []string{"分别修改这两个接口", "要不要改数据库"},
 	},
 	{
 		name:            "do-not-change",
 		lasts:           Work,
-		form:            later{seq{chineseBan, chineseChangeVerbs}},
+		form:            seq{not{words{"用户"}}, later{seq{chineseBan, chineseChangeVerbs}}},
 		examples:        []string{"不要改变布局", "标题别动"},
-		counterExamples: []string{"这个按钮不要了", "别急，我看看"},
+		counterExamples: []string{"这个按钮不要了", "别急，我看看", "用户不得修改配置文件"},
 	},
 	{
 		name:     "without-changing",

@@ -60,7 +60,7 @@ var englishRules = []rulePattern{
 	{
 		name:  "always",
 		lasts: Standing,
-		form:  seq{words{"always"}, orderVerb, not{end{}}, lacks{screenWords}},
+		form:  seq{words{"always"}, not{words{"break"}}, orderVerb, not{end{}}, lacks{screenWords}},
 		examples: []string{
 			"always run the linter",
 			"Always use tabs",
@@ -73,6 +73,8 @@ var englishRules = []rulePattern{
 			"It always crashes on startup",
 			"always empty",
 			"you always forget the tests",
+			"you always break the build",
+			"we always get a timeout",
 			"always show the footer",
 			"Should we always use transactions?",
 		},
@@ -136,6 +138,8 @@ var englishRules = []rulePattern{
 			"After each step, run the test suite",
 			"For each bug you fix, add a regression test",
 			"run go vet before every commit",
+			"run the tests before committing",
+			"before you commit, run the linter",
 			"one thing: ⟦update the changelog whenever you change the API⟧",
 		},
 		counterExamples: []string{
@@ -322,6 +326,7 @@ var englishRules = []rulePattern{
 			"we shouldn't be using globals",
 			"Let’s not introduce Redux",
 			"don't use `eval`",
+			"don't use --no-verify",
 		},
 		counterExamples: []string{
 			"don't create a record if one exists",
@@ -427,17 +432,18 @@ var (
 	// routine matches an occasion that comes round again in the model's work.
 	routine = either{
 		seq{words{"before", "after", "for", "with"}, words{"each", "every"}, maybe{words{"new"}}, workUnits},
-		words{"whenever you", "every time you", "each time you"},
+		words{"whenever you", "every time you", "each time you", "before committing", "before you commit"},
 	}
 )
 
-// isPath reports whether a word is a path, a file's name or a quotation.
+// isPath reports whether a word is a path, a file's name, a flag or a quotation.
 func isPath(word string) bool {
-	return strings.ContainsAny(word, `/\`) || strings.HasPrefix(word, "__") || strings.Contains(strings.TrimRight(word, "."), ".")
+	quotedOrFlag := strings.HasPrefix(word, "__") || strings.HasPrefix(word, "--")
+	return quotedOrFlag || strings.ContainsAny(strings.TrimRight(word, "."), `/\.`)
 }
 
 // These open a remark, as in "never mind" and "never saw it".
-var remarkWords = words{"mind", "forget", "the", "a", "been", "had", "got", "saw", "seen", "ran", "did", "said"}
+var remarkWords = words{"mind", "forget", "get", "the", "a", "been", "had", "got", "saw", "seen", "ran", "did", "said"}
 
 // mayBeOrder reports whether a word could be a verb in the form that gives an order.
 func mayBeOrder(word string) bool {
