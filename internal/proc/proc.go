@@ -82,9 +82,10 @@ func Hide(cmd *exec.Cmd) { hide(cmd) }
 // together with the program that started its parent.
 func EndsWithHost() bool { return endsWithHost() }
 
-// outputError is the part of the result of Cmd.Wait that is about copying output.
+// outputError returns an error of Cmd.Wait only if it is about copying the output.
 func outputError(err error) error {
-	if _, exited := errors.AsType[*exec.ExitError](err); exited || errors.Is(err, exec.ErrWaitDelay) {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if exited || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
 	return err

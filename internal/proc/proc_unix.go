@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -22,42 +23,50 @@ func start(cmd *exec.Cmd, mark string) (stop func(), wait func() (int, error), e
 	if err != nil {
 		return nil, nil, err
 	}
-	theirLifeline, lifeline, err := os.Pipe()
+	keepersLifeline, lifeline, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err
 	}
-	defer theirLifeline.Close()
-	stop = func() { lifeline.Close() }
-	reports, theirReports, err := os.Pipe()
+	defer keepersLifeline.Close()
+	reports, keepersReports, err := os.Pipe()
 	if err != nil {
-		stop()
+		lifeline.Close()
 		return nil, nil, err
 	}
-	defer theirReports.Close()
+	defer keepersReports.Close()
 
-	cmd.Path, cmd.Args = self, append([]string{keeperName, mark, cmd.Path}, cmd.Args[1:]...)
-	cmd.ExtraFiles = []*os.File{theirLifeline, theirReports}
+	cmd.Args = append([]string{keeperName, mark, cmd.Path}, cmd.Args[1:]...)
+	cmd.Path = self
+	cmd.ExtraFiles = []*os.File{keepersLifeline, keepersReports}
 	if err := detach(cmd); err != nil {
-		stop()
+		lifeline.Close()
 		reports.Close()
 		return nil, nil, err
 	}
-	return stop, func() (int, error) {
-		defer stop()
+	stop = func() { lifeline.Close() }
+	wait = func() (int, error) {
+		defer lifeline.Close()
 		defer reports.Close()
-		var r report
-		if json.NewDecoder(reports).Decode(&r) != nil {
-			// The keeper is not reaped yet, so its id still names this session alone.
-			family{session: cmd.Process.Pid, mark: mark}.end(Grace)
-			_ = cmd.Wait()
-			return -1, fmt.Errorf("the process that watched over it ended (%v)", cmd.ProcessState)
-		}
-		err := outputError(cmd.Wait())
-		if r.Failure != "" {
-			return -1, errors.New(r.Failure)
-		}
-		return r.Code, err
-	}, nil
+		return awaitKeeper(cmd, reports, mark)
+	}
+	return stop, wait, nil
+}
+
+// awaitKeeper waits for a keeper's report, and returns the root's exit code. If
+// the keeper dies without a report, awaitKeeper ends the tree in its place.
+func awaitKeeper(keeper *exec.Cmd, reports io.Reader, mark string) (int, error) {
+	var r report
+	if err := json.NewDecoder(reports).Decode(&r); err != nil {
+		// The keeper is not reaped yet, so its id still names this session alone.
+		family{session: keeper.Process.Pid, mark: mark}.end(Grace)
+		_ = keeper.Wait()
+		return -1, fmt.Errorf("the process that watched over it ended (%v)", keeper.ProcessState)
+	}
+	err := outputError(keeper.Wait())
+	if r.Failure != "" {
+		return -1, errors.New(r.Failure)
+	}
+	return r.Code, err
 }
 
 // Sweep ends what is left of the tree with that mark, after both its starter and

@@ -11,20 +11,27 @@ import (
 
 func executable() (string, error) { return os.Executable() }
 
-// adoptOrphans cannot: on macOS every orphan goes to launchd.
+// adoptOrphans reports false, since on macOS every orphan goes to launchd.
 func adoptOrphans() (attr *syscall.SysProcAttr, ok bool) {
 	return &syscall.SysProcAttr{Setpgid: true}, false
 }
 
+// processes lists this user's live processes.
 func processes() []entry {
 	const zombie = 5 // SZOMB
 	var all []entry
 	table, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Geteuid())
 	for _, p := range table {
 		pid := int(p.Proc.P_pid)
-		if session, err := unix.Getsid(pid); err == nil && p.Proc.P_stat != zombie {
-			all = append(all, entry{identity{pid, p.Proc.P_starttime.Nano()}, int(p.Eproc.Ppid), session})
+		session, err := unix.Getsid(pid)
+		if err != nil || p.Proc.P_stat == zombie {
+			continue
 		}
+		all = append(all, entry{
+			identity: identity{pid: pid, started: p.Proc.P_starttime.Nano()},
+			parent:   int(p.Eproc.Ppid),
+			session:  session,
+		})
 	}
 	return all
 }
@@ -35,7 +42,7 @@ func Args(pid int) []string {
 	return args
 }
 
-// environment is the variables that a process started with, each ending in NUL.
+// environment returns the variables that a process started with, each ending in NUL.
 func environment(pid int) []byte {
 	_, variables := startedWith(pid)
 	return variables
