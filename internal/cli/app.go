@@ -63,43 +63,55 @@ func Main(args []string) int {
 	// Go's usual exit code after a crash is 2, which makes a host drop the user's prompt.
 	debug.SetTraceback("crash")
 	proc.Keep()
-	if err := openStore().RefuseRoot(); err != nil {
-		warn("%v", err)
-		if isHook(args[1:]) {
-			return 0
-		}
-		return 1
-	}
 	if isHook(args[1:]) {
-		harmless(func() error { return hookMain(args[1:]) })
+		serveHook(args[1:])
 		return 0
 	}
-	err := run(args)
-	switch _, misuse := errors.AsType[cli.ExitCoder](err); {
-	case err == nil:
-		return 0
-	case errors.Is(err, errReported):
-		return 1
-	case misuse:
-		warn("%v", err)
-		return 2
-	default:
-		warn("%v", err)
-		return 1
-	}
+	return exitCode(run(args))
 }
 
-// isHook recognises `kedge hook`, and a bare `kedge` on a pipe, before any flag is judged.
+func serveHook(args []string) {
+	if err := openStore().RefuseRoot(); err != nil {
+		warn("%v", err)
+		return
+	}
+	harmless(func() error { return hookMain(args) })
+}
+
+// exitCode prints a command's error, and returns the exit code for it.
+func exitCode(err error) int {
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, errReported) {
+		return 1
+	}
+	warn("%v", err)
+	if _, wrongUsage := errors.AsType[cli.ExitCoder](err); wrongUsage {
+		return 2
+	}
+	return 1
+}
+
+// isHook recognises `kedge hook`, and a bare `kedge` on a pipe. It looks at the
+// arguments before any flag is judged, since a wrong flag must not fail a hook.
 func isHook(args []string) bool {
 	if len(args) == 0 {
 		info, err := os.Stdin.Stat()
 		return err == nil && info.Mode()&os.ModeCharDevice == 0
 	}
-	return args[0] == "hook" || strings.HasPrefix(args[0], "--host") || args[0] == "--explain" ||
-		strings.HasPrefix(args[0], "-") && slices.Contains(args, "hook")
+	first := args[0]
+	if first == "hook" || first == "--explain" || strings.HasPrefix(first, "--host") {
+		return true
+	}
+	return strings.HasPrefix(first, "-") && slices.Contains(args, "hook")
 }
 
+// run runs any command but the hook.
 func run(args []string) error {
+	if err := openStore().RefuseRoot(); err != nil {
+		return err
+	}
 	commands := commands()
 	prepare(commands)
 	app := &cli.App{
@@ -110,9 +122,9 @@ func run(args []string) error {
 		EnableBashCompletion: true,
 		Action:               unknownCommand,
 		OnUsageError:         onUsageError,
-		ExitErrHandler:       func(*cli.Context, error) {},
+		ExitErrHandler:       func(*cli.Context, error) {}, // Main picks the exit code.
 	}
-	return app.Run(append(args[:1:1], flagsFirst(commands, args[1:])...))
+	return app.Run(slices.Concat(args[:1], flagsFirst(commands, args[1:])))
 }
 
 // errReported makes kedge exit 1 when the output already says what is wrong.
@@ -132,21 +144,25 @@ func unknownCommand(c *cli.Context) error {
 	return usageError(c, "there is no command %q", c.Args().First())
 }
 
-// prepare gives every command the same manners. One without ArgsUsage takes no arguments.
+// prepare makes every command report wrong usage in the same way. A command
+// without ArgsUsage takes no arguments.
 func prepare(commands []*cli.Command) {
 	for _, command := range commands {
 		command.OnUsageError = onUsageError
-		command.HideHelpCommand = true // "help" can be a task or a rule
+		command.HideHelpCommand = true // "help" can be a task or a rule.
 		if command.ArgsUsage == "" && command.Action != nil {
-			action := command.Action
-			command.Action = func(c *cli.Context) error {
-				if c.Args().Present() {
-					return usageError(c, "unexpected argument %q", c.Args().First())
-				}
-				return action(c)
-			}
+			command.Action = refuseArguments(command.Action)
 		}
 		prepare(command.Subcommands)
+	}
+}
+
+func refuseArguments(action cli.ActionFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if c.Args().Present() {
+			return usageError(c, "unexpected argument %q", c.Args().First())
+		}
+		return action(c)
 	}
 }
 
