@@ -1,6 +1,9 @@
 package grammar
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An Act is something that a tool call can do and that a rule can forbid. Its
 // value is stored, and is also how the act is shown to the user.
@@ -66,6 +69,10 @@ func (a Act) OnFiles() bool {
 	return false
 }
 
+func (a Act) onBranches() bool { return a == Commit || a == Push || a == ForcePush || a == Merge }
+
+func (a Act) inGit() bool { return a.onBranches() || a == Amend || a == Rebase || a == OpenPR }
+
 // Kinds of file, which stand among a ban's paths. Package guard knows which
 // files are of each kind.
 const (
@@ -100,11 +107,21 @@ type Ban struct {
 	Except []string `json:"except,omitempty"`
 }
 
+// Equal reports whether two bans are the same.
+func (b Ban) Equal(other Ban) bool {
+	return b.Act == other.Act && slices.Equal(b.Objects, other.Objects) && slices.Equal(b.Except, other.Except)
+}
+
+// stopsAllEdits reports whether the ban is on changing any file, or any code.
+func (b Ban) stopsAllEdits() bool {
+	return b.Act == Change && len(b.Except) == 0 && (len(b.Objects) == 0 || slices.Equal(b.Objects, []string{Code}))
+}
+
 // String says what the ban stops, such as "changing infra/ except infra/staging".
 func (b Ban) String() string {
 	text := string(b.Act)
 	switch {
-	case len(b.Objects) > 0 && (b.Act == Commit || b.Act == Push || b.Act == ForcePush || b.Act == Merge):
+	case len(b.Objects) > 0 && b.Act.onBranches():
 		text += " to " + listObjects(b.Objects)
 	case len(b.Objects) > 0:
 		text += " " + listObjects(b.Objects)

@@ -202,10 +202,7 @@ func (c *command) is(pattern string) bool {
 	program, rest, _ := strings.Cut(pattern, " ")
 	switch {
 	case isFlag(program):
-		if isOneOf(c.name, "echo printf grep rg") {
-			return false
-		}
-		rest = pattern
+		return c.has(pattern) && !isOneOf(c.name, "echo printf grep rg")
 	case !c.isProgram(program):
 		return false
 	}
@@ -217,6 +214,8 @@ func (c *command) is(pattern string) bool {
 			ok = c.hasAsWritten(part)
 		case part == "run" && isScriptRunner(c.name):
 			ok = true // `npm run test` and `npm test` are the same
+		case isOneOf(part, "install i") && isScriptRunner(c.name):
+			args, ok = c.skipOperand(args, "install|i|add")
 		default:
 			args, ok = c.skipOperand(args, part)
 		}
@@ -288,3 +287,8 @@ func (c *command) skipOperand(args []string, choices string) (rest []string, ok 
 
 // isScriptRunner reports whether a program runs the scripts of package.json.
 func isScriptRunner(name string) bool { return isOneOf(name, "npm pnpm yarn bun cnpm") }
+
+// hasSubcommands reports whether the program's name says little of what a run of it does.
+func (c *command) hasSubcommands() bool {
+	return isScriptRunner(c.name) || isOneOf(c.family(), taskRunners+" git gh pip uv poetry conda cargo go dotnet docker kubectl")
+}

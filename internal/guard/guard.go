@@ -149,8 +149,10 @@ func lifts(permit, ban grammar.Ban, deed Deed, at *place) bool {
 	named := len(permit.Objects) > 0
 	switch {
 	case permit.Act == grammar.Run && ban.Act != grammar.Run && deed.command != nil:
-		// "Run npm test" allows whatever that command does.
-		return !deed.Act.OnFiles() && slices.ContainsFunc(permit.Objects, deed.command.is)
+		// "Run npm test" allows whatever that command does, but "use npm" does not.
+		return slices.ContainsFunc(permit.Objects, func(line string) bool {
+			return deed.command.is(line) && (strings.ContainsAny(line, " .") || !deed.command.hasSubcommands())
+		})
 	case ban.Act == grammar.Run && !named:
 		return false
 	case ban.Act == grammar.Read && permit.Act == grammar.Change:
@@ -169,6 +171,9 @@ func lifts(permit, ban grammar.Ban, deed Deed, at *place) bool {
 func (d Deed) hasObject(name string) bool {
 	if d.Act == grammar.Run {
 		return d.command != nil && d.command.is(name)
+	}
+	if d.Act == grammar.Install || d.Act == grammar.AddDependency { // "lodash" stands for @types/lodash too
+		return strings.Contains(strings.ToLower(d.Object), strings.ToLower(name))
 	}
 	return strings.EqualFold(name, d.Object)
 }

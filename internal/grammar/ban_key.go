@@ -1,0 +1,208 @@
+package grammar
+
+import (
+	"encoding/hex"
+	"path"
+	"strings"
+	"unicode/utf8"
+)
+
+// banKey returns a text as the patterns for bans read it. It is like a clause's
+// key, but a ban needs the names that a key blanks or folds. So each path, flag
+// and short quotation becomes one opaque word, which [cutName] turns back.
+// Every pause becomes a comma that stands alone.
+func banKey(s string) string {
+	var parts []string
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		quoted := 0
+		if isOpeningQuote(r) {
+			quoted = quotationLength(s, i)
+		}
+		switch {
+		case quoted > 0:
+			parts = append(parts, quotedName(s[i:i+quoted]))
+			size = quoted
+		case isHan(r):
+			size = runLength(s[i:], isHan)
+			parts = append(parts, Fold(s[i:i+size]))
+		case r == '、':
+			parts = append(parts, "or")
+		case strings.ContainsRune(",;()，；：（）。！？—–\n", r):
+			parts = append(parts, ",")
+		case isInWord(r):
+			size = runLength(s[i:], isInWord)
+			parts = append(parts, latinWords(s[i:i+size])...)
+		}
+		i += size
+	}
+	return strings.Trim(strings.Join(parts, " "), ", ")
+}
+
+func isInWord(r rune) bool {
+	return r == '’' || (r > ' ' && r < utf8.RuneSelf && !strings.ContainsRune(",;()`\"", r))
+}
+
+func runLength(s string, belongs func(rune) bool) int {
+	if n := strings.IndexFunc(s, func(r rune) bool { return !belongs(r) }); n >= 0 {
+		return n
+	}
+	return len(s)
+}
+
+// latinWords returns the parts of the key for a run of characters between spaces.
+func latinWords(run string) []string {
+	switch run {
+	case ".", "--", "*":
+		return []string{encodeName(run)} // as in "git add ."
+	case "-":
+		return []string{","}
+	case "&", "&&", "+":
+		return []string{"and"}
+	case "/":
+		return []string{"or"}
+	}
+	word := strings.TrimRight(run, ".!?:")
+	var pause []string
+	if word != run {
+		pause = []string{","}
+	}
+	if bare := strings.Trim(word, "*"); !strings.ContainsAny(bare, "./") || strings.HasSuffix(word, "**") == strings.HasPrefix(word, "**") && strings.HasPrefix(word, "**") {
+		word = bare // Markdown's stars, and no glob
+	}
+	lower := Fold(word)
+	switch {
+	case word == "":
+		return pause
+	case isAlternatives(lower):
+		return append([]string{strings.ReplaceAll(lower, "/", " or ")}, pause...)
+	case isFlagName(word) || pathName(word) != "":
+		return append([]string{encodeName(word)}, pause...)
+	}
+	return append([]string{banSpelling(lower)}, pause...)
+}
+
+// banSpelling is spellOut, with the slips that people make when they are cross or in a hurry.
+func banSpelling(word string) string {
+	switch word {
+	case "do'nt", "dont'", "don`t", "dnt", "donot", "dotn", "don", "dun":
+		return "do not"
+	case "w/o":
+		return "without"
+	case "til", "till", "untill":
+		return "until"
+	case "comit", "commmit", "committ":
+		return "commit"
+	case "ill":
+		return "i will"
+	case "theyre":
+		return "they are"
+	case "youre":
+		return "you are"
+	}
+	return spellOut(word)
+}
+
+// isAlternatives tells "commit/push" and "npm/yarn" from a path.
+func isAlternatives(word string) bool {
+	for part := range strings.SplitSeq(word, "/") {
+		if !gitVerbs.has(part) && !programs.has(part) && !editingVerbs.has(part) && !deletingVerbs.has(part) && part != "and" && part != "or" {
+			return false
+		}
+	}
+	return strings.Contains(word, "/")
+}
+
+// quotedName returns the word for a quotation. One that is too long to be a
+// path or a command is somebody's prose, and becomes a word that matches nothing.
+func quotedName(quotation string) string {
+	const mostWords = 7
+	inside := strings.TrimSpace(strings.TrimFunc(quotation, func(r rune) bool { return strings.ContainsRune("\"`'“”‘’「」『』", r) }))
+	if inside == "" || strings.Count(inside, " ") >= mostWords {
+		return "_"
+	}
+	if lower := Fold(inside); programs.has(lower) || folderNames.has(lower) || gitVerbs.has(lower) || branchNames.has(lower) {
+		return lower
+	}
+	return encodeName(inside)
+}
+
+func encodeName(name string) string { return "_" + hex.EncodeToString([]byte(name)) }
+
+// cutName takes a path, flag or quotation from the start of a key.
+func cutName(s string) (name, rest string, ok bool) {
+	word := firstWord(s)
+	decoded, err := hex.DecodeString(strings.TrimPrefix(word, "_"))
+	if !strings.HasPrefix(word, "_") || err != nil || len(decoded) == 0 {
+		return "", s, false
+	}
+	return string(decoded), trimSpace(s[len(word):]), true
+}
+
+// cutWord takes a word in Latin letters, or a name, from the start of a key.
+func cutWord(s string) (word, rest string) {
+	if name, rest, ok := cutName(s); ok {
+		return name, rest
+	}
+	word = firstWord(s)
+	return word, trimSpace(s[len(word):])
+}
+
+func isFlagName(word string) bool {
+	name := strings.TrimLeft(word, "-")
+	return name != word && name != "" && isLetter(name[0])
+}
+
+var (
+	extensions = words{
+		"go", "mod", "sum", "rs", "py", "pyi", "ipynb", "rb", "php", "java", "kt", "kts", "gradle", "scala", "swift", "m", "mm", "c", "h",
+		"cc", "cpp", "hpp", "cs", "csproj", "sln", "xaml", "dart", "ex", "exs", "lua", "r", "zig", "sol", "js", "mjs", "cjs", "jsx", "ts", "mts", "tsx",
+		"vue", "svelte", "astro", "html", "htm", "css", "scss", "sass", "less", "json", "jsonc", "jsonl", "yaml", "yml", "toml", "ini",
+		"cfg", "conf", "config", "properties", "xml", "plist", "pbxproj", "env", "lock", "lockb", "md", "mdx", "rst", "txt", "tex", "bib", "csv", "tsv",
+		"xlsx", "docx", "pdf", "parquet", "sql", "db", "sqlite", "sqlite3", "prisma", "proto", "graphql", "tf", "tfvars", "tfstate", "nix", "sh", "bash",
+		"ps1", "bat", "cmd", "pem", "key", "crt", "snap", "log", "svg", "png", "jpg", "wxml", "wxss", "po", "bak", "cmake", "mk", "unity", "meta",
+	}
+	// These are files, though they have no extension.
+	bareFileNames = words{"makefile", "dockerfile", "gemfile", "jenkinsfile", "procfile", "justfile", "caddyfile", "node_modules"}
+	// These only look like files.
+	notFiles = words{"console.log", "process.env", "node.js", "next.js", "vue.js", "react.js", "three.js", "nuxt.js", "chart.js", "d3.js", ".net"}
+)
+
+// pathName returns a word as a ban's path, or "" if it does not look like one.
+func pathName(word string) string {
+	word = strings.ReplaceAll(strings.TrimPrefix(word, "@"), `\`, "/")
+	if file, line, ok := strings.Cut(word, ":"); ok && line != "" && isDigit(line[0]) {
+		word = file
+	}
+	lower := Fold(word)
+	base := path.Base(lower)
+	extension := strings.TrimPrefix(path.Ext(base), ".")
+	switch {
+	case len(word) < 2 || notFiles.has(lower) || strings.Contains(word, "://") || strings.ContainsAny(word, "<>=$|'") || word[0] == '-':
+		return ""
+	case strings.Contains(word, " ") && !strings.Contains(firstWord(word), "/") || strings.Trim(word, "./*") == "":
+		return ""
+	case extensions.has(extension) || bareFileNames.has(base) || strings.HasSuffix(word, "/"):
+		return word
+	case len(base) > 2 && base[0] == '.' && isLetter(base[1]):
+		return word
+	case strings.Contains(word, "*") && strings.ContainsAny(word, "./"):
+		return word
+	case strings.Contains(word, "/") && extension != "":
+		return word
+	case strings.Contains(word, "/") || (strings.HasPrefix(word, "__") && strings.HasSuffix(word, "s__")):
+		return word + "/"
+	}
+	return ""
+}
+
+// pathsIn lists the paths that a key names.
+func pathsIn(key string) []string {
+	var paths []string
+	for word := range strings.FieldsSeq(key) {
+		if name, _, ok := cutName(word); ok && pathName(name) != "" {
+			paths = append(paths, pathName(name))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,95 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Sequel is a later prompt of the user's, read for what it does to earlier limits.
+type Sequel struct {
+	// Permits is what the prompt allows.
+	Permits []Ban
+
+	lasting    []Ban // those of the permits that are meant for good
+	newWork    bool
+	wantsEdits bool
+	onlyTalks  bool
+}
+
+// ReadSequel reads a prompt that follows some limits.
+func ReadSequel(s string) Sequel {
+	next := Sequel{Permits: Permits(s), newWork: StartsNewWork(s)}
+	var talks bool
+	for _, st := range banStatements(s) {
+		order, _ := permitLeadIns.cut(st.key)
+		switch {
+		case st.asks || talkVerbs.opens(order) || planWords.in(st.key):
+			talks = true
+		case asksForEdits(order):
+			next.wantsEdits = true
+		}
+		if allowingCues.in(st.key) && (lastingWords.in(st.key) || (words{"whenever", "freely", "again", "any time", "随时", "随便"}).in(st.key)) {
+			next.lasting = append(next.lasting, Permits(st.text)...)
+		}
+	}
+	next.onlyTalks = talks && !next.wantsEdits
+	return next
+}
+
+func asksForEdits(order string) bool {
+	verbs := either{workVerbs, editingVerbs}
+	if hasHan(order) {
+		return matches(has{verbs}, order) && !chineseNegativeCues.in(order) && !chinesePast.in(order)
+	}
+	return matches(verbs, order)
+}
+
+// The number of prompts for which a limit outlives the one that stated it, at most.
+const (
+	scopePrompts = 3
+	holdPrompts  = 5
+	workPrompts  = 10
+)
+
+// Ends reports whether a limit is no longer meant. age is 1 for the prompt right after it.
+func (next Sequel) Ends(l Limit, age int) bool {
+	if allows(next.lasting, l) {
+		return true
+	}
+	switch l.Span {
+	case ForTalk:
+		return !next.onlyTalks || allows(next.Permits, l) || age > holdPrompts
+	case ForScope:
+		return next.startsOtherWork() || age > scopePrompts
+	case UntilTold:
+		if l.Bans[0].stopsAllEdits() {
+			return next.wantsEdits || allows(next.Permits, l) || age > holdPrompts
+		}
+		return allows(next.Permits, l) || age > workPrompts
+	case ForWork:
+		return (next.startsOtherWork() && age > 1) || age > workPrompts
+	}
+	return false
+}
+
+// startsOtherWork leaves out a request that only widens the work by some files.
+func (next Sequel) startsOtherWork() bool {
+	return next.newWork && !slices.ContainsFunc(next.Permits, func(permit Ban) bool { return permit.Act == Change })
+}
+
+// allows reports whether the permits cover the whole of a limit.
+func allows(permits []Ban, l Limit) bool {
+	return !slices.ContainsFunc(l.Bans, func(ban Ban) bool {
+		return !slices.ContainsFunc(permits, func(permit Ban) bool {
+			sameAct := permit.Act == ban.Act || (permit.Act == Change && ban.Act == Edit)
+			sameObjects := strings.EqualFold(strings.Join(permit.Objects, " "), strings.Join(ban.Objects, " "))
+			return (permit.stopsAllEdits() && ban.stopsAllEdits()) || (sameAct && sameObjects && len(ban.Except) == 0)
+		})
+	})
+}
+
+// WaitsForPlan reports whether a limit holds all edits back, as "no edits yet"
+// does. A plan that the user approves ends such a limit.
+func (l Limit) WaitsForPlan() bool {
+	return l.Span != Always && !slices.ContainsFunc(l.Bans, func(ban Ban) bool { return !ban.stopsAllEdits() })
+}
