@@ -171,9 +171,12 @@ func (r Runner) anchorFor(session string, to anchor.Audience) (string, error) {
 		if s, err = r.Store.Session(session); err != nil {
 			return "", err
 		}
+		if err := s.LoadRecord(); err != nil {
+			return "", err
+		}
 	}
-	// A job is told once and cannot ask for what was left out, so it has no budget.
-	return s.Anchor.With(settings.Rules, settings.ProjectRules).Render(to, anchor.Budget{}), nil
+	// A job is told once and cannot ask for what was left out, so its rules have no budget.
+	return s.Anchor.With(settings.Rules, settings.ProjectRules).Render(to, anchor.Budget{RecordTokens: settings.RecordTokens}), nil
 }
 
 // A receipt is a worker's one line of output.

@@ -29,7 +29,7 @@ func (s *step) agent() *state.Agent {
 	s.c.Agents = append(s.c.Agents, state.Agent{
 		ID: s.event.Agent, Type: text.Gist(s.event.text("agent_type"), 60),
 		Status: state.AgentRunning, Started: s.now, Active: s.now,
-		Delivery: state.Delivery{Lost: "a subagent's start"},
+		Delivery: anchor.Delivery{Lost: "a subagent's start"},
 	})
 	return &s.c.Agents[len(s.c.Agents)-1]
 }

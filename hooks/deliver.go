@@ -1,19 +1,31 @@
 package hooks
 
 import (
-	"fmt"
-
 	"kedge/internal/anchor"
 	"kedge/internal/host"
-	"kedge/state"
 )
 
 // delivery is what the model behind this event, main or subagent, was last told.
-func (s *step) delivery() *state.Delivery {
+func (s *step) delivery() *anchor.Delivery {
 	if s.event.Agent != "" {
 		return &s.agent().Delivery
 	}
 	return &s.c.Delivery
+}
+
+// wholeAnchor is the conversation's anchor with the rules from the settings.
+func (s *step) wholeAnchor() anchor.Anchor {
+	return s.c.Anchor.With(s.settings.Anchor.Rules, s.settings.Anchor.ProjectRules)
+}
+
+// loadRecord reads the user's words, and reports whether it could. Without
+// them the rules must still go out.
+func (s *step) loadRecord() bool {
+	err := s.c.LoadRecord()
+	if err != nil {
+		s.explain("the record cannot be read: %v", err)
+	}
+	return err == nil
 }
 
 // deliver sends the anchor if it is due. It comes last in a handler, and takes
@@ -24,45 +36,41 @@ func (s *step) deliver() {
 		s.explain("no anchor: anchor.enabled is off")
 		return
 	}
-	a, last := s.c.Anchor.With(settings.Rules, settings.ProjectRules), s.delivery()
-	digest := a.Digest()
-	reason := s.due(*last, digest)
+	last := s.delivery()
+	reason := last.Due(s.wholeAnchor(), s.schedule(), s.now)
 	if reason == "" {
-		s.explain("no anchor: nothing has changed, and no repeat is due")
+		s.explain("no anchor: the model has seen all that changed, and no repeat is due")
 		return
 	}
-	audience := anchor.Conversation
+	to := anchor.Conversation
 	if s.event.Agent != "" {
-		audience = anchor.Subagent
+		to = anchor.Subagent
 	}
-	text := a.Render(audience, anchor.Budget{Tokens: settings.MaxTokens, Bytes: host.ContextLimit - len(s.reply.Context) - 1})
-	if text == "" && last.Digest != "" && last.Lost != "compaction" {
-		text = anchor.Emptied
+	if last.Audience(to) != anchor.Refresh {
+		s.loadRecord()
 	}
-	*last = state.Delivery{Digest: digest, At: s.now}
-	if text == "" {
+	budget := anchor.Budget{
+		Tokens:       settings.MaxTokens,
+		RecordTokens: settings.RecordTokens,
+		Bytes:        max(1, host.ContextLimit-len(s.reply.Context)-len("\n")),
+		Kept:         s.Host.KeptPrompts,
+	}
+	rendered := last.Send(s.wholeAnchor(), to, budget, s.now)
+	if rendered == "" {
 		s.explain("no anchor: it is empty")
 		return
 	}
-	s.tell("anchor", reason, text)
+	s.tell("anchor", reason, rendered)
 }
 
-// due says why the anchor should go out now, or "" if it should not. Injected
-// text stays in the history, so each reason has to earn its cost.
-func (s *step) due(last state.Delivery, digest string) string {
-	every, refresh := s.settings.Anchor.EveryPrompts, s.settings.Anchor.Refresh
-	onTool := s.event.Name == host.PreToolUse || s.event.Name == host.PostToolUse
-	switch {
-	case last.Lost != "":
-		return "after " + last.Lost
-	case digest != last.Digest:
-		return "task, rules or decisions changed"
-	case digest == "":
-		return ""
-	case s.event.Name == host.UserPromptSubmit && every > 0 && last.Prompts >= every:
-		return fmt.Sprintf("%d prompts since the last one", last.Prompts)
-	case onTool && refresh > 0 && s.now.Sub(last.At).Abs() >= refresh:
-		return fmt.Sprintf("%v since the last one", refresh)
+// schedule says which repeats this event may carry. A prompt counts prompts, and
+// a tool event counts time, since a long turn has no prompts.
+func (s *step) schedule() anchor.Schedule {
+	switch s.event.Name {
+	case host.UserPromptSubmit:
+		return anchor.Schedule{Prompts: s.settings.Anchor.EveryPrompts}
+	case host.PreToolUse, host.PostToolUse:
+		return anchor.Schedule{Time: s.settings.Anchor.Refresh}
 	}
-	return ""
+	return anchor.Schedule{}
 }

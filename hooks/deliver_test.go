@@ -12,7 +12,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/host"
 	"kedge/internal/text"
@@ -49,7 +48,7 @@ func TestRulesOutliveChatterAndCompaction(t *testing.T) {
 		c.send(host.PreCompact, nil)
 		told := c.start("compact")
 		c.has(told, live...)
-		c.lacks(told, "dependencies", "cache", "rows")
+		c.lacks(told, "Don't add new dependencies")
 	}
 	if rules := c.session().Anchor.Rules; len(rules) != len(live) {
 		t.Errorf("rules = %v", rules)
@@ -141,15 +140,52 @@ func TestHookWiredTwiceCountsOnce(t *testing.T) {
 	}
 }
 
-func TestFinishedTaskIsNoNewRequest(t *testing.T) {
+func TestAnOrdinaryPromptIsNeverEchoed(t *testing.T) {
 	c := newChat(t, host.Claude)
-	c.say("Add a CSV importer to the billing service")
-	c.send(host.Stop, fields{"last_assistant_message": "The importer is in place and its tests pass."})
-	c.say("Next, write a migration script for the users table")
-	c.has(c.start("compact"), "migration script")
-	if a := c.session().Anchor; strings.Contains(a.Task, "CSV") || len(a.Progress.Earlier) != 1 {
-		t.Errorf("anchor = %+v", a)
+	for range c.settings.Anchor.EveryPrompts {
+		c.silent(c.say("Add a CSV importer to the billing service"))
 	}
+	reply := c.send(host.UserPromptSubmit, fields{"prompt": "Write a migration. Never push to main."})
+	c.silent(reply.Context + c.tool())
+	c.has(reply.Message, "kedge: noted r1: Never push to main")
+
+	told := c.say("rule: use tabs")
+	c.has(told, "use tabs", "Never push to main")
+	c.lacks(told+c.start("resume"), "migration")
+	c.has(c.start("compact"), "CSV importer", "(latest request): Write a migration")
+}
+
+func TestCodexIsNotToldWhatItKept(t *testing.T) {
+	c := newChat(t, host.Codex)
+	c.say("Port the importer")
+	c.say("Read this log\n```\n" + strings.Repeat("x", host.Codex.KeptPrompts) + "\n```")
+	c.say("Write the changelog")
+	c.say("Tag the release")
+	told := c.start("compact")
+	c.has(told, "Port the importer", "Tag the release")
+	c.lacks(told, "changelog")
+}
+
+func TestTheRecordCanBeTurnedOff(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.say("Port the importer")
+	c.settings.Anchor.RecordTokens = 0
+	c.say("Write the changelog. Never push to main.")
+	c.settings.Anchor.RecordTokens = 1500
+	told := c.start("compact")
+	c.has(told, "Never push to main")
+	c.lacks(told, "importer", "changelog")
+}
+
+func TestTheUserIsToldOfAPinThatIsChangedOrNotSent(t *testing.T) {
+	c := newChat(t, host.Claude)
+	told := func(prompt string) string { return c.send(host.UserPromptSubmit, fields{"prompt": prompt}).Message }
+	c.has(told("rule: log in with password=hunter2hunter2"), "pinned r1", "was masked")
+	for i := range 4 {
+		c.lacks(told(fmt.Sprint("rule: ", i, strings.Repeat(" long", 399))), "not be sent")
+	}
+	c.has(told("rule: "+strings.Repeat("wide ", 399)), "will not be sent r6")
+	c.has(told("drop: r2, r3"), "dropped r2", "dropped r3")
 }
 
 func TestWithdrawingTheLastRuleIsSaid(t *testing.T) {
@@ -224,20 +260,6 @@ func TestForkWhoseParentIsNamedLate(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.has(c.tool(), "use tabs", "be brief")
-}
-
-func TestParentsPinsOutlastWhatAForkOnlyGuessed(t *testing.T) {
-	var parent, fork anchor.Anchor
-	_, _ = parent.Add(anchor.Task, "pinned task", anchor.User)
-	_, _ = parent.Add(anchor.Rule, "use tabs", anchor.User)
-	for i := range 50 { // until it is full
-		_, _ = parent.Add(anchor.Rule, fmt.Sprint("never edit file ", i), anchor.Inferred)
-	}
-	_, _ = fork.Add(anchor.Task, "guessed task", anchor.Inferred)
-	_, _ = fork.Add(anchor.Rule, "a model's rule", anchor.Model)
-	if got := merged(parent, fork); got.Task != "pinned task" || got.Rules[0].Text != "use tabs" {
-		t.Errorf("%+v", got)
-	}
 }
 
 func TestStartSendsTheAnchorWhenTheStoreCanOnlyBeRead(t *testing.T) {

@@ -2,7 +2,8 @@ package hooks
 
 import (
 	"cmp"
-	"slices"
+	"math"
+	"time"
 
 	"kedge/internal/anchor"
 	"kedge/internal/host"
@@ -12,7 +13,15 @@ import (
 // --fork-session the transcript names it only during the first turn.
 const forkTurns = 2
 
-// inherit gives a fork its parent's anchor, once the transcript names the parent.
+// beginFork starts the search for the parent of a new fork.
+func (s *step) beginFork() {
+	s.c.SeekParent = forkTurns
+	s.c.Forked = s.now
+	s.inherit()
+}
+
+// inherit gives a fork its parent's anchor as it was at the fork's point, once
+// the transcript names the parent.
 func (s *step) inherit() {
 	if s.c.SeekParent == 0 {
 		return
@@ -20,35 +29,36 @@ func (s *step) inherit() {
 	if s.event.Name == host.Stop {
 		s.c.SeekParent--
 	}
-	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.c.Transcript).Parent(s.c.ID)) // only dsh says
+	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.c.Transcript).Parent(s.c.ID)) // Only dsh's adapter sends the field.
 	if id == "" || id == s.c.ID {
 		s.explain("the fork's parent is not known yet")
 		return
 	}
 	parent, err := s.Store.Session(id)
+	if err == nil {
+		err = parent.LoadRecord()
+	}
 	if err != nil {
 		s.explain("the fork's parent cannot be read: %v", err)
 		return
 	}
-	s.c.Anchor = merged(parent.Anchor, s.c.Anchor)
+	if !s.loadRecord() {
+		return
+	}
+	if point, known := s.forkPoint(); known {
+		parent.Anchor.Undo(anchor.Span{After: anchor.StampOf(point), Until: math.MaxInt64})
+	}
+	s.c.Anchor.Inherit(parent.Anchor)
 	s.c.Reminded = s.c.Reminded || parent.Reminded
 	s.c.SeekParent = 0
+	s.c.Forked = time.Time{}
 	s.explain("took over the anchor of %s", id)
 }
 
-// merged puts what a fork has learned so far on top of its parent's anchor. Pins
-// win over the rest, and if they do not all fit, the fork's win.
-func merged(parent, fork anchor.Anchor) anchor.Anchor {
-	if fork.TaskSource == anchor.User || fork.Task != "" && parent.TaskSource != anchor.User {
-		parent.Task, parent.TaskSource, parent.TaskAnswered = fork.Task, fork.TaskSource, fork.TaskAnswered
+// forkPoint returns the time up to which a fork shares its parent's history.
+func (s *step) forkPoint() (point time.Time, known bool) {
+	if at := s.event.fields["forked_at"].Int(); at > 0 { // from dsh's adapter
+		return time.UnixMilli(at), true
 	}
-	own := slices.DeleteFunc(slices.Clone(fork.Rules), func(rule anchor.Item) bool { return rule.ForNow })
-	for kind, items := range map[anchor.Kind][]anchor.Item{anchor.Rule: own, anchor.Decision: fork.Decisions} {
-		for _, item := range items {
-			if _, err := parent.Add(kind, item.Text, item.Source); err != nil && item.Source == anchor.User {
-				return fork
-			}
-		}
-	}
-	return parent
+	return host.Transcript(s.c.Transcript).ForkPoint(s.c.Forked)
 }

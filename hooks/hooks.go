@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"kedge/codex/launch"
-	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/internal/prompt"
 	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
@@ -147,7 +147,7 @@ func unsaved(e Event, reply Reply, err error) Reply {
 		return reply // the model has no other way to get its rules
 	case e.Name == host.PreToolUse:
 		return Reply{Event: e.Name, Block: reply.Block, Ask: reply.Ask} // A full disk lifts no rule.
-	case e.Name == host.UserPromptSubmit && anchor.Read(e.text("prompt")).Pins():
+	case e.Name == host.UserPromptSubmit && len(prompt.Read(e.text("prompt")).Pins) > 0:
 		return Reply{Message: fmt.Sprintf("kedge: that was not saved to the anchor: %v. Run `kedge doctor`.", err)}
 	}
 	return Reply{}

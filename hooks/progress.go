@@ -1,46 +1,37 @@
 package hooks
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"kedge/internal/anchor"
+	"kedge/internal/host"
 )
 
 // noteProgress learns from a finished edit, plan, to-do or question tool.
 func (s *step) noteProgress() {
-	name, input, response := s.event.text("tool_name"), s.event.fields["tool_input"], s.event.fields["tool_response"]
-	if strings.HasPrefix(response.Str, "Error: ") { // dsh reports failed calls here too
+	tool := host.ToolNamed(s.event.text("tool_name"))
+	input := s.event.fields["tool_input"]
+	response := s.event.fields["tool_response"]
+	if strings.HasPrefix(response.Str, "Error: ") { // dsh reports failed calls here too.
 		return
 	}
-	if files := editedFiles(name, input); len(files) > 0 {
-		for _, file := range files {
-			s.c.Anchor.Edited(s.inProject(file))
-		}
-	} else if s.event.Agent != "" || !notePlan(&s.c.Anchor, name, input, response) {
-		return // a subagent's to-do list is its own affair
-	}
-	s.explain("noted what %s did", name)
-}
-
-func editedFiles(tool string, input gjson.Result) (files []string) {
-	switch tool {
-	case "Edit", "Write", "NotebookEdit", "edit", "write":
-		if path := cmp.Or(input.Get("file_path").Str, input.Get("notebook_path").Str); path != "" {
-			files = append(files, path)
-		}
-	case "apply_patch":
-		for line := range strings.Lines(input.Get("command").Str) {
-			switch verb, path, _ := strings.Cut(line, ": "); verb {
-			case "*** Add File", "*** Update File", "*** Delete File", "*** Move to":
-				files = append(files, strings.TrimSpace(path))
-			}
+	for _, file := range tool.Files(input) {
+		if file.Access != host.Reads {
+			s.c.Anchor.Edited(s.inProject(file.Path))
+			s.explain("noted that %s changed a file", tool.Name)
 		}
 	}
-	return files
+	if s.event.Agent != "" {
+		return // A subagent's to-do list is its own affair.
+	}
+	before := s.wholeAnchor().Digest()
+	if notePlan(&s.c.Anchor, tool, input, response) {
+		s.c.Delivery.Witness(before, s.wholeAnchor().Digest(), s.now)
+		s.explain("noted what %s did", tool.Name)
+	}
 }
 
 // inProject shortens a path that lies in the project.
@@ -55,42 +46,30 @@ func (s *step) inProject(path string) string {
 }
 
 // notePlan takes in a plan, to-do or question tool, and reports whether it was one.
-func notePlan(a *anchor.Anchor, tool string, input, response gjson.Result) bool {
-	switch tool {
-	case "update_plan":
-		a.Plan(steps(input.Get("plan"), "step"))
-	case "TodoWrite", "todo_write":
-		a.Plan(steps(input.Get("todos"), "content"))
-	case "TaskCreate":
-		a.Track(anchor.Step{ID: response.Get("task.id").String(), Text: input.Get("subject").Str})
-	case "TaskUpdate":
-		if id, status := input.Get("taskId").String(), input.Get("status").Str; status == "deleted" {
-			a.Untrack(id)
-		} else if status != "" {
-			a.Track(anchor.Step{ID: id, Text: input.Get("subject").Str, Done: status == "completed"})
+func notePlan(a *anchor.Anchor, tool host.Tool, input, response gjson.Result) bool {
+	field := input.Get(tool.Field)
+	switch tool.Role {
+	case host.SetSteps:
+		var steps []anchor.Step
+		for _, item := range field.Array() {
+			steps = append(steps, anchor.Step{Text: item.Get(tool.StepField).Str, Done: item.Get("status").Str == "completed"})
 		}
-	case "create_goal":
-		_, _ = a.Add(anchor.Task, input.Get("objective").Str, anchor.Model) // a pinned task stays
-	case "ExitPlanMode":
-		a.Approved(response.Get("plan").Str)
-	case "exit_plan_mode":
-		a.Approved(input.Get("plan").Str)
-	case "ask_user_question":
-		for _, question := range input.Get("questions").Array() {
-			for _, answer := range response.Get("answers").Array() {
-				if answer.Get("id").Str == question.Get("id").Str {
-					a.Answered(question.Get("question").Str, joined(answer.Get("[selected,custom]|@flatten")))
-				}
-			}
+		a.Plan(steps)
+	case host.AddStep:
+		a.Track(anchor.Step{ID: response.Get("task.id").String(), Text: field.Str})
+	case host.UpdateStep:
+		updateStep(a, input.Get("taskId").String(), field.Str, input.Get("status").Str)
+	case host.SetGoal:
+		_, _ = a.Add(anchor.Task, field.Str, anchor.Model) // A pinned task stays.
+	case host.ProposePlan:
+		// Claude Code returns the plan as the user may have edited it.
+		if approved := response.Get(tool.Field); approved.Exists() {
+			field = approved
 		}
-	case "AskUserQuestion":
-		for question, answer := range response.Get("answers").ForEach {
-			a.Answered(question.Str, answer.String())
-		}
-	case "request_user_input":
-		answers := gjson.Get(response.String(), "answers").Map()
-		for _, question := range input.Get("questions").Array() {
-			a.Answered(question.Get("question").Str, joined(answers[question.Get("id").Str].Get("answers")))
+		a.Approved(field.Str)
+	case host.Question:
+		for _, answer := range tool.Answers(input, response) {
+			a.Answered(answer.Question, answer.Text)
 		}
 	default:
 		return false
@@ -98,17 +77,12 @@ func notePlan(a *anchor.Anchor, tool string, input, response gjson.Result) bool 
 	return true
 }
 
-func joined(list gjson.Result) string {
-	var texts []string
-	for _, item := range list.Array() {
-		texts = append(texts, item.Str)
+func updateStep(a *anchor.Anchor, id, subject, status string) {
+	switch status {
+	case "":
+	case "deleted":
+		a.Untrack(id)
+	default:
+		a.Track(anchor.Step{ID: id, Text: subject, Done: status == "completed"})
 	}
-	return strings.Join(texts, ", ")
-}
-
-func steps(list gjson.Result, textField string) (steps []anchor.Step) {
-	for _, item := range list.Array() {
-		steps = append(steps, anchor.Step{Text: item.Get(textField).Str, Done: item.Get("status").Str == "completed"})
-	}
-	return steps
 }

@@ -4,46 +4,72 @@ import (
 	"slices"
 
 	"kedge/internal/anchor"
+	"kedge/internal/host"
+	"kedge/internal/prompt"
 	"kedge/state"
 )
 
 func (s *step) prompt() {
-	// Without a turn's id, the same words twice may be two prompts.
-	hasID := s.event.text("prompt_id") != "" || s.event.text("turn_id") != ""
 	if s.event.Agent != "" || s.c.Agent(s.c.ID) != nil {
 		s.explain("a subagent's prompt is not the user's")
 		return
 	}
-	if hasID && s.repeated() {
+	// Without a turn's id, the same words twice may be two prompts.
+	if s.event.text("prompt_id") == "" && s.event.text("turn_id") == "" {
+		s.c.LastEvent = ""
+	} else if s.repeated() {
 		return
 	}
-	if !hasID {
-		s.c.LastEvent = ""
-	}
-	text := s.event.text("prompt")
-	prompt := anchor.Read(text)
-	if prompt.Machine() || len(s.c.Scheduled) > 0 && slices.Contains(s.c.Scheduled, state.Hash(text)) {
+	s.followRewind()
+
+	message := s.event.text("prompt")
+	p := prompt.Read(message)
+	scheduled := len(s.c.Scheduled) > 0 && slices.Contains(s.c.Scheduled, state.Hash(message))
+	if p.Machine || scheduled {
 		s.explain("a program wrote this prompt, so nothing is learned from it")
-		s.noteAgentReport(text)
+		s.c.Anchor.Volume += p.Size
+		s.noteAgentReport(message)
 	} else {
-		s.hear(prompt)
-		s.remind(prompt)
+		s.beginTurn()
+		s.learn(p)
+		s.remind(p)
 	}
 	s.warn()
 	s.noticeJobs()
 	s.deliver()
 }
 
-// hear begins a turn of the user's.
-func (s *step) hear(prompt anchor.Prompt) {
-	s.c.Command, s.c.Gate.Blocks = nil, 0
+// beginTurn resets what is counted for each turn of the user's.
+func (s *step) beginTurn() {
+	s.c.Command = nil
+	s.c.Gate.Blocks = 0
 	s.c.Delivery.Prompts++
-	if !s.settings.Anchor.Enabled {
+}
+
+// learn takes the user's prompt into the anchor, and tells the user what that changed.
+func (s *step) learn(p prompt.Prompt) {
+	settings := s.settings.Anchor
+	if !settings.Enabled {
 		return
 	}
-	for _, problem := range s.c.Anchor.Hear(prompt, s.settings.Anchor.AutoExtract) {
+	if slices.ContainsFunc(p.Pins, func(pin prompt.Pin) bool { return pin.Kind == prompt.Drop }) {
+		s.loadRecord()
+	}
+	before := s.wholeAnchor().Digest()
+	learned := s.c.Anchor.Learn(p, anchor.Options{Rules: settings.AutoExtract, Words: settings.RecordTokens > 0})
+	if settings.RecordTokens == 0 {
+		s.c.ForgetRecord()
+	}
+
+	s.announce(learned.Changes)
+	for _, problem := range learned.Problems {
 		s.reply.notify(problem)
 	}
+	if len(p.Pins) == 0 {
+		s.c.Delivery.Witness(before, s.wholeAnchor().Digest(), s.now)
+	} else if err := s.wholeAnchor().CheckRoom(host.ContextLimit); err != nil {
+		s.reply.notify(err.Error())
+	}
 	a := s.c.Anchor
-	s.explain("the anchor holds the task %q, %d rules and %d decisions", a.Task, len(a.Rules), len(a.Decisions))
+	s.explain("the anchor holds %d rules and %d decisions, and is about %q", len(a.Rules), len(a.Decisions), a.Subject())
 }

@@ -56,7 +56,7 @@ func TestSettingsMistakeIsShownOnce(t *testing.T) {
 	c.settings.Problems = []config.Problem{{Layer: config.User, Where: "config.toml:3", Err: errors.New("anchor.max is not a setting")}}
 	c.has(c.send(host.SessionStart, fields{"source": "startup"}).Message, "config.toml:3", "anchor.max")
 	reply := c.send(host.UserPromptSubmit, fields{"prompt": "rule: use tabs"})
-	c.silent(reply.Message)
+	c.lacks(reply.Message, "anchor.max")
 	c.has(reply.Context, "use tabs")
 }
 

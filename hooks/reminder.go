@@ -7,18 +7,18 @@ import (
 	"path/filepath"
 	"strings"
 
-	"kedge/internal/anchor"
+	"kedge/internal/prompt"
 )
 
 // remind tells the model how to reach Codex, the first time that the user names it.
-func (s *step) remind(prompt anchor.Prompt) {
+func (s *step) remind(p prompt.Prompt) {
 	keyword := s.settings.Reminder.Keyword
 	switch {
 	case !s.settings.Reminder.Enabled:
 		s.explain("no reminder: reminder.enabled is off")
 	case s.c.Reminded:
 		s.explain("no reminder: it was given earlier")
-	case !prompt.Mentions(keyword):
+	case !p.Mentions(keyword):
 		s.explain("no reminder: the user did not say %q", keyword)
 	default:
 		s.c.Reminded = true

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"kedge/codex"
-	"kedge/internal/anchor"
 	"kedge/internal/caller"
 	"kedge/internal/host"
+	"kedge/internal/prompt"
 	"kedge/state"
 )
 
@@ -56,7 +56,7 @@ func (s *step) runReview() error {
 	if err := s.review.runner.MarkRead(j); err != nil || j.Verdict != codex.Fail {
 		return err
 	}
-	text := "<kedge-review>\nCodex reviewed this, as the user's settings ask:\n" + anchor.Defuse(codex.Page(j, 0, host.ContextLimit-200)) + "\n</kedge-review>"
+	text := "<kedge-review>\nCodex reviewed this, as the user's settings ask:\n" + prompt.Defuse(codex.Page(j, 0, host.ContextLimit-200)) + "\n</kedge-review>"
 	err = s.Store.UpdateSession(j.Session, func(c *state.Session) error {
 		c.Gate.Blocks++
 		c.Log(state.Injection{At: time.Now(), Event: s.event.Name, Kind: "review", Reason: "the verdict was FAIL", Text: text})

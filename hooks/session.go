@@ -1,13 +1,14 @@
 package hooks
 
 import (
+	"kedge/internal/anchor"
 	"kedge/state"
 )
 
 func (s *step) sessionStart() {
 	source := s.event.text("source")
 	if s.event.Agent != "" {
-		s.agent().Delivery.Lost = "compaction"
+		s.agent().Delivery.Lose(anchor.Compaction)
 		s.deliver()
 		return
 	}
@@ -16,15 +17,19 @@ func (s *step) sessionStart() {
 	}
 	switch source {
 	case "compact":
-		s.c.Delivery.Lost = "compaction"
+		s.c.Delivery.Lose(anchor.Compaction)
+		s.undoRewound()
 	case "resume":
-		s.c.Delivery.Lost = "resume"
+		s.c.Delivery.Lose(source)
+		s.c.RewindChecks = resumeChecks
+		s.undoRewound()
 	case "fork":
-		s.c.Delivery.Lost, s.c.SeekParent = "fork", forkTurns
-		s.inherit()
+		s.c.Delivery.Lose(source)
+		s.beginFork()
 	case "clear":
-		s.c.Anchor.Clear()
-		s.c.Delivery, s.c.Reminded = state.Delivery{}, false
+		s.c.ClearAnchor()
+		s.c.Delivery = anchor.Delivery{}
+		s.c.Reminded = false
 	}
 	s.warn()
 	s.checkInOnJobs()
@@ -34,7 +39,7 @@ func (s *step) sessionStart() {
 // beforeCompaction makes the next event that can carry context bring the anchor
 // back, in case no SessionStart follows.
 func (s *step) beforeCompaction() {
-	s.delivery().Lost = "compaction"
+	s.delivery().Lose(anchor.Compaction)
 	s.c.LastEvent = ""
 	s.explain("the anchor is due again after the compaction")
 }
@@ -48,6 +53,7 @@ func (s *step) stop() {
 	s.c.Command = nil
 	if s.settings.Anchor.Enabled {
 		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
+		s.markTranscriptRead()
 		s.explain("noted the gist of the reply")
 	}
 	s.c.Scheduled = nil

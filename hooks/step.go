@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"kedge/internal/anchor"
 	"kedge/internal/config"
 	"kedge/internal/host"
 	"kedge/state"
@@ -44,6 +45,7 @@ func (h Handler) begin(e Event, c *state.Session) *step {
 	}
 	c.Host = cmp.Or(h.Host.Name, c.Host)
 	c.Ended = false
+	c.Anchor.Now = anchor.StampOf(s.now)
 	s.settings = h.Settings(c.Project)
 	s.inherit()
 	return s

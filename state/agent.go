@@ -1,16 +1,20 @@
 package state
 
-import "time"
+import (
+	"time"
+
+	"kedge/internal/anchor"
+)
 
 // An Agent is a subagent or teammate of a conversation.
 type Agent struct {
-	ID       string      `json:"id"`
-	Type     string      `json:"type,omitempty"`
-	Status   AgentStatus `json:"status"`
-	Started  time.Time   `json:"started"`
-	Active   time.Time   `json:"active"`
-	Tasks    int         `json:"tasks_done,omitempty"`
-	Delivery Delivery    `json:"delivery,omitzero"`
+	ID       string          `json:"id"`
+	Type     string          `json:"type,omitempty"`
+	Status   AgentStatus     `json:"status"`
+	Started  time.Time       `json:"started"`
+	Active   time.Time       `json:"active"`
+	Tasks    int             `json:"tasks_done,omitempty"`
+	Delivery anchor.Delivery `json:"delivery,omitzero"`
 }
 
 // AgentStatus is where an Agent stands.

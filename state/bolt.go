@@ -19,7 +19,10 @@ import (
 
 // Format is the version of what this kedge writes. Raise it, with a migration,
 // when a record changes in a way that an older kedge would misread or undo.
-const Format = 1
+//
+// Format 2 added the record of the user's words and stopped guessing the task.
+// [anchor.Anchor.Upgrade] is its migration.
+const Format = 2
 
 const metaBucket, formatKey = "meta", "format"
 

@@ -27,27 +27,35 @@ type Injection struct {
 func (c *Session) Log(in Injection) { c.told = append(c.told, in) }
 
 func appendLog[T any](tx *bolt.Tx, told []T) error {
-	key := func(n uint64) string { return fmt.Sprintf("%016x", n) }
 	for _, in := range told {
-		b, err := tx.CreateBucketIfNotExists([]byte(logBucket))
-		if err != nil {
-			return err
-		}
-		n, err := b.NextSequence()
+		n, err := add(tx, logBucket, in)
 		if err != nil {
 			return err
 		}
 		if n > LogLimit {
-			if err := b.Delete([]byte(key(n - LogLimit))); err != nil {
+			if err := tx.Bucket([]byte(logBucket)).Delete([]byte(numberKey(n - LogLimit))); err != nil {
 				return err
 			}
-		}
-		if err := put(tx, logBucket, key(n), in); err != nil {
-			return err
 		}
 	}
 	return nil
 }
+
+// add stores v after all other records of a bucket, and returns its number.
+func add(tx *bolt.Tx, bucket string, v any) (uint64, error) {
+	b, err := tx.CreateBucketIfNotExists([]byte(bucket))
+	if err != nil {
+		return 0, err
+	}
+	n, err := b.NextSequence()
+	if err != nil {
+		return 0, err
+	}
+	return n, put(tx, bucket, numberKey(n), v)
+}
+
+// numberKey writes a number so that keys sort as numbers do.
+func numberKey(n uint64) string { return fmt.Sprintf("%016x", n) }
 
 // Log returns what a conversation's models were told, oldest first.
 func (s *Store) Log(id string) ([]Injection, error) {

@@ -34,15 +34,23 @@ type Session struct {
 	Provider string `json:"provider,omitempty"`
 	// SeekParent is for how many more turns to look there for a fork's parent.
 	SeekParent int `json:"seek_parent,omitempty"`
+	// Forked is when that fork began.
+	Forked time.Time `json:"forked,omitzero"`
+	// TranscriptRead is how many of the transcript's bytes hold no rewind that is still to be followed.
+	TranscriptRead int64 `json:"transcript_read,omitempty"`
+	// RewindChecks counts down the prompts after a resume, which may have been from an earlier message.
+	RewindChecks int `json:"rewind_checks,omitempty"`
 
 	// ReadOnly is set while the host lets the model change nothing, as in plan mode.
 	ReadOnly bool `json:"read_only,omitempty"`
 	// Command is set once the model has run a shell command in this turn.
 	Command *ToolUse `json:"command,omitempty"`
 
-	Anchor   anchor.Anchor `json:"anchor,omitzero"`
-	Delivery Delivery      `json:"delivery,omitzero"`
-	Reminded bool          `json:"reminded,omitempty"`
+	Anchor   anchor.Anchor   `json:"anchor,omitzero"`
+	Delivery anchor.Delivery `json:"delivery,omitzero"`
+	Reminded bool            `json:"reminded,omitempty"`
+	// RecordSize is the size of the anchor's record, which is stored apart.
+	RecordSize int `json:"record_size,omitempty"`
 
 	// LastEvent identifies the event handled last, to notice a hook wired twice.
 	LastEvent string `json:"last_event,omitempty"`
@@ -55,16 +63,9 @@ type Session struct {
 	Jobs   []JobRef `json:"jobs,omitempty"`
 	Gate   Gate     `json:"gate,omitzero"`
 
-	saved []byte      // the conversation as it was read
-	told  []Injection // what is to be added to its log
-}
-
-// Delivery is what one model was last told of the anchor.
-type Delivery struct {
-	Digest  string    `json:"digest,omitempty"`
-	At      time.Time `json:"at,omitzero"`
-	Prompts int       `json:"prompts,omitempty"` // since then
-	Lost    string    `json:"lost,omitempty"`    // why the model may no longer have it
+	saved  []byte      // the conversation as it was read
+	told   []Injection // what is to be added to its log
+	record storedRecord
 }
 
 // A JobRef is a job whose result the conversation has not read yet.
@@ -85,7 +86,7 @@ func (c *Session) Stored() bool { return !c.Updated.IsZero() }
 
 // Changed reports whether the conversation differs from what is stored.
 func (c *Session) Changed() bool {
-	if len(c.told) > 0 {
+	if len(c.told) > 0 || c.recordChanged() {
 		return true
 	}
 	now, err := json.Marshal(c)
@@ -99,7 +100,9 @@ func (c *Session) load(tx *bolt.Tx) error {
 		return err
 	}
 	c.saved = bytes.Clone(data) // The database's own bytes go with the transaction.
-	return json.Unmarshal(data, c)
+	err = json.Unmarshal(data, c)
+	c.Anchor.Upgrade()
+	return err
 }
 
 // Session reads a conversation without writing. One that is not stored is empty.
@@ -109,6 +112,7 @@ func (s *Store) Session(id string) (*Session, error) {
 
 func (s *Store) readSession(path, id string) (*Session, error) {
 	c := &Session{ID: id}
+	c.record.read = func() (anchor.Record, error) { return s.viewRecord(path) }
 	return c, s.view(path, c.load)
 }
 
@@ -118,6 +122,7 @@ func (s *Store) readSession(path, id string) (*Session, error) {
 func (s *Store) UpdateSession(id string, change func(*Session) error) error {
 	return s.update(s.file(sessionsFolder, id), func(tx *bolt.Tx) error {
 		c := &Session{ID: id}
+		c.record.read = func() (anchor.Record, error) { return s.readRecord(tx) }
 		if err := c.load(tx); err != nil {
 			return err
 		}
@@ -125,6 +130,9 @@ func (s *Store) UpdateSession(id string, change func(*Session) error) error {
 			return err
 		}
 		c.Updated = time.Now()
+		if err := c.saveRecord(tx); err != nil {
+			return err
+		}
 		if err := appendLog(tx, c.told); err != nil {
 			return err
 		}

@@ -217,7 +217,7 @@ func TestSampleOfFormat1Opens(t *testing.T) {
 	must(t, pin(s, "sample", "a new rule"))
 	c, err := s.Session("sample")
 	must(t, err)
-	if rules := c.Anchor.Rules; c.Anchor.Task != "Port the importer to Go" || len(rules) != 3 || rules[0].Source != anchor.User ||
+	if rules := c.Anchor.Rules; c.Anchor.LatestRequest() != "Port the importer to Go" || len(rules) != 3 || rules[0].Source != anchor.User ||
 		rules[1].Text != "注释一律用中文" || c.Agent("a1") == nil || !c.Reminded || len(c.Jobs) != 1 {
 		t.Fatalf("%+v", c)
 	}

@@ -1,49 +1,26 @@
-// Package anchor keeps what a conversation must not forget: its task, the
-// user's rules, decisions, and progress.
+// Package anchor keeps what a conversation must not forget: the user's rules and
+// own words, the task, decisions and progress.
 //
-// [Read] separates the user's own words from whatever else a prompt holds,
-// [Anchor.Hear] learns from them, and [Anchor.Render] writes the result for a
-// model. The package does no I/O and has no clock or start-up cost.
+// [Anchor.Learn] takes in a prompt, and [Anchor.Render] writes the anchor for a
+// model. A [Delivery] says when that is due. The user's words are in the
+// [Record], which a store keeps apart from the rest because most events do not
+// need it. The package does no I/O and has no clock or start-up cost.
 //
-// One prompt takes this way through the files:
-//
-//  1. prompt.go finds the pins and keeps the user's own lines (lines.go). What
-//     it leaves out is told by markup.go (fences and tags), paste.go (logs, code
-//     and quotations) and reply.go (a model's words, pasted back).
-//  2. clause.go cuts the lines into sentences and clauses. Each clause has a
-//     key: its text as normal.go spells it, which is all that the grammar sees.
-//  3. hear.go takes the clauses in turn. One may take a rule back (withdraw.go,
-//     which compares them as in claim.go). If not, rule.go asks english.go or
-//     chinese.go how surely it states a rule, and joins on the clauses that
-//     limit it. turn.go says whether that rule lasts for only one turn.
-//  4. task.go reads what is left for a request.
-//  5. edit.go and progress.go store the items, and render.go writes them out
-//     under the headings of phrases.go.
-//
-// So "Fix the lexer but dont touch the tests" is two clauses. The key of the
-// second is "but do not touch the tests": a ban and a verb of change, which make
-// a certain rule. The first is left over, and becomes the task. The grammar's
-// words are lists of [cues], most of them in the _cues.go and _words.go files.
-//
-// It promises that a rule is the user's words, verbatim but for masked
-// credentials; that a pinned item is never cut, and leaves only at the user's
-// explicit request; that its own output is never mistaken for the user's
-// words; and that an anchor's size is bounded however long it lives.
+// It promises that whatever it gives as the user's words is verbatim, but for
+// masked credentials and marked cuts; that a pinned item is never cut, and leaves
+// only at the user's request; and that an anchor's size is bounded however long
+// it lives.
 package anchor
 
 import (
 	"hash/fnv"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
-	txt "kedge/internal/text"
+	"kedge/internal/text"
 )
-
-// Tag opens every anchor.
-const Tag = "<kedge-anchor>"
-
-// Emptied tells a model that has seen an anchor that nothing is left of it.
-const Emptied = Tag + "\nThe anchor is now empty. What earlier anchors listed no longer applies.\n</kedge-anchor>"
 
 // Source says who put an item in the anchor.
 type Source string
@@ -68,65 +45,122 @@ const (
 	Note     Kind = "progress"
 )
 
-// Item is one rule or decision. Its ID is never given to another item.
+// A Stamp is a time in Unix milliseconds. It ties a change to a place in the
+// host's history, so that a rewind can take it back. No rewind takes back a
+// change whose stamp is zero.
+type Stamp int64
+
+// StampOf returns the stamp of a time.
+func StampOf(t time.Time) Stamp { return Stamp(t.UnixMilli()) }
+
+// An Item is one rule or decision. Its ID is never given to another item.
 type Item struct {
-	ID       string `json:"id"`
-	Text     string `json:"text"`
-	Source   Source `json:"source"`
-	Doubtful bool   `json:"doubtful,omitempty"` // first to go when space runs short
-	ForNow   bool   `json:"for_now,omitempty"`  // lasts until the user's next prompt
+	ID     string `json:"id"`
+	Text   string `json:"text"`
+	Source Source `json:"source"`
+	At     Stamp  `json:"at,omitempty"`
+
+	// ForNow marks an order that lasts until the user's next prompt.
+	ForNow bool `json:"for_now,omitempty"`
+	// RequestsLeft is set for a limit on the work in hand. The limit leaves the
+	// list after so many further requests, and lives on in the record.
+	RequestsLeft int `json:"requests_left,omitempty"`
 }
 
-// Anchor is the state of one conversation. The zero value is an empty anchor.
+// Pinned reports whether the item is one that only the user can remove, and that is never cut.
+func (it Item) Pinned() bool { return it.Source == User || it.Source == Config }
+
+// An Anchor is the state of one conversation. The zero value is an empty anchor.
 type Anchor struct {
-	Task         string   `json:"task"`
-	TaskSource   Source   `json:"task_source,omitempty"`
-	TaskAnswered bool     `json:"task_answered,omitempty"` // the model has replied since the task was set
-	TaskStrays   int      `json:"task_strays,omitempty"`   // requests in a row that had nothing to do with the task
-	Rules        []Item   `json:"rules,omitempty"`
-	Decisions    []Item   `json:"decisions,omitempty"`
-	Progress     Progress `json:"progress"`
-	Language     string   `json:"language,omitempty"` // "en" or "zh", once the user has shown which
-	LastID       int      `json:"last_id,omitempty"`
+	// Task is what the user pinned or a model recorded. kedge never guesses one.
+	Task         string `json:"task"`
+	TaskSource   Source `json:"task_source,omitempty"`
+	TaskAt       Stamp  `json:"task_at,omitempty"`
+	TaskAnswered bool   `json:"task_answered,omitempty"` // the model has replied since the task was set
+
+	// Request is the start of the user's latest request, and then of each correction of it.
+	Request []string `json:"request,omitempty"`
+
+	Rules     []Item   `json:"rules,omitempty"`
+	Decisions []Item   `json:"decisions,omitempty"`
+	Progress  Progress `json:"progress"`
+	LastReply Reply    `json:"last_reply,omitzero"`
+
+	Language string `json:"language,omitempty"` // "en" or "zh", once the user has shown which
+	LastID   int    `json:"last_id,omitempty"`
+	// Volume is the size in bytes of all prompts so far, pastes included.
+	Volume int `json:"volume,omitempty"`
+
+	// Record holds the entries that were added since the anchor was read. It
+	// holds the stored ones too only after the store was asked to load them.
+	Record Record `json:"-"`
+	// Now is the stamp that changes get. Whoever acts within a turn of the host sets it.
+	Now Stamp `json:"-"`
+}
+
+// Upgrade brings an anchor from a store of format 1 up to date. Such an anchor
+// has a guessed task, which was taken from one of the user's requests.
+func (a *Anchor) Upgrade() {
+	if a.TaskSource == Inferred {
+		a.Request = []string{a.Task}
+		a.putTask(Item{})
+	}
 }
 
 // Chinese reports whether the user writes Chinese.
 func (a Anchor) Chinese() bool { return a.Language == "zh" }
 
+// Subject says what the conversation is about: its task, or else the latest request.
+func (a Anchor) Subject() string {
+	if a.Task != "" {
+		return a.Task
+	}
+	return a.LatestRequest()
+}
+
+// LatestRequest returns the user's latest request, with its corrections.
+func (a Anchor) LatestRequest() string { return strings.Join(a.Request, " → ") }
+
 // Clear empties the anchor. IDs are still never reused.
-func (a *Anchor) Clear() { *a = Anchor{Language: a.Language, LastID: a.LastID} }
+func (a *Anchor) Clear() { *a = Anchor{Language: a.Language, LastID: a.LastID, Now: a.Now} }
 
 // With returns a copy that also holds the rules from the user's settings and
-// the project's file. The copy is for showing and for [Anchor.Drop]'s message;
-// the settings stay the only home of those rules.
+// the project's file. The copy is for showing; the settings stay the only home
+// of those rules.
 func (a Anchor) With(userRules, projectRules []string) Anchor {
 	a.Rules = slices.Concat(settingRules("c", Config, userRules), a.Rules, settingRules("p", Project, projectRules))
 	a.Decisions = slices.Clone(a.Decisions)
+	a.Request = slices.Clone(a.Request)
+	a.Record = slices.Clip(a.Record)
 	return a
 }
 
-func settingRules(prefix string, by Source, texts []string) (rules []Item) {
-	for i, text := range texts {
-		if text = txt.Tidy(text); text != "" {
-			rules = append(rules, Item{ID: prefix + strconv.Itoa(i+1), Text: text, Source: by})
+func settingRules(prefix string, by Source, texts []string) []Item {
+	var rules []Item
+	for i, words := range texts {
+		if words = text.Tidy(words); words != "" {
+			rules = append(rules, Item{ID: prefix + strconv.Itoa(i+1), Text: words, Source: by})
 		}
 	}
 	return rules
 }
 
-// Digest changes when the task, rules or decisions do, and is empty when there
-// are none. Progress and orders for now do not count.
+// Digest changes when the pinned task, the rules or the decisions do, and is
+// empty when there are none. Orders for now do not count.
 func (a Anchor) Digest() string {
-	text := []byte(a.Task)
+	var all []byte
+	if a.TaskSource == User {
+		all = []byte(a.Task)
+	}
 	for _, it := range slices.Concat(a.Rules, a.Decisions) {
 		if !it.ForNow {
-			text = append(text, "\x00"+it.ID+"\x00"+string(it.Source)+"\x00"+it.Text...)
+			all = append(all, "\x00"+it.ID+"\x00"+string(it.Source)+"\x00"+it.Text...)
 		}
 	}
-	if len(text) == 0 {
+	if len(all) == 0 {
 		return ""
 	}
 	h := fnv.New64a()
-	h.Write(text)
+	h.Write(all)
 	return strconv.FormatUint(h.Sum64(), 36)
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
-	txt "kedge/internal/text"
+	"kedge/internal/grammar"
+	"kedge/internal/text"
 )
 
 // Limits on rules, and separately on decisions. A pin past its limit is
@@ -19,74 +19,69 @@ const (
 	maxUnpinnedRunes = 300
 )
 
+// quotedRunes is how much of an item an error quotes.
+const quotedRunes = 40
+
 // Add records an item and returns it. A task or progress note replaces the
 // last one, but a model cannot replace a pinned task. A repeated rule or
 // decision is kept once, and pinning it upgrades it.
-func (a *Anchor) Add(kind Kind, text string, by Source) (Item, error) {
+func (a *Anchor) Add(kind Kind, words string, by Source) (Item, error) {
 	limit := maxUnpinnedRunes
 	if by == User {
 		limit = maxPinnedRunes
 	}
 	if kind == Note {
-		text = txt.Gist(text, limit)
+		words = text.Gist(words, limit)
 	}
-	if !txt.Fits(text, limit) {
-		return Item{}, fmt.Errorf("the %s %q is longer than %d characters: shorten or split it", kind, txt.Gist(txt.Head(text, 200), 40), limit)
+	if !text.Fits(words, limit) {
+		return Item{}, fmt.Errorf("the %s %q is longer than %d characters: shorten or split it", kind, text.Gist(words, quotedRunes), limit)
 	}
-	it := Item{ID: string(kind), Text: txt.Tidy(text), Source: by}
+	it := Item{ID: string(kind), Text: text.Tidy(words), Source: by, At: a.Now}
 	if it.Text == "" {
 		return Item{}, fmt.Errorf("the %s is empty: give its text", kind)
 	}
 	if by == User && a.Language == "" {
-		a.Language = language(it.Text)
+		a.Language = grammar.Language(it.Text)
 	}
 	switch kind {
 	case Task:
-		if a.TaskSource == User && by != User {
-			return Item{}, errors.New(`the user pinned the task: only they can change it, with a "task:" line`)
-		}
-		a.setTask(it.Text, by)
-		return it, nil
+		return it, a.setTask(it)
 	case Note:
 		a.Progress.Note = it.Text
 		return it, nil
-	case Rule:
-		return a.keep(&a.Rules, kind, it)
-	case Decision:
-		return a.keep(&a.Decisions, kind, it)
+	case Rule, Decision:
+		return a.keep(kind, it)
 	}
 	return Item{}, fmt.Errorf("unknown kind %q: use task, rule, decision or progress", kind)
 }
 
-// keep puts it in list, once.
-func (a *Anchor) keep(list *[]Item, kind Kind, it Item) (Item, error) {
-	i := slices.IndexFunc(*list, func(old Item) bool { return same(old.Text, it.Text) })
-	if i >= 0 && (*list)[i].rank() <= it.rank() {
+// list returns the rules or the decisions.
+func (a *Anchor) list(kind Kind) *[]Item {
+	if kind == Decision {
+		return &a.Decisions
+	}
+	return &a.Rules
+}
+
+// keep puts a rule or decision in its list, once, and returns it with its ID.
+func (a *Anchor) keep(kind Kind, it Item) (Item, error) {
+	list := a.list(kind)
+	i := slices.IndexFunc(*list, func(old Item) bool { return grammar.SameRule(old.Text, it.Text) })
+	if i >= 0 && !it.outlasts((*list)[i]) {
 		return (*list)[i], nil
 	}
-	pinned, unpinned := 0, 0
-	for _, old := range *list {
-		if old.Source == User {
-			pinned++
-		} else if !old.ForNow { // those leave by themselves, so they displace nothing
-			unpinned++
-		}
-	}
-	if it.Source == User && pinned >= maxPinned {
-		return Item{}, fmt.Errorf("%q was not pinned: %d %ss is the limit, so drop one first", txt.Clip(it.Text, 40), maxPinned, kind)
+	if it.Source == User && count(*list, Item.Pinned) >= maxPinned {
+		return Item{}, fmt.Errorf("%q was not pinned: %d %ss is the limit, so drop one first", text.Clip(it.Text, quotedRunes), maxPinned, kind)
 	}
 	if i >= 0 {
-		it.ID = (*list)[i].ID
+		old := (*list)[i]
+		a.noteRemoval(Removal{Item: old})
+		it.ID = old.ID
 		(*list)[i] = it
 		return it, nil
 	}
-	if it.Source != User && !it.ForNow && unpinned >= maxUnpinned {
-		// MaxFunc returns the first of equals, which is the oldest.
-		weakest := slices.MaxFunc(*list, func(x, y Item) int { return x.rank() - y.rank() })
-		if weakest.rank() < it.rank() {
-			return Item{}, fmt.Errorf("the anchor is full of the user's own %ss: drop one first", kind)
-		}
-		*list = slices.DeleteFunc(*list, func(old Item) bool { return old == weakest })
+	if !it.Pinned() && !a.makeRoom(*list, it) {
+		return Item{}, fmt.Errorf("the anchor is full of the user's own %ss: drop one first", kind)
 	}
 	a.LastID++
 	it.ID = string(kind[:1]) + strconv.Itoa(a.LastID)
@@ -94,80 +89,118 @@ func (a *Anchor) keep(list *[]Item, kind Kind, it Item) (Item, error) {
 	return it, nil
 }
 
-const weakestRank = 3
+// makeRoom removes the weakest and oldest item of a full list, and reports
+// whether there is room for the new one.
+func (a *Anchor) makeRoom(list []Item, newer Item) bool {
+	if len(list)-count(list, Item.Pinned) < maxUnpinned {
+		return true
+	}
+	// MaxFunc returns the first of equals, which is the oldest.
+	weakest := slices.MaxFunc(list, func(x, y Item) int { return int(x.rank() - y.rank()) })
+	if weakest.rank() < newer.rank() {
+		return false
+	}
+	a.remove(Removal{Item: weakest})
+	return true
+}
 
-// rank orders items by their claim to space, the strongest being 0.
-func (it Item) rank() int {
+func count(items []Item, test func(Item) bool) int {
+	n := 0
+	for _, it := range items {
+		if test(it) {
+			n++
+		}
+	}
+	return n
+}
+
+// A rank orders items by their claim to space. The lowest is the strongest.
+type rank int
+
+const (
+	pinnedRank   rank = iota
+	standingRank      // the user's own, with no end
+	othersRank        // a model's or the project's
+	workRank
+	turnRank
+)
+
+func (it Item) rank() rank {
 	switch {
-	case it.Source == User || it.Source == Config:
-		return 0
-	case it.Doubtful:
-		return weakestRank
+	case it.Pinned():
+		return pinnedRank
+	case it.ForNow:
+		return turnRank
+	case it.RequestsLeft > 0:
+		return workRank
 	case it.Source == Inferred:
-		return 1
+		return standingRank
 	}
-	return 2
+	return othersRank
 }
 
-// Drop removes and returns the one item that ref names: by its ID, by words
-// from its text, or as "task". Only the user can drop a pinned item.
-func (a *Anchor) Drop(ref string, by Source) (Item, error) {
-	it, err := a.find(ref)
-	switch {
-	case err != nil:
-		return Item{}, err
-	case it.Source == Config:
-		return Item{}, fmt.Errorf(`%s is set by anchor.rules in the user's settings: remove it there ("kedge config" shows where)`, it.ID)
-	case it.Source == Project:
-		return Item{}, fmt.Errorf("%s is set by anchor.rules in the project's .kedge.toml: remove it there", it.ID)
-	case it.Source == User && by != User:
-		return Item{}, fmt.Errorf(`the user pinned %s: only they can remove it, with "drop: %[1]s"`, it.ID)
-	case it.ID == string(Task):
-		a.Task, a.TaskSource, a.TaskAnswered = "", "", false
+// outlasts reports whether an item should take the place of an old one with the same words.
+func (it Item) outlasts(old Item) bool {
+	if it.rank() == old.rank() {
+		return it.RequestsLeft > old.RequestsLeft
 	}
-	found := func(old Item) bool { return old == it }
-	a.Rules, a.Decisions = slices.DeleteFunc(a.Rules, found), slices.DeleteFunc(a.Decisions, found)
-	return it, nil
+	return it.rank() < old.rank()
 }
 
-func (a Anchor) find(ref string) (Item, error) {
-	key := fold(essence(strings.Trim(txt.Tidy(txt.Head(ref, 4*maxPinnedRunes)), `[]"'“”「」`)))
-	if key == "" {
-		return Item{}, errors.New("nothing to drop: give an id, or words from the item")
+// remove takes a rule, a decision or the task out of the anchor.
+func (a *Anchor) remove(r Removal) {
+	gone := func(it Item) bool { return it.ID == r.ID }
+	a.Rules = slices.DeleteFunc(a.Rules, gone)
+	a.Decisions = slices.DeleteFunc(a.Decisions, gone)
+	switch r.ID {
+	case taskID:
+		a.putTask(Item{})
+	case requestID:
+		a.Request = nil
 	}
-	if (key == string(Task) || key == "任务") && a.Task != "" {
-		return Item{ID: string(Task), Text: a.Task, Source: a.TaskSource}, nil
-	}
-	// The strictest test that finds anything decides.
-	for _, matches := range []func(Item) bool{
-		func(it Item) bool { return it.ID == key },
-		func(it Item) bool { return !isID(key) && same(fold(it.Text), key) },
-		func(it Item) bool { return !isID(key) && hasAll(fold(essence(it.Text)), strings.Fields(key)) },
-	} {
-		found := slices.DeleteFunc(slices.Concat(a.Rules, a.Decisions), func(it Item) bool { return !matches(it) })
-		if len(found) == 1 {
-			return found[0], nil
-		}
-		if len(found) > 1 {
-			var names []string
-			for _, it := range found {
-				names = append(names, fmt.Sprintf("%s %q", it.ID, txt.Clip(it.Text, 40)))
-			}
-			return Item{}, fmt.Errorf("%q matches %s: drop one by its id", txt.Gist(ref, 40), strings.Join(names, ", "))
+	if r.Retracted {
+		for i, words := range a.Request {
+			a.Request[i] = strike(words, r.Item)
 		}
 	}
-	if isID(key) && (key[0] == 'c' || key[0] == 'p') {
-		return Item{}, fmt.Errorf("%s is not stored in the anchor: rules from anchor.rules are removed in the settings or in .kedge.toml", key)
+	a.noteRemoval(r)
+}
+
+// The task and the latest request have these IDs when they are treated as items.
+const (
+	taskID    = string(Task)
+	requestID = "request"
+)
+
+func (a Anchor) task() Item {
+	return Item{ID: taskID, Text: a.Task, Source: a.TaskSource, At: a.TaskAt}
+}
+
+func (a *Anchor) putTask(task Item) {
+	a.Task = task.Text
+	a.TaskSource = task.Source
+	a.TaskAt = task.At
+	a.TaskAnswered = false
+}
+
+// setTask moves on to a new task, and files the old one if it was worked on.
+func (a *Anchor) setTask(task Item) error {
+	if a.TaskSource == User && task.Source != User {
+		return errors.New(`the user pinned the task: only they can change it, with a "task:" line`)
 	}
-	return Item{}, fmt.Errorf(`nothing in the anchor matches %q: "kedge anchor" lists the ids`, txt.Gist(ref, 40))
-}
-
-// isID reports whether s looks like an item's ID. A stale ID must not drop a
-// rule that happens to hold the same letters.
-func isID(s string) bool {
-	return len(s) > 1 && strings.ContainsAny(s[:1], "rdcp") && strings.Trim(s[1:], digits) == ""
-}
-
-func hasAll(text string, words []string) bool {
-	return !slices.ContainsFunc(words, func(w string) bool { return index(text, w) < 0 })
+	same := grammar.SameRule(task.Text, a.Task)
+	if same && task.Source == a.TaskSource {
+		return nil
+	}
+	if a.TaskAnswered && !same {
+		a.Progress.moveOn(a.Task)
+	}
+	if a.Task != "" {
+		a.noteRemoval(Removal{Item: a.task()})
+	}
+	a.putTask(task)
+	if task.Source == User {
+		a.Request = nil // The pin is what the user asked for last.
+	}
+	return nil
 }

@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	txt "kedge/internal/text"
+	"kedge/internal/grammar"
+	"kedge/internal/prompt"
+	"kedge/internal/text"
 )
 
-// Step is one entry of a plan or to-do list.
+// A Step is one entry of a plan or to-do list.
 type Step struct {
 	ID   string `json:"id,omitempty"`
 	Text string `json:"text"`
@@ -17,9 +19,10 @@ type Step struct {
 // Progress is how far the work has come.
 type Progress struct {
 	Steps   []Step   `json:"steps,omitempty"`
-	Files   []string `json:"files,omitempty"`   // edited, the latest last
-	Note    string   `json:"note,omitempty"`    // the gist of the last reply
-	Earlier []string `json:"earlier,omitempty"` // earlier tasks, the latest last
+	StepsAt Stamp    `json:"steps_at,omitempty"` // when the steps last changed
+	Files   []string `json:"files,omitempty"`    // edited, the latest last
+	Note    string   `json:"note,omitempty"`     // the gist of the last reply that said something
+	Earlier []string `json:"earlier,omitempty"`  // earlier tasks, the latest last
 }
 
 const (
@@ -27,94 +30,88 @@ const (
 	maxFiles   = 8
 	maxEarlier = 3
 	shortRunes = 80  // a step or an earlier task
-	lineRunes  = 160 // an inferred task, a reply's gist or a path
+	lineRunes  = 160 // a line of a reply, or a path
 )
 
-// setTask moves on to a new task, and files the old one if it was answered.
-func (a *Anchor) setTask(text string, by Source) {
-	if same(text, a.Task) {
-		if by == User {
-			a.TaskSource = by
-		}
-		return
+// moveOn files a task that was worked on, and forgets what was only about it.
+func (p *Progress) moveOn(task string) {
+	p.Earlier = remember(p.Earlier, text.Clip(task, shortRunes), maxEarlier)
+	p.Note = ""
+	if !slices.ContainsFunc(p.Steps, func(s Step) bool { return !s.Done }) {
+		p.Steps = nil
 	}
-	a.TaskStrays = 0
-	// A model that rewords the task has not finished it.
-	words := terms(normal(txt.Head(text, 500)))
-	if reworded := by == Model && 2*len(missing(words, terms(normal(txt.Head(a.Task, 500))))) < len(words); reworded {
-		a.Task, a.TaskSource = text, by
-		return
-	}
-	if p := &a.Progress; a.TaskAnswered {
-		p.Earlier = remember(p.Earlier, txt.Clip(a.Task, shortRunes), maxEarlier)
-		p.Note = ""
-		if !slices.ContainsFunc(p.Steps, func(s Step) bool { return !s.Done }) {
-			p.Steps = nil
-		}
-	}
-	a.Task, a.TaskSource, a.TaskAnswered = text, by, false
 }
 
 // remember puts s at the end of list, once, and keeps the last n.
 func remember(list []string, s string, n int) []string {
-	list = append(slices.DeleteFunc(list, func(old string) bool { return old == s }), s)
+	list = slices.DeleteFunc(list, func(old string) bool { return old == s })
+	list = append(list, s)
 	return list[max(0, len(list)-n):]
 }
 
 // Answered records the user's answer to a model's question as a decision. It
 // replaces an earlier answer to the same question.
 func (a *Anchor) Answered(question, answer string) {
-	if answer = txt.Gist(answer, lineRunes); answer == "" {
+	const questionRunes = 120
+	answer = text.Gist(answer, lineRunes)
+	if answer == "" {
 		return
 	}
-	if question = txt.Clip(txt.Tidy(question), lineRunes-40); question != "" {
+	question = text.Clip(text.Tidy(question), questionRunes)
+	if question != "" {
 		question += " → "
-		a.Decisions = slices.DeleteFunc(a.Decisions, func(it Item) bool {
-			return it.Source == Inferred && strings.HasPrefix(it.Text, question) && it.Text != question+answer
-		})
+		for _, old := range slices.Clone(a.Decisions) {
+			if old.Source == Inferred && strings.HasPrefix(old.Text, question) && old.Text != question+answer {
+				a.remove(Removal{Item: old})
+			}
+		}
 	}
-	_, _ = a.Add(Decision, question+answer, Inferred) // cannot fail: it is short, and older ones make room
+	_, _ = a.Add(Decision, question+answer, Inferred) // It is short, and older ones make room.
 }
 
 // Approved records a Markdown plan that the user accepted: its title as a
 // decision, and its list as the steps.
 func (a *Anchor) Approved(plan string) {
-	var title string
+	title, steps := readPlan(plan)
+	if len(steps) > 0 {
+		a.Plan(steps)
+	}
+	if title == "" {
+		var texts []string
+		for _, s := range steps[:min(len(steps), maxSteps)] {
+			texts = append(texts, s.Text)
+		}
+		title = strings.Join(texts, "; ")
+	}
+	if title = text.Gist(title, lineRunes); title != "" {
+		_, _ = a.Add(Decision, a.say(approvedPlan)+title, Inferred) // It is short, and older ones make room.
+	}
+}
+
+// readPlan returns a plan's first line of prose, and its numbered list or else its bullets.
+func readPlan(plan string) (title string, steps []Step) {
+	const longest = 64 << 10
 	var numbered, bulleted []Step
-	for raw := range strings.Lines((&stripper{text: txt.Head(plan, 64<<10)}).strip()) {
-		text, bullet := unbullet(strings.TrimPrefix(strings.TrimLeft(raw, "#"), "\ufeff"))
-		text, done := strings.CutPrefix(strings.TrimPrefix(text, "[ ]"), "[x]")
-		step := Step{Text: strings.TrimSpace(strings.ReplaceAll(text, "**", "")), Done: done}
+	for raw := range strings.Lines(prompt.Prose(text.Head(plan, longest))) {
+		unmarked := strings.TrimLeft(raw, "# \t\ufeff")
+		words, bullet := grammar.Unbullet(unmarked)
+		words, done := strings.CutPrefix(strings.TrimPrefix(words, "[ ]"), "[x]")
+		step := Step{Text: strings.TrimSpace(strings.ReplaceAll(words, "**", "")), Done: done}
+		nested := bullet && (raw[0] == ' ' || raw[0] == '\t')
 		switch {
-		case raw[0] == '>' || step.Text == "" || bullet && (raw[0] == ' ' || raw[0] == '\t'):
-		case bullet && isDigit(strings.TrimLeft(raw, "# ")[0]):
+		case step.Text == "" || nested || raw[0] == '>':
+		case bullet && '0' <= unmarked[0] && unmarked[0] <= '9':
 			numbered = append(numbered, step)
 		case bullet:
 			bulleted = append(bulleted, step)
 		case title == "":
-			title = trimOpening(step.Text, planHeadings)
+			title = grammar.TrimPlanHeading(step.Text)
 		}
 	}
-	steps := numbered
-	if steps == nil {
-		steps = bulleted
+	if numbered != nil {
+		return title, numbered
 	}
-	if steps != nil {
-		a.Plan(steps)
-	}
-	if title == "" {
-		for _, s := range a.Progress.Steps[:min(len(steps), len(a.Progress.Steps))] {
-			title += s.Text + "; "
-		}
-	}
-	if title = txt.Gist(strings.TrimSuffix(title, "; "), lineRunes); title != "" {
-		_, _ = a.Add(Decision, a.say(approvedPlan)+title, Inferred) // cannot fail, as in Answered
-	}
-}
-
-// Headings that any plan may have, and that say nothing about this one.
-var planHeadings = cues{
-	"implementation plan", "plan", "summary", "context", "overview", "steps", "实施计划", "计划", "方案", "步骤",
+	return title, bulleted
 }
 
 // Plan replaces the steps.
@@ -127,53 +124,46 @@ func (a *Anchor) Plan(steps []Step) {
 
 // Track adds a step, or updates the one with its ID. Empty Text keeps the old text.
 func (a *Anchor) Track(step Step) {
-	step.ID, step.Text = txt.Clip(step.ID, shortRunes), txt.Clip(txt.Tidy(step.Text), shortRunes)
-	steps := a.Progress.Steps
-	if i := slices.IndexFunc(steps, func(s Step) bool { return s.ID != "" && s.ID == step.ID }); i >= 0 {
+	step.ID = text.Clip(step.ID, shortRunes)
+	step.Text = text.Clip(text.Tidy(step.Text), shortRunes)
+	p := &a.Progress
+	if i := slices.IndexFunc(p.Steps, func(s Step) bool { return s.ID != "" && s.ID == step.ID }); i >= 0 {
 		if step.Text == "" {
-			step.Text = steps[i].Text
+			step.Text = p.Steps[i].Text
 		}
-		steps[i] = step
+		p.Steps[i] = step
+		p.StepsAt = a.Now
 		return
 	}
 	if step.Text == "" {
 		return
 	}
-	if len(steps) >= maxSteps {
-		done := slices.IndexFunc(steps, func(s Step) bool { return s.Done })
+	if len(p.Steps) >= maxSteps {
+		done := slices.IndexFunc(p.Steps, func(s Step) bool { return s.Done })
 		if done < 0 {
-			return // the steps that come next matter more than the last
+			return // The steps that come next matter more than the last.
 		}
-		steps = slices.Delete(steps, done, done+1)
+		p.Steps = slices.Delete(p.Steps, done, done+1)
 	}
-	steps = append(steps, step)
-	a.Progress.Steps = steps
+	p.Steps = append(p.Steps, step)
+	p.StepsAt = a.Now
 }
 
 // Untrack removes the step with this ID.
 func (a *Anchor) Untrack(id string) {
-	id = txt.Clip(id, shortRunes)
+	id = text.Clip(id, shortRunes)
 	a.Progress.Steps = slices.DeleteFunc(a.Progress.Steps, func(s Step) bool { return s.ID != "" && s.ID == id })
 }
 
 // Edited records files that were changed.
 func (a *Anchor) Edited(paths ...string) {
 	for _, path := range paths {
-		path = txt.Tidy(path)
+		path = text.Tidy(path)
 		if runes := []rune(path); len(runes) > lineRunes {
 			path = "…" + string(runes[len(runes)-lineRunes+1:])
 		}
 		if path != "" {
 			a.Progress.Files = remember(a.Progress.Files, path, maxFiles)
 		}
-	}
-}
-
-// Replied keeps the gist of the model's reply, and notes that the task has had
-// an answer, so that it never again reads as a fresh request.
-func (a *Anchor) Replied(message string) {
-	a.TaskAnswered = a.Task != ""
-	if gist := txt.Gist(message, lineRunes); gist != "" {
-		a.Progress.Note = gist
 	}
 }

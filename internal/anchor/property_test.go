@@ -3,6 +3,7 @@ package anchor
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,110 +12,127 @@ import (
 
 	"pgregory.net/rapid"
 
-	txt "kedge/internal/text"
+	"kedge/internal/prompt"
+	"kedge/internal/text"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line, parsed later, may override it
+	_ = flag.Set("rapid.seed", "1") // The command line, parsed later, may override it.
 	os.Exit(m.Run())
 }
 
-// checkPromises hears a prompt and checks what the package comment promises.
-func checkPromises(t interface{ Fatalf(string, ...any) }, prompt string, b Budget) {
-	p := Read(prompt)
-	p.Mentions("codex")
+var somePrompts = []string{
+	"Fix the lexer, but don't touch the tests", "never push to main", "wait, no", "yes", "you can push to main now",
+	"Do not:\n- edit gen.go\n- add mocks", "给上传模块加上重试，不要修改测试", "算了", strings.Repeat("and so on, ", 40),
+}
+
+// checkPromises plays a conversation, and checks what the package comment promises.
+func checkPromises(t interface{ Fatalf(string, ...any) }, prompts []string, b Budget) {
 	var a Anchor
-	a.Hear(p, true)
+	var typed string
+	for _, message := range prompts {
+		say(&a, message)
+		a.Replied(message)
+		typed += " " + text.Squeeze(prompt.Read(message).Words)
+	}
 	for _, rule := range a.Rules {
-		if !strings.Contains(rule.Text, "[masked]") && !strings.Contains(letters(prompt), letters(rule.Text)) && !banHeadings.in(normal(rule.Text)) {
-			t.Fatalf("rule %q is not in the prompt", rule.Text)
+		if rule.Source == Inferred && !strings.Contains(typed, rule.Text) {
+			t.Fatalf("the rule %q was never said", rule.Text)
 		}
 	}
-	a.Approved(prompt)
-	a.Replied(prompt)
-
-	text := a.Render(Conversation, b)
-	if b.Bytes > 0 && len(text) > b.Bytes || !utf8.ValidString(text) {
-		t.Fatalf("%d bytes, or invalid, for %+v: %q", len(text), b, text)
-	}
-	pinned := slices.ContainsFunc(a.Rules, func(it Item) bool { return it.Source == User })
-	if !pinned && b.Tokens >= 100 && txt.Tokens(text) > b.Tokens {
-		t.Fatalf("%d tokens for %+v: %q", txt.Tokens(text), b, text)
-	}
-	if text != "" && (!Read(text+text).Machine() || strings.Count(text, "</kedge-") != 1) {
-		t.Fatalf("not known as kedge's own text: %q", text)
+	e := newExcerpt(a.Record.Said())
+	e.choose(b.space(b.RecordTokens), room{})
+	for _, entry := range e.record() {
+		for words := range strings.SplitSeq(strings.ReplaceAll(entry.Words, struckMark, prompt.Cut), prompt.Cut) {
+			if !strings.Contains(entry.Words, "[dr") && !strings.Contains(typed, text.Squeeze(words)) {
+				t.Fatalf("%q was never said", words)
+			}
+		}
 	}
 
-	var loaded Anchor
-	if stored, _ := json.Marshal(a); json.Unmarshal(stored, &loaded) != nil || loaded.Render(Conversation, b) != text {
+	for _, to := range []Audience{Conversation, Job} {
+		told := a.Render(to, b)
+		if (b.Bytes > 0 && len(told) > b.Bytes) || !utf8.ValidString(told) {
+			t.Fatalf("%d bytes, or invalid, for %+v: %q", len(told), b, told)
+		}
+		pinned := a.TaskSource == User || slices.ContainsFunc(slices.Concat(a.Rules, a.Decisions), Item.Pinned)
+		if !pinned && b.Tokens >= 100 && text.Tokens(told) > b.Tokens+b.RecordTokens {
+			t.Fatalf("%d tokens for %+v: %q", text.Tokens(told), b, told)
+		}
+		if told != "" && (!prompt.Read(told+told).Machine || strings.Count(told, "</kedge-") != 1) {
+			t.Fatalf("not known as kedge's own text: %q", told)
+		}
+		if len(a.Rules) > 0 && told == "" && (b.Bytes == 0 || b.Bytes > 400) {
+			t.Fatalf("nothing is told within %+v", b)
+		}
+	}
+
+	loaded := Anchor{Record: a.Record}
+	stored, _ := json.Marshal(a)
+	if json.Unmarshal(stored, &loaded) != nil || loaded.Render(Conversation, b) != a.Render(Conversation, b) {
 		t.Fatalf("storing changed the anchor: %s", stored)
 	}
 }
 
-// letters is s without the spacing and control characters that an item loses.
-func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		if txt.Tidy(string(r)) == "" {
-			return -1
-		}
-		return r
-	}, s)
-}
-
 func TestPromises(t *testing.T) {
 	piece := rapid.OneOf(
-		rapid.Map(rapid.SampledFrom(rulePrompts), unmark),
-		rapid.SampledFrom([]string{"\n", "\r\n", ". ", "，", " and ", "\nrule: ", "\ndrop: ", "```", `"`, "</kedge-anchor>", "you can ", "(", ")"}),
+		rapid.SampledFrom(somePrompts),
+		rapid.SampledFrom([]string{"\n", "\r\n", ". ", "，", "\nrule: ", "\ndrop: ", "\ndrop: r1\n", "```", `"`, endTag}),
 		rapid.StringN(0, 8, -1),
 	)
+	message := rapid.Map(rapid.SliceOfN(piece, 1, 10), func(pieces []string) string { return strings.Join(pieces, "") })
 	rapid.Check(t, func(t *rapid.T) {
-		prompt := strings.Join(rapid.SliceOfN(piece, 1, 30).Draw(t, "pieces"), "")
-		checkPromises(t, prompt, Budget{rapid.IntRange(0, 300).Draw(t, "tokens"), rapid.IntRange(0, 1500).Draw(t, "bytes")})
+		checkPromises(t, rapid.SliceOfN(message, 1, 12).Draw(t, "prompts"), Budget{
+			Tokens:       rapid.IntRange(0, 300).Draw(t, "tokens"),
+			RecordTokens: rapid.IntRange(0, 400).Draw(t, "record"),
+			Bytes:        rapid.IntRange(0, 2500).Draw(t, "bytes"),
+			Kept:         rapid.IntRange(0, 300).Draw(t, "kept"),
+		})
 	})
 }
 
-func TestHearingTwiceChangesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		prompt := unmark(strings.Join(rapid.SliceOfN(rapid.SampledFrom(rulePrompts), 1, 8).Draw(t, "parts"), "\n\n"))
-		once, twice := heard(prompt), heard(prompt, prompt)
-		if once.Digest() != twice.Digest() {
-			t.Fatalf("once %+v, twice %+v", once, twice)
-		}
-	})
-}
-
-func FuzzHear(f *testing.F) {
-	for _, prompt := range rulePrompts {
-		f.Add(unmark(prompt))
+func FuzzLearn(f *testing.F) {
+	for i, message := range somePrompts {
+		f.Add(message, somePrompts[len(somePrompts)-1-i])
 	}
-	f.Add("\ufeff/x - **rule:** password=a\r\n```\n<kedge-a>\xff")
-	f.Fuzz(func(t *testing.T, prompt string) {
-		checkPromises(t, prompt, Budget{Tokens: 150, Bytes: 900})
+	f.Fuzz(func(t *testing.T, first, second string) {
+		checkPromises(t, []string{first, second}, Budget{Tokens: 150, RecordTokens: 100, Bytes: 900})
 	})
 }
 
-// BenchmarkPrompt is all that a prompt costs: reading, hearing and rendering.
-func BenchmarkPrompt(b *testing.B) {
-	run := func(name, prompt string) {
-		before := heard("Fix the lexer. Never push to main. Don't add dependencies.\nrule: use tabs")
+// BenchmarkLearn is all that the anchor costs for one prompt.
+func BenchmarkLearn(b *testing.B) {
+	before := heard("Fix the lexer. Never push to main. Don't add dependencies.\nrule: use tabs")
+	for name, message := range map[string]string{
+		"chatter":     "thanks, why did you pick that page size?",
+		"usual":       "Add retries to the uploader, it fails on slow links. Don't touch the tests.",
+		"chinese":     "给上传模块加上重试，网络慢的时候会失败。不要修改测试。",
+		"1MB/rules":   strings.Repeat("Never edit the lock file, and always run the tests.\n", 20_000),
+		"1MB/chinese": strings.Repeat("今天构建很慢，我们不要再改缓存了。", 20_000),
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				a, p := before.With(nil, nil), Read(prompt)
-				p.Mentions("codex")
-				a.Hear(p, true)
-				a.Render(Conversation, Budget{Tokens: 400, Bytes: 10_000})
+				a := before.With(nil, nil)
+				say(&a, message)
 			}
 		})
 	}
-	run("chatter", "thanks, why did you pick that page size?")
-	run("usual", "Add retries to the uploader, it fails on slow links. Don't touch the tests.")
-	run("chinese", "给上传模块加上重试，网络慢的时候会失败。不要修改测试。")
-	for _, shape := range [][2]string{
-		{"word", "x"}, {"line", "some words "}, {"lines", "a\n"}, {"prose", "The build was slow, so we looked at the cache again. "},
-		{"rules", "Never edit the lock file, and always run the tests.\n"}, {"chinese", "今天构建很慢，我们不要再改缓存了。"},
-		{"log", "2025-03-01 10:00:02 INFO request done in 12 ms\n"}, {"pins", "rule: use tabs\n"}, {"yaml", "key: value\n"},
-		{"tags", "<a>\n"}, {"html", "<p>x</p>\n"}, {"fences", "```\n"}, {"quotes", "“"}, {"commas", "no mocks, "}, {"leave", "you can add tests, never use x, "},
-	} {
-		run("1MB/"+shape[0], strings.Repeat(shape[1], 1<<20/len(shape[1])))
+}
+
+// BenchmarkFullRecord is what the largest record costs after a compaction, and to trim.
+func BenchmarkFullRecord(b *testing.B) {
+	var a Anchor
+	for i := 0; a.Record.Size() <= MaxRecordBytes; i++ {
+		say(&a, fmt.Sprintf("Write page %d of the manual. It should be short.", i), somePrompts[i%len(somePrompts)])
 	}
+	b.Run("render", func(b *testing.B) {
+		for b.Loop() {
+			restored(a)
+		}
+	})
+	b.Run("trim", func(b *testing.B) {
+		for b.Loop() {
+			a.Record.Trim()
+		}
+	})
 }

@@ -2,215 +2,155 @@ package anchor
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	txt "kedge/internal/text"
 )
 
-// Audience is who reads a rendered anchor.
+// Tag opens every anchor.
+const Tag = "<kedge-anchor>"
+
+const endTag = "</kedge-anchor>"
+
+// An Audience is who reads a rendered anchor.
 type Audience int
 
 // The audiences.
 const (
-	Conversation Audience = iota // everything, and a line about the anchor tool
-	Client                       // everything, for a model that lacks that tool
-	Subagent                     // task and rules
-	Job                          // rules and decisions, with the task as background
+	Conversation Audience = iota // has lost its history: everything, and a line about the anchor tool
+	Client                       // the same, for a model that lacks that tool
+	Refresh                      // still has its history: rules, decisions and a pinned task
+	Subagent                     // rules, what may be rules, and the task and latest request as background
+	Job                          // like Subagent, with the decisions
 	Reviewer                     // like Job, with a warning about inferred rules
 )
 
-// Budget limits a rendered anchor. Pinned rules may exceed Tokens; nothing
-// exceeds Bytes. Zero means no limit.
-type Budget struct{ Tokens, Bytes int }
+// outsider reports whether the audience works beside the conversation, and not in it.
+func (to Audience) outsider() bool { return to >= Subagent }
 
-// An entry is one line that is printed whole or not at all.
-type entry struct {
-	heading  phrase
-	line     string
-	priority int // the lowest gets space first
-	shown    bool
+// A Budget limits a rendered anchor.
+type Budget struct {
+	// Tokens limits all but the record. Pinned rules may exceed it. Zero means no limit.
+	Tokens int
+	// RecordTokens limits the record. Zero leaves it out. Subagents, jobs and reviews get a third.
+	RecordTokens int
+	// Bytes limits the whole text. Zero means no limit.
+	Bytes int
+	// Kept is how many bytes of the latest prompts the reader's host has kept.
+	// The record does not repeat them.
+	Kept int
 }
 
-// Priorities. An unpinned rule adds its rank to unpinnedRule.
-const (
-	pinnedRule = iota
-	theTask
-	pinnedDecision
-	unpinnedRule
-	otherDecision = unpinnedRule + weakestRank + 1
-	progress      = otherDecision + 1
-)
+// space returns the room for so many tokens within the budget's bytes.
+func (b Budget) space(tokens int) room {
+	return room{cmp.Or(4*min(tokens, unlimited/4), unlimited), cmp.Or(b.Bytes, unlimited)}
+}
 
 // Render writes the anchor for a model, or returns "" if there is nothing to
-// say or no room to say it.
+// say or no room to say it. It quotes as much of the record as is loaded.
 func (a Anchor) Render(to Audience, b Budget) string {
-	entries := a.entries(to)
-	if len(entries) == 0 {
+	lines := a.lines(to)
+	a.chooseLines(to, lines, b)
+
+	var q quotes
+	if b.RecordTokens > 0 && to != Refresh {
+		space := b.space(b.RecordTokens)
+		space.bytes -= len(a.print(to, lines, nil))
+		q = a.quote(to, b.Kept, space)
+	}
+	if q.hasRequest {
+		lines = slices.DeleteFunc(lines, func(l line) bool { return l.heading == latestRequest })
+	}
+	rendered := a.print(to, lines, q.lines)
+	if len(lines)+len(q.lines) == 0 || len(rendered) > b.space(0).bytes {
 		return ""
 	}
-	for i := range entries {
-		entries[i].shown = true
-	}
-	if text := a.print(to, entries); b.holds(txt.Quarters(text), len(text)) {
-		return text
-	}
-	a.choose(to, entries, b)
-	if text := a.print(to, entries); (Budget{Bytes: b.Bytes}).holds(0, len(text)) {
-		return text
-	}
-	return ""
+	return rendered
 }
 
-func (b Budget) holds(quarters, bytes int) bool {
-	return (b.Tokens <= 0 || (quarters+3)/4 <= b.Tokens) && (b.Bytes <= 0 || bytes <= b.Bytes)
+// CheckRoom returns an error that names the pinned items which do not fit in an
+// anchor of so many bytes.
+func (a Anchor) CheckRoom(bytes int) error {
+	lines := a.lines(Conversation)
+	a.chooseLines(Conversation, lines, Budget{Bytes: bytes})
+	var unsent []string
+	for _, l := range lines {
+		if !l.shown && l.item.Pinned() {
+			unsent = append(unsent, l.item.ID)
+		}
+	}
+	if len(unsent) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the model will not be sent %s: the pins no longer fit in the %d bytes that a host takes, so drop or shorten some",
+		strings.Join(unsent, ", "), bytes)
 }
 
-// choose marks the entries that fit: by priority, and the newest first among
+// chooseLines marks the lines that fit: by priority, and the newest first among
 // equals, except that pinned rules and progress keep their order.
-func (a Anchor) choose(to Audience, entries []entry, b Budget) {
-	order := make([]int, len(entries))
-	for i := range entries {
-		order[i], entries[i].shown = i, false
+func (a Anchor) chooseLines(to Audience, lines []line, b Budget) {
+	order := make([]int, len(lines))
+	for i := range order {
+		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int {
-		p, q := entries[i].priority, entries[j].priority
-		if p != pinnedRule && p != progress {
-			i, j = j, i
+		p := lines[i].priority
+		if p == pinnedRule || p == progress {
+			return cmp.Or(int(p-lines[j].priority), i-j)
 		}
-		return cmp.Or(p-q, i-j)
+		return cmp.Or(int(p-lines[j].priority), j-i)
 	})
-	frame := a.print(to, entries)
-	cost, size := txt.Quarters(frame), len(frame)
+
+	used := roomOf(a.print(to, lines, nil))
 	var headed [len(phrases)]bool
-	weakest := otherDecision // no rule is shown in place of a stronger one
+	weakest := otherDecision // No rule is shown in place of a stronger one.
 	for _, i := range order {
-		e, limit := &entries[i], b
-		text := e.line + "\n"
-		if !headed[e.heading] {
-			text += a.say(e.heading) + "\n"
+		l := &lines[i]
+		cost := roomOf(l.text + "\n")
+		if !headed[l.heading] {
+			cost = cost.plus(roomOf(a.say(l.heading) + "\n"))
 		}
-		if e.priority == pinnedRule {
-			limit.Tokens = 0
+		space := b.space(b.Tokens)
+		if l.item.Pinned() {
+			space = b.space(0)
 		}
-		isUnpinnedRule := e.priority >= unpinnedRule && e.priority < otherDecision
-		if limit.holds(cost+txt.Quarters(text), size+len(text)) && (!isUnpinnedRule || e.priority <= weakest) {
-			e.shown, headed[e.heading] = true, true
-			cost, size = cost+txt.Quarters(text), size+len(text)
+		isUnpinnedRule := unpinnedRule <= l.priority && l.priority < otherDecision
+		l.shown = space.holds(used.plus(cost)) && (!isUnpinnedRule || l.priority <= weakest)
+		if l.shown {
+			headed[l.heading] = true
+			used = used.plus(cost)
 		} else if isUnpinnedRule {
-			weakest = min(weakest, e.priority)
+			weakest = min(weakest, l.priority)
 		}
 	}
 }
 
-func (a Anchor) print(to Audience, entries []entry) string {
-	lines := []string{"<kedge-anchor>", a.say(opening)}
-	last, hidden := opening, 0
-	for _, e := range entries {
-		if !e.shown {
+func (a Anchor) print(to Audience, lines []line, quoted []string) string {
+	out := []string{Tag, a.say(opening)}
+	heading := opening
+	hidden := 0
+	for _, l := range lines {
+		if !l.shown {
 			hidden++
 			continue
 		}
-		if e.heading != last {
-			lines, last = append(lines, a.say(e.heading)), e.heading
+		if l.heading > recordHeading {
+			out = append(out, quoted...)
+			quoted = nil
 		}
-		lines = append(lines, e.line)
+		if l.heading != heading {
+			heading = l.heading
+			out = append(out, a.say(heading))
+		}
+		out = append(out, l.text)
 	}
+	out = append(out, quoted...)
 	if hidden > 0 {
-		lines = append(lines, a.say(leftOut)+strconv.Itoa(hidden))
+		out = append(out, a.say(leftOut)+strconv.Itoa(hidden))
 	}
 	if to == Conversation {
-		lines = append(lines, a.say(toolLine))
+		out = append(out, a.say(toolLine))
 	}
-	return strings.Join(append(lines, "</kedge-anchor>"), "\n")
-}
-
-// entries lists what an audience may be told, in the order of printing.
-func (a Anchor) entries(to Audience) (list []entry) {
-	add := func(heading phrase, priority int, text string) {
-		list = append(list, entry{heading: heading, priority: priority, line: "- " + Defuse(text)})
-	}
-	said := map[string]bool{} // the settings may repeat a rule
-	for _, it := range a.Rules {
-		key := strings.ToLower(essence(it.Text))
-		if said[key] {
-			continue
-		}
-		said[key] = true
-		heading, priority := it.heading(to), pinnedRule
-		if heading != pinnedRules {
-			priority = unpinnedRule + it.rank()
-		}
-		add(heading, priority, "["+it.ID+"] "+it.Text)
-	}
-	switch {
-	case a.Task == "":
-	case to != Conversation && to != Client:
-		add(backgroundTask, theTask, a.Task)
-	case a.TaskAnswered:
-		add(answeredTask, theTask, a.Task)
-	default:
-		add(openTask, theTask, a.Task)
-	}
-	for _, it := range a.Decisions {
-		switch text := "[" + it.ID + "] " + it.Text; {
-		case to == Subagent:
-		case it.Source == User:
-			add(userDecisions, pinnedDecision, text)
-		case it.Source == Model:
-			add(modelDecisions, otherDecision, text)
-		default:
-			add(userDecisions, otherDecision, text)
-		}
-	}
-	if to == Conversation || to == Client {
-		a.Progress.each(func(heading phrase, text string) { add(heading, progress, text) })
-	}
-	slices.SortStableFunc(list, func(x, y entry) int { return int(x.heading - y.heading) })
-	return list
-}
-
-func (it Item) heading(to Audience) phrase {
-	switch {
-	case it.Source == User || it.Source == Config:
-		return pinnedRules
-	case it.Source == Project:
-		return projectRules
-	case it.Source == Model:
-		return modelRules
-	case it.ForNow:
-		return ordersForNow
-	case to == Reviewer:
-		return uncertainRules
-	}
-	return inferredRules
-}
-
-// each gives every line of the progress, with its heading.
-func (p Progress) each(line func(phrase, string)) {
-	var done []string
-	for _, s := range p.Steps {
-		if s.Done {
-			done = append(done, s.Text)
-		}
-	}
-	if len(done) > 0 {
-		// One short line, so that finished steps leave room for the rest.
-		line(planSteps, "[x] "+txt.Clip(strings.Join(done, "; "), lineRunes))
-	}
-	for _, s := range p.Steps {
-		if !s.Done {
-			line(planSteps, "[ ] "+s.Text)
-		}
-	}
-	if len(p.Files) > 0 {
-		line(editedFiles, strings.Join(p.Files, ", "))
-	}
-	if p.Note != "" {
-		line(lastNote, p.Note)
-	}
-	for _, task := range p.Earlier {
-		line(earlierTasks, task)
-	}
+	return strings.Join(append(out, endTag), "\n")
 }

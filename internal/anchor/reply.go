@@ -4,78 +4,96 @@ import (
 	"slices"
 	"strings"
 
-	txt "kedge/internal/text"
+	"kedge/internal/grammar"
+	"kedge/internal/prompt"
+	"kedge/internal/text"
 )
 
-// Users paste a model's reply back without marking it. They write Markdown too,
-// and say "I've updated…" too, so it takes both the layout and the voice to tell.
-var (
-	// Only an assistant says these.
-	offers = cues{
-		"let me know if you would like", "let me know if you want me", "would you like me to", "if you would like, i can",
-		"if you want, i can", "if you like, i can", "you are absolutely right", "如果你希望", "如果您希望", "如果你愿意",
-		"如果你需要", "如果您需要", "如需", "需要的话",
-	}
-	offerEndings = cues{"me to", "let me know", "i can", "right", "我可以", "告诉我"}
-	reports      = cues{
-		"i have updated", "i have added", "i have implemented", "i have fixed", "i have created", "i have made",
-		"i have refactored", "i have successfully", "here is what i", "here is a summary", "summary of changes", "changes made",
-		"已完成", "已修复", "已实现", "已更新", "已按", "已为你", "已把", "已将",
-	}
-	requestCues = cues{"please", "can you", "do not", "请", "帮我", "不要"}
+// A Reply is what is kept of the model's reply until the user's next prompt,
+// which may need a line of it.
+type Reply struct {
+	Outcome  string   `json:"outcome,omitempty"`  // what was finished, or still fails
+	Question string   `json:"question,omitempty"` // its last question or offer
+	Closing  string   `json:"closing,omitempty"`  // its last line, if it asks nothing
+	Options  []Option `json:"options,omitempty"`
+}
+
+// An Option is one of the numbered or lettered choices in a reply.
+type Option struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+}
+
+const (
+	maxOptions = 6
+	noteRunes  = 300
+	replyBytes = 16 << 10 // how much of each end of a reply is read
 )
 
-// isOffer reports whether s is the way that an assistant signs off.
-func isOffer(s string) bool {
-	key := normal(txt.Head(s, 300))
-	return offers.open(key) && offerEndings.in(key)
-}
-
-// isReport reports whether a line is the way that an assistant starts to sum up.
-func isReport(line string) bool {
-	key := strings.TrimLeft(smallTalk.skip(normal(strings.TrimLeft(txt.Head(line, 300), "# "))), "!.,。 ")
-	title, _ := heading(line)
-	return reports.open(key) && !requestCues.in(key) && listOf(title) == noList
-}
-
-// cutReplies takes out each run of Markdown that follows a report or leads up to an offer.
-func cutReplies(text string) string {
-	if !strings.Contains(text, "**") && !strings.Contains(text, "## ") {
-		return text
+// Replied takes in the model's reply at the end of a turn.
+func (a *Anchor) Replied(message string) {
+	a.TaskAnswered = a.Task != ""
+	if len(message) > 2*replyBytes {
+		message = text.Head(message, replyBytes) + "\n" + text.Tail(message, replyBytes)
 	}
-	lines := strings.Split(text, "\n")
-	for start := 0; start < len(lines); start++ {
-		if lines[start] == "" {
+	prose := strings.TrimSpace(text.Mask(prompt.Prose(message)))
+	a.LastReply = Reply{
+		Question: text.Gist(grammar.Question(prose), lineRunes),
+		Options:  options(prose),
+	}
+	if grammar.SaysNothing(prose) {
+		return
+	}
+	a.Progress.Note = text.Gist(prose, noteRunes)
+	a.LastReply.Outcome = text.Gist(grammar.Outcome(prose), lineRunes)
+	if a.LastReply.Question == "" {
+		lastLine := prose[strings.LastIndexByte(prose, '\n')+1:]
+		a.LastReply.Closing = text.Gist(lastLine, lineRunes)
+	}
+}
+
+// options returns the last list of choices in a reply.
+func options(prose string) []Option {
+	var list []Option
+	for line := range strings.Lines(prose) {
+		label := grammar.OptionLabel(line)
+		if label == "" {
 			continue
 		}
-		end := start + markdownRun(lines[start:])
-		if end == start && isReport(lines[start]) {
-			end += 1 + markdownRun(lines[start+1:])
+		if slices.ContainsFunc(list, func(o Option) bool { return o.Label == label }) {
+			list = nil // Another list begins.
 		}
-		run := lines[start:end]
-		if slices.ContainsFunc(run, isStyled) && (isReport(run[0]) || end < len(lines) && isOffer(lines[end])) {
-			clear(run)
+		if len(list) < maxOptions {
+			list = append(list, Option{Label: label, Text: line})
 		}
-		start = max(start, end-1)
 	}
-	return strings.Join(lines, "\n")
+	for i := range list {
+		list[i].Text = text.Gist(list[i].Text, shortRunes)
+	}
+	return list
 }
 
-// markdownRun counts the headings, list items, bold lines and blank lines that
-// lines starts with, and the line under each heading.
-func markdownRun(lines []string) int {
-	titled := false
-	for n, line := range lines {
-		words, bullet := unbullet(line)
-		if words == "" {
-			continue
-		}
-		if !titled && !bullet && !isStyled(line) && line[0] != '>' && line[0] != ' ' || isOffer(words) {
-			return n
-		}
-		titled = line[0] == '#'
+// lineFor returns the line of the reply to keep with the user's next words, and
+// reports whether those words need it to be understood.
+func (r Reply) lineFor(words string) (line string, needed bool) {
+	const shortAnswer = 6 // tokens, as in a name or a number
+	answersQuestion := r.Question != "" && text.Tokens(words) <= shortAnswer
+	if !answersQuestion && !grammar.IsAnswer(words) {
+		return r.Outcome, false
 	}
-	return len(lines)
+	var parts []string
+	picks := grammar.Picks(words)
+	for i, option := range r.Options {
+		last := i == len(r.Options)-1
+		if slices.Contains(picks, option.Label) || (last && slices.Contains(picks, grammar.LastOption)) {
+			parts = append(parts, option.Text)
+		}
+	}
+	if r.Question != "" {
+		parts = append(parts, r.Question)
+	}
+	if len(parts) == 0 {
+		return r.Closing, r.Closing != ""
+	}
+	return text.Clip(strings.Join(parts, " "), noteRunes), true
 }
-
-func isStyled(line string) bool { return strings.HasPrefix(line, "#") || strings.Contains(line, "**") }

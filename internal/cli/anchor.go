@@ -1,16 +1,16 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"kedge/internal/anchor"
 	"kedge/internal/caller"
 	"kedge/internal/config"
+	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -25,25 +25,45 @@ func anchorCommand() *cli.Command {
 			{Name: "show", Usage: "show the anchor", Flags: flags(), Action: showAnchor},
 			{Name: "set", Usage: "pin the task", ArgsUsage: "[task|progress] TEXT", Flags: flags(), Action: addTo(anchor.Task)},
 			{Name: "add", Usage: "pin a rule or a decision", ArgsUsage: "[rule|decision] TEXT", Flags: flags(), Action: addTo(anchor.Rule)},
-			{Name: "drop", Usage: "withdraw an item", ArgsUsage: "ID|WORDS|task", Flags: flags(), Action: dropFromAnchor},
+			{Name: "drop", Usage: "withdraw items", ArgsUsage: "ID...|WORDS|task", Flags: flags(), Action: dropFromAnchor},
 			{Name: "clear", Usage: "empty the anchor", Flags: flags(), Action: clearAnchor},
 		},
 	}
 }
 
+func showAnchor(c *cli.Context) error {
+	session, err := latestSession(c, openStore())
+	if err != nil {
+		return err
+	}
+	return printAnchor(c, session)
+}
+
 func addTo(usual anchor.Kind) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		kind, words := usual, c.Args().Slice()
+		kind := usual
+		args := c.Args().Slice()
 		named := anchor.Kind(strings.ToLower(strings.TrimSuffix(c.Args().First(), ":")))
 		if slices.Contains([]anchor.Kind{anchor.Task, anchor.Rule, anchor.Decision, anchor.Note}, named) {
-			kind, words = named, words[1:]
+			kind = named
+			args = args[1:]
 		}
-		if len(words) == 0 {
+		if len(args) == 0 {
 			return usageError(c, "give the text of the %s", kind)
 		}
-		return editAnchor(c, func(session *state.Session, by anchor.Source) error {
-			_, err := session.Anchor.Add(kind, strings.Join(words, " "), by)
-			return err
+		words := strings.Join(args, " ")
+		return editAnchor(c, func(session *state.Session, who caller.Caller) error {
+			item, err := session.Anchor.Add(kind, words, who.Source())
+			if err != nil {
+				return err
+			}
+			if item.WasMasked(words) {
+				warn("a part of %s looked like a credential, and was masked", item.ID)
+			}
+			if err := wholeAnchor(session, config.Load(session.Project)).CheckRoom(host.ContextLimit); err != nil {
+				warn("%v", err)
+			}
+			return nil
 		})
 	}
 }
@@ -52,106 +72,66 @@ func dropFromAnchor(c *cli.Context) error {
 	if !c.Args().Present() {
 		return usageError(c, "give the id of the item, or some of its words")
 	}
-	return editAnchor(c, func(session *state.Session, by anchor.Source) error {
+	return editAnchor(c, func(session *state.Session, who caller.Caller) error {
+		if err := session.LoadRecord(); err != nil {
+			return err
+		}
 		// With the settings' rules in view, an error can say where one of those is set.
 		whole := wholeAnchor(session, config.Load(session.Project))
-		item, err := whole.Drop(strings.Join(c.Args().Slice(), " "), by)
-		if err == nil {
-			_, err = session.Anchor.Drop(item.ID, by)
+		for _, ref := range anchor.Refs(strings.Join(c.Args().Slice(), " ")) {
+			if _, err := whole.Drop(ref, who.Source()); err != nil {
+				return err
+			}
+			if _, err := session.Anchor.Drop(ref, who.Source()); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
 func clearAnchor(c *cli.Context) error {
-	return editAnchor(c, func(session *state.Session, by anchor.Source) error {
-		if by == anchor.Model {
-			return errors.New("only the user can clear the anchor")
+	return editAnchor(c, func(session *state.Session, who caller.Caller) error {
+		if err := who.MayEditAnchor(caller.Clear); err != nil {
+			return err
 		}
-		session.Anchor.Clear()
+		session.ClearAnchor()
 		return nil
 	})
 }
 
 // editAnchor makes one change, in the name of whoever runs the command, and shows the result.
-func editAnchor(c *cli.Context, edit func(*state.Session, anchor.Source) error) error {
+func editAnchor(c *cli.Context, edit func(*state.Session, caller.Caller) error) error {
 	store := openStore()
-	session, err := chosenSession(c, store)
+	chosen, err := chosenSession(c, store)
 	if err != nil {
 		return err
 	}
 	who := caller.InShell(store)
-	err = store.UpdateSession(session.ID, func(s *state.Session) error {
-		session = s
-		task := s.Anchor.Task
-		if err := edit(s, who.Source()); err != nil || s.Anchor.Task == task {
+	err = store.UpdateSession(chosen.ID, func(session *state.Session) error {
+		if !who.IsUser() { // What the user types in a terminal belongs to no turn, so no rewind undoes it.
+			session.Anchor.Now = anchor.StampOf(time.Now())
+		}
+		task := session.Anchor.Task
+		if err := edit(session, who); err != nil {
 			return err
 		}
-		return who.MayEditAnchor(caller.SetTask)
+		if session.Anchor.Task != task {
+			return who.MayEditAnchor(caller.SetTask)
+		}
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return printAnchor(c, session)
-}
-
-func showAnchor(c *cli.Context) error {
-	session, err := chosenSession(c, openStore())
+	edited, err := store.Session(chosen.ID)
 	if err != nil {
 		return err
 	}
-	return printAnchor(c, session)
+	return printAnchor(c, edited)
 }
 
 // wholeAnchor is a conversation's anchor with the rules from the settings.
 func wholeAnchor(session *state.Session, settings config.Settings) anchor.Anchor {
 	return session.Anchor.With(settings.Anchor.Rules, settings.Anchor.ProjectRules)
-}
-
-func printAnchor(c *cli.Context, session *state.Session) error {
-	a := wholeAnchor(session, config.Load(session.Project))
-	if c.Bool("json") {
-		return printJSON(struct {
-			Task      string          `json:"task"`
-			Rules     []anchor.Item   `json:"rules"`
-			Decisions []anchor.Item   `json:"decisions"`
-			Progress  anchor.Progress `json:"progress"`
-		}{a.Task, append([]anchor.Item{}, a.Rules...), append([]anchor.Item{}, a.Decisions...), a.Progress})
-	}
-	var out strings.Builder
-	section := func(title string, lines ...string) {
-		if len(lines) > 0 && lines[0] != "" {
-			fmt.Fprintf(&out, "%s\n%s\n", bold.paint(title), indent(strings.Join(lines, "\n")))
-		}
-	}
-	section("Task", a.Task)
-	section("Rules", itemLines(a.Rules)...)
-	section("Decisions", itemLines(a.Decisions)...)
-	section("Steps", stepLines(a.Progress.Steps)...)
-	section("Files edited", a.Progress.Files...)
-	section("Progress", a.Progress.Note)
-	section("Earlier tasks", a.Progress.Earlier...)
-	if out.Len() == 0 {
-		out.WriteString("The anchor is empty.\n")
-	}
-	fmt.Print(out.String())
-	return nil
-}
-
-func itemLines(items []anchor.Item) (lines []string) {
-	for _, item := range items {
-		lines = append(lines, fmt.Sprintf("%-4s %-8s  %s", item.ID, item.Source, item.Text))
-	}
-	return lines
-}
-
-func stepLines(steps []anchor.Step) (lines []string) {
-	for _, step := range steps {
-		box := "[ ] "
-		if step.Done {
-			box = "[x] "
-		}
-		lines = append(lines, box+step.Text)
-	}
-	return lines
 }

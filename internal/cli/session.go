@@ -48,37 +48,59 @@ func sessionByID(store *state.Store, id string) (*state.Session, error) {
 	return onlyOne(named)
 }
 
-// chosenSession is the conversation that a command is about: the given one, or
+// chosenSession is the conversation that a command changes: the given one, or
 // else the only one that the user can mean from this folder.
 func chosenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
-	if session, err := givenSession(c, store); session != nil || err != nil {
-		if err == nil && !session.Stored() {
+	return findSession(c, store, func(inFolder []*state.Session) []*state.Session {
+		return prefer(inFolder, func(s *state.Session) bool { return !s.Ended })
+	})
+}
+
+// latestSession is the conversation that a command only reads: the given one,
+// or else the latest in this folder.
+func latestSession(c *cli.Context, store *state.Store) (*state.Session, error) {
+	return findSession(c, store, func(inFolder []*state.Session) []*state.Session { return inFolder[:1] })
+}
+
+// findSession returns the given conversation, or the one that narrow leaves of
+// those in this folder. They come to it newest first.
+func findSession(c *cli.Context, store *state.Store, narrow func([]*state.Session) []*state.Session) (*state.Session, error) {
+	session, err := givenSession(c, store)
+	if err != nil {
+		return nil, err
+	}
+	if session != nil {
+		if !session.Stored() {
 			warn("conversation %s is not one that kedge knows; `kedge status` lists them", session.ID)
 		}
-		return session, err
+		return session, nil
 	}
 	candidates, err := store.Sessions(recentSessions)
 	if len(candidates) == 0 {
 		return nil, errors.Join(errors.New("there is no conversation yet; start one in a host, or see `kedge try`"), err)
 	}
-	dir, _ := os.Getwd()
-	for _, likelier := range []func(*state.Session) bool{
-		func(s *state.Session) bool {
-			rel, err := filepath.Rel(s.Project, dir)
-			return err == nil && filepath.IsLocal(rel)
-		},
-		func(s *state.Session) bool { return !s.Ended },
-	} {
-		if !slices.ContainsFunc(candidates, likelier) {
-			break
-		}
-		candidates = slices.DeleteFunc(candidates, func(s *state.Session) bool { return !likelier(s) })
+	if slices.ContainsFunc(candidates, inThisFolder) {
+		candidates = narrow(prefer(candidates, inThisFolder))
 	}
-	session, err := onlyOne(candidates)
+	session, err = onlyOne(candidates)
 	if err == nil && isTerminal(os.Stderr) {
 		warn("conversation %s, last active %s in %s", session.ID, ago(session.Updated), session.Project)
 	}
 	return session, err
+}
+
+func inThisFolder(s *state.Session) bool {
+	dir, _ := os.Getwd() // With no folder, no conversation is in it.
+	rel, err := filepath.Rel(s.Project, dir)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// prefer returns the conversations that pass a test, or all if none does.
+func prefer(sessions []*state.Session, test func(*state.Session) bool) []*state.Session {
+	if !slices.ContainsFunc(sessions, test) {
+		return sessions
+	}
+	return slices.DeleteFunc(sessions, func(s *state.Session) bool { return !test(s) })
 }
 
 func onlyOne(candidates []*state.Session) (*state.Session, error) {
@@ -87,7 +109,7 @@ func onlyOne(candidates []*state.Session) (*state.Session, error) {
 	}
 	var list strings.Builder
 	for _, s := range candidates[:min(len(candidates), 10)] {
-		fmt.Fprintf(&list, "\n  %s  %s  %s  %s", clip(s.ID, 60), ago(s.Updated), clip(s.Project, 40), clip(s.Anchor.Task, 50))
+		fmt.Fprintf(&list, "\n  %s  %s  %s  %s", clip(s.ID, 60), ago(s.Updated), clip(s.Project, 40), clip(s.Anchor.Subject(), 50))
 	}
 	return nil, fmt.Errorf("which conversation? Give one of these to --session:%s", &list)
 }

@@ -134,7 +134,7 @@ func statusOf(s *state.Session) sessionStatus {
 		Project: s.Project,
 		Updated: s.Updated,
 		Ended:   s.Ended,
-		Task:    a.Task,
+		Task:    a.Subject(),
 		Rules:   len(a.Rules),
 		Tokens:  text.Tokens(a.Render(anchor.Conversation, anchor.Budget{Tokens: settings.Anchor.MaxTokens})),
 		Agents:  agents,

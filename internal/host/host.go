@@ -24,6 +24,8 @@ type Host struct {
 	Resident Resident
 	// Wakes is set if a hook in the background can wake the host when it is idle.
 	Wakes bool
+	// KeptPrompts is how many bytes of the user's latest prompts surely outlast a compaction.
+	KeptPrompts int
 	// ToolContext is the tool event whose context reaches the model.
 	ToolContext string
 	// SplitsCalls is set if that context goes between a call and its output.
@@ -80,6 +82,7 @@ var (
 		EndTimeout:           3 * time.Second,
 		Resident:             Resident{Since: "0.177.0", Fields: []string{"turn_id", "model"}},
 		ToolContext:          PreToolUse,
+		KeptPrompts:          64_000, // It keeps 80,000, but counts messages that no hook sees.
 		SplitsCalls:          true,
 		ProgressTools:        "apply_patch|update_plan|create_goal|request_user_input",
 		Permissions:          SandboxProfile,

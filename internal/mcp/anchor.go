@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"kedge/internal/anchor"
@@ -30,39 +29,58 @@ func anchorTool() tool {
 }
 
 func (c *call) anchor(_ context.Context, in anchorInput) (text string, err error) {
-	settings := c.runner.Settings.Anchor
-	if !settings.Enabled {
+	if !c.runner.Settings.Anchor.Enabled {
 		return "", errors.New("the user has turned the anchor off")
 	}
 	if c.caller.Session == "" {
 		return "", errNoConversation
 	}
-	if in.Task != "" || strings.EqualFold(strings.TrimSpace(in.Drop), "task") {
-		if err := c.caller.MayEditAnchor(caller.SetTask); err != nil {
-			return "", err
-		}
-	}
 	err = c.store.UpdateSession(c.caller.Session, func(session *state.Session) error {
+		now := time.Now()
+		session.Anchor.Now = anchor.StampOf(now)
+		task := session.Anchor.Task
 		if err := in.applyTo(&session.Anchor); err != nil {
 			return err
 		}
-		whole, now := session.Anchor.With(settings.Rules, settings.ProjectRules), time.Now()
-		text = whole.Render(anchor.Conversation, anchor.Budget{Tokens: settings.MaxTokens, Bytes: c.host.ResultLimit})
-		text = cmp.Or(text, "The anchor is empty.")
-		if c.caller.Agent == "" { // the model has it now, so no hook need repeat it
-			session.Delivery = state.Delivery{Digest: whole.Digest(), At: now, Lost: session.Delivery.Lost}
+		if in.Task != "" || session.Anchor.Task != task {
+			if err := c.caller.MayEditAnchor(caller.SetTask); err != nil {
+				return err
+			}
 		}
-		session.Log(state.Injection{At: now, Event: "anchor tool", To: c.caller.Agent, Kind: "anchor", Reason: "the model asked", Text: text})
+		// The record is long, so it comes only when the model asks to see the anchor.
+		if in == (anchorInput{}) {
+			if err := session.LoadRecord(); err != nil {
+				return err
+			}
+		}
+		text = c.showAnchor(session, now)
 		return nil
 	})
 	return text, err
 }
 
+// showAnchor renders the anchor for the caller, and notes that the caller has it.
+func (c *call) showAnchor(session *state.Session, now time.Time) string {
+	settings := c.runner.Settings.Anchor
+	whole := session.Anchor.With(settings.Rules, settings.ProjectRules)
+	to := anchor.Job // A subagent sees what a job would, which includes the decisions that it records.
+	if c.caller.Agent == "" {
+		to = anchor.Conversation
+		session.Delivery = anchor.Delivery{Digest: whole.Digest(), At: now, Lost: session.Delivery.Lost}
+	}
+	budget := anchor.Budget{Tokens: settings.MaxTokens, RecordTokens: settings.RecordTokens, Bytes: c.host.ResultLimit}
+	text := cmp.Or(whole.Render(to, budget), "The anchor is empty.")
+	session.Log(state.Injection{At: now, Event: "anchor tool", To: c.caller.Agent, Kind: "anchor", Reason: "the model asked", Text: text})
+	return text
+}
+
 func (in anchorInput) applyTo(a *anchor.Anchor) error {
 	var errs []error
 	if in.Drop != "" {
-		_, err := a.Drop(in.Drop, anchor.Model)
-		errs = append(errs, err)
+		for _, ref := range anchor.Refs(in.Drop) {
+			_, err := a.Drop(ref, anchor.Model)
+			errs = append(errs, err)
+		}
 	}
 	add := func(kind anchor.Kind, text string) {
 		if text != "" {

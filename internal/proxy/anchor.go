@@ -1,12 +1,15 @@
 package proxy
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"kedge/codex"
 	"kedge/internal/anchor"
 	"kedge/internal/config"
+	"kedge/internal/prompt"
 	"kedge/internal/slim"
 )
 
@@ -14,11 +17,11 @@ import (
 // appended to the request that it is due in. The client knows nothing of it, so
 // it is put back in the same place with every later request.
 type anchoring struct {
-	Anchor  anchor.Anchor  `json:"anchor,omitzero"`
-	Heard   map[string]int `json:"heard,omitempty"` // how often, by the prompt's ID
-	Sent    []note         `json:"sent,omitempty"`
-	Digest  string         `json:"digest,omitempty"`  // of the last anchor sent
-	Prompts int            `json:"prompts,omitempty"` // since then
+	Anchor   anchor.Anchor   `json:"anchor,omitzero"`
+	Heard    map[string]int  `json:"heard,omitempty"` // how often, by the prompt's ID
+	Sent     []note          `json:"sent,omitempty"`
+	Record   anchor.Record   `json:"record,omitempty"`
+	Delivery anchor.Delivery `json:"delivery,omitzero"`
 }
 
 // A note follows the item with that index and ID.
@@ -40,61 +43,89 @@ func (s *Server) hooked(from sender, history []slim.Item) bool {
 
 // follow learns from the new prompts, and adds a note if the anchor is due.
 func (a *anchoring) follow(history []slim.Item, named bool, settings config.Anchor) {
-	a.hear(history, named, settings.AutoExtract)
-	hadOne := len(a.Sent) > 0
-	if a.Sent = slices.DeleteFunc(a.Sent, func(n note) bool { return !n.fits(history) }); hadOne && len(a.Sent) == 0 {
-		a.Digest = "" // the client has compacted
+	a.noticeLoss(history, named)
+	a.Anchor.Upgrade()
+	a.Anchor.Record = a.Record
+	kept := a.hear(history, settings)
+	a.Record = nil
+	if settings.RecordTokens > 0 {
+		a.Record = a.Anchor.Record.Trim()
 	}
 
-	// A task that was only inferred stands in the history already, so it is no news.
-	full := a.Anchor.With(settings.Rules, nil)
-	news := full
-	if news.TaskSource == anchor.Inferred {
-		news.Task = ""
-	}
 	last := len(history) - 1
-	due := news.Digest() != a.Digest || settings.EveryPrompts > 0 && a.Prompts >= settings.EveryPrompts
-	if kind := history[last].Kind; !due || kind.FromModel() || kind == slim.Unknown {
+	if kind := history[last].Kind; kind.FromModel() || kind == slim.Unknown {
 		return
 	}
-	text := full.Render(anchor.Client, anchor.Budget{Tokens: settings.MaxTokens})
-	if text == "" && a.Digest != "" {
-		text = anchor.Emptied
+	whole := a.Anchor.With(settings.Rules, nil)
+	now := time.Now()
+	if a.Delivery.Due(whole, anchor.Schedule{Prompts: settings.EveryPrompts}, now) == "" {
+		return
 	}
-	if a.Digest, a.Prompts = news.Digest(), 0; text != "" {
+	budget := anchor.Budget{Tokens: settings.MaxTokens, RecordTokens: settings.RecordTokens, Kept: kept}
+	if text := a.Delivery.Send(whole, anchor.Client, budget, now); text != "" {
 		a.Sent = append(a.Sent, note{last, history[last].ID(), text})
 	}
 }
 
-func (a *anchoring) hear(history []slim.Item, named, infer bool) {
-	var prompts []*slim.Item
+// noticeLoss makes the anchor due if the client has dropped prompts or anchors from its history.
+func (a *anchoring) noticeLoss(history []slim.Item, named bool) {
 	count := map[string]int{}
 	for i := range history {
-		if it := &history[i]; it.Kind == slim.Prompt {
-			prompts = append(prompts, it)
-			count[it.ID()]++
+		if history[i].Kind == slim.Prompt {
+			count[history[i].ID()]++
 		}
 	}
-	// Where the client names no thread, a history that lacks an earlier prompt
-	// may be another conversation that opens alike. Nothing is carried over to it.
 	for id, n := range a.Heard {
-		if !named && count[id] < n {
-			*a = anchoring{}
+		if count[id] >= n {
+			continue
 		}
+		// Where the client names no thread, a history that lacks an earlier prompt
+		// may be another conversation that opens alike. Nothing is carried over to it.
+		if !named {
+			*a = anchoring{}
+			return
+		}
+		a.Heard[id] = count[id]
+		a.Delivery.Lose(anchor.Compaction)
 	}
+	maps.DeleteFunc(a.Heard, func(_ string, n int) bool { return n == 0 })
+
+	hadOne := len(a.Sent) > 0
+	a.Sent = slices.DeleteFunc(a.Sent, func(n note) bool { return !n.fits(history) })
+	if hadOne && len(a.Sent) == 0 {
+		a.Delivery.Lose(anchor.Compaction)
+	}
+}
+
+// hear learns from the prompts that are new, and returns the size of all that the history holds.
+func (a *anchoring) hear(history []slim.Item, settings config.Anchor) (kept int) {
 	if a.Heard == nil {
 		a.Heard = map[string]int{}
 	}
-	clear(count)
-	for _, it := range prompts {
-		if count[it.ID()]++; count[it.ID()] <= a.Heard[it.ID()] {
+	count := map[string]int{}
+	for i := range history {
+		it := &history[i]
+		if it.Kind != slim.Prompt {
 			continue
 		}
-		a.Heard[it.ID()]++
-		if prompt := anchor.Read(it.Text); !prompt.Machine() {
-			a.Anchor.Hear(prompt, infer)
-			a.Prompts++
+		kept += len(it.Text)
+		count[it.ID()]++
+		if count[it.ID()] > a.Heard[it.ID()] {
+			a.Heard[it.ID()]++
+			a.learn(prompt.Read(it.Text), settings)
 		}
+	}
+	return kept
+}
+
+func (a *anchoring) learn(p prompt.Prompt, settings config.Anchor) {
+	if !p.Machine {
+		a.Delivery.Prompts++
+	}
+	before := a.Anchor.With(settings.Rules, nil).Digest()
+	a.Anchor.Learn(p, anchor.Options{Rules: settings.AutoExtract, Words: settings.RecordTokens > 0})
+	if len(p.Pins) == 0 {
+		a.Delivery.Witness(before, a.Anchor.With(settings.Rules, nil).Digest(), time.Now())
 	}
 }
 

@@ -87,7 +87,7 @@ func TestAnchorIsAppendedAndStaysInPlace(t *testing.T) {
 	}
 	r.wantCount(r.send(history, "Thread-Id: A"), anchor.Tag, 0)
 	ruled := next("rule: never touch the schema")
-	r.want(ruled.Get("3").Raw, "developer", "never touch the schema", "Port the importer")
+	r.want(ruled.Get("3").Raw, "developer", "never touch the schema")
 	r.restart()
 	later := next("go on")
 	r.wantPrefix(ruled, later)

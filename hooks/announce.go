@@ -1,0 +1,58 @@
+package hooks
+
+import (
+	"fmt"
+
+	"kedge/internal/anchor"
+	"kedge/internal/text"
+)
+
+// announce shows the user one line for each change to the anchor.
+func (s *step) announce(changes []anchor.Change) {
+	const maxLines = 8
+	unshown := 0
+	for i, change := range changes {
+		if change.Pattern != "" {
+			s.explain("%s matches the pattern %s", change.Item.ID, change.Pattern)
+		}
+		if i < maxLines || change.Masked {
+			s.reply.notify(s.describe(change))
+		} else {
+			unshown++
+		}
+	}
+	if unshown > 0 {
+		s.reply.notify(fmt.Sprintf(s.say("and %d more changes; `kedge anchor` shows them", "另有 %d 项改动，见 `kedge anchor`"), unshown))
+	}
+}
+
+func (s *step) describe(change anchor.Change) string {
+	const shownRunes = 100
+	it := change.Item
+	line := s.actionName(change.Action)
+	if it.ID != "" {
+		line += " " + it.ID
+	}
+	line += ": " + text.Clip(it.Text, shownRunes)
+	switch {
+	case change.Masked:
+		line += s.say(" (a part looked like a credential, and was masked)", "（其中一部分像是凭据，已被遮盖）")
+	case it.ForNow && change.Action == anchor.Noted:
+		line += s.say(" (for this turn)", "（仅限本轮）")
+	}
+	return line
+}
+
+func (s *step) actionName(action anchor.Action) string {
+	switch action {
+	case anchor.Pinned:
+		return s.say("pinned", "已固定")
+	case anchor.Noted:
+		return s.say("noted", "已记下")
+	case anchor.Dropped:
+		return s.say("dropped", "已删除")
+	case anchor.Withdrawn:
+		return s.say("withdrawn", "已撤回")
+	}
+	return s.say("rewound", "已随回退撤销")
+}
