@@ -86,6 +86,10 @@ type Anchor struct {
 	Progress  Progress `json:"progress"`
 	LastReply Reply    `json:"last_reply,omitzero"`
 
+	// Limits and Leave are for the guard. No model is shown them.
+	Limits []Limit `json:"limits,omitempty"`
+	Leave  Leave   `json:"leave,omitzero"`
+
 	Language string `json:"language,omitempty"` // "en" or "zh", once the user has shown which
 	LastID   int    `json:"last_id,omitempty"`
 	// Volume is the size in bytes of all prompts so far, pastes included.
@@ -130,6 +134,7 @@ func (a *Anchor) Clear() { *a = Anchor{Language: a.Language, LastID: a.LastID, N
 func (a Anchor) With(userRules, projectRules []string) Anchor {
 	a.Rules = slices.Concat(settingRules("c", Config, userRules), a.Rules, settingRules("p", Project, projectRules))
 	a.Decisions = slices.Clone(a.Decisions)
+	a.Limits = slices.Clip(a.Limits)
 	a.Request = slices.Clone(a.Request)
 	a.Record = slices.Clip(a.Record)
 	return a

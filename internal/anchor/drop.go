@@ -40,6 +40,7 @@ func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 	case by != User && it.Pinned():
 		return Item{}, fmt.Errorf(`the user pinned %s: only they can remove it, with "drop: %[1]s"`, it.ID)
 	}
+	a.dropLimits(it)
 	a.remove(Removal{Item: it, Retracted: by == User})
 	return it, nil
 }
@@ -79,7 +80,7 @@ func (a Anchor) findTask() (Item, error) {
 
 // matching returns what key names. The strictest test that finds anything decides.
 func (a Anchor) matching(key string) []Item {
-	items := slices.Concat(a.Rules, a.Decisions)
+	items := slices.Concat(a.Rules, a.Decisions, a.UnlistedLimits())
 	if isID(key) {
 		return filter(items, func(it Item) bool { return it.ID == key })
 	}

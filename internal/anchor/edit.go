@@ -159,6 +159,7 @@ func (a *Anchor) remove(r Removal) {
 		a.Request = nil
 	}
 	if r.Retracted {
+		a.dropLimits(r.Item)
 		for i, words := range a.Request {
 			a.Request[i] = strike(words, r.Item)
 		}

@@ -14,6 +14,7 @@ func (a *Anchor) Inherit(parent Anchor) {
 	own := *a
 	a.Rules = slices.Clone(parent.Rules)
 	a.Decisions = slices.Clone(parent.Decisions)
+	a.Limits = slices.Clone(parent.Limits)
 	a.Record = slices.Clone(parent.Record)
 	a.Request = slices.Clone(parent.Request)
 	a.LastID = max(own.LastID, parent.LastID)
@@ -32,6 +33,7 @@ func (a *Anchor) Inherit(parent Anchor) {
 	for _, entry := range own.Record {
 		if entry.Words != "" {
 			a.withdraw(entry.Words)
+			a.endLimits(entry.Words)
 			a.lapse(entry)
 			a.Request = entry.follow(a.Request)
 		}
@@ -42,6 +44,9 @@ func (a *Anchor) Inherit(parent Anchor) {
 	}
 	a.keepAll(Rule, own.Rules)
 	a.keepAll(Decision, own.Decisions)
+	for _, l := range own.Limits {
+		a.keepLimit(l)
+	}
 }
 
 // TakeOver is [Anchor.Inherit] for a conversation whose history this one does
@@ -56,6 +61,10 @@ func (a *Anchor) TakeOver(other Anchor) {
 	}
 	other.Rules = restamped(other.Rules)
 	other.Decisions = restamped(other.Decisions)
+	other.Limits = slices.Clone(other.Limits)
+	for i := range other.Limits {
+		other.Limits[i].At = a.Now
+	}
 	other.TaskAt = a.Now
 	other.Progress.StepsAt = a.Now
 	other.Volume = 0

@@ -63,9 +63,11 @@ func (a *Anchor) Learn(p prompt.Prompt, keep Options) Learned {
 	learned := a.applyPins(p.Pins)
 	learned.Problems = append(learned.Problems, p.Problems...)
 	learned.Changes = append(learned.Changes, a.withdraw(p.Words)...)
+	learned.Changes = append(learned.Changes, a.endLimits(p.Words)...)
 	a.lapse(entry)
 	if keep.Rules {
 		learned.Changes = append(learned.Changes, a.infer(p.Words)...)
+		learned.Changes = append(learned.Changes, a.noteLimits(p.Words)...)
 	}
 	a.Approved(p.Plan)
 

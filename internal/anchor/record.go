@@ -40,6 +40,8 @@ type Removal struct {
 	// Retracted is set if the user took the item back. Its words are then
 	// struck from the entries before.
 	Retracted bool `json:"retracted,omitempty"`
+	// Limit is set in place of the item when the guard stops enforcing one.
+	Limit *Limit `json:"limit,omitempty"`
 }
 
 // struckMark stands where the user's words were retracted.
@@ -167,6 +169,9 @@ func (r Record) Size() int {
 	size := 0
 	for _, entry := range r {
 		size += entryBytes + len(entry.Words) + len(entry.Reply) + len(entry.Removed.Text)
+		if limit := entry.Removed.Limit; limit != nil {
+			size += entryBytes + len(limit.Text)
+		}
 	}
 	return size
 }

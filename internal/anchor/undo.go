@@ -16,7 +16,7 @@ func (s Span) holds(at Stamp) bool { return at != 0 && s.After < at && at <= s.U
 // rewind need not restore them.
 func (a *Anchor) Undo(span Span) (undone []Change, changed bool) {
 	inSpan := func(it Item) bool { return span.holds(it.At) }
-	gone := filter(slices.Concat(a.Rules, a.Decisions), inSpan)
+	gone := filter(slices.Concat(a.Rules, a.Decisions, a.UnlistedLimits()), inSpan)
 	a.Rules = slices.DeleteFunc(a.Rules, inSpan)
 	a.Decisions = slices.DeleteFunc(a.Decisions, inSpan)
 	if span.holds(a.TaskAt) {
@@ -36,6 +36,7 @@ func (a *Anchor) Undo(span Span) (undone []Change, changed bool) {
 		}
 	}
 	a.Record = kept
+	a.undoLimits(span, lost)
 	for _, entry := range lost {
 		if removed := entry.Removed.Item; removed.Text != "" && !inSpan(removed) {
 			a.restore(removed)

@@ -267,5 +267,20 @@ func Offered(reply string) []Ban {
 	}
 	offer, _ = maybe{words{"我", "需要", "要"}}.cut(offer)
 	r := banReader{allowing: true}
-	return narrowInstalls(appendNew(nil, r.readPermits("you can "+offer)...))
+	permits := r.readPermits("you can " + offer)
+	if matches(startWords, offer) {
+		permits = append(permits, Ban{Act: Change})
+	}
+	return narrowInstalls(appendNew(nil, permits...))
+}
+
+// Answered returns what the user allows by answering a model's question.
+func Answered(question, answer string) []Ban {
+	permits := Permits(answer)
+	if !IsYes(answer) {
+		return permits
+	}
+	// A yes to "Is the bug in the parser?" is no go-ahead.
+	permits = slices.DeleteFunc(permits, Ban.stopsAllEdits)
+	return appendNew(permits, Offered(question)...)
 }

@@ -51,11 +51,11 @@ const (
 	workPrompts  = 10
 )
 
-// Ends reports whether a limit is no longer meant. age is 1 for the prompt right after it.
-func (next Sequel) Ends(l Limit, age int) bool {
-	if allows(next.lasting, l) {
-		return true
-	}
+// Withdraws reports whether the prompt allows for good all that a limit forbids.
+func (next Sequel) Withdraws(l Limit) bool { return allows(next.lasting, l) }
+
+// Outdates reports whether a limit's time has passed. age is 1 for the prompt right after it.
+func (next Sequel) Outdates(l Limit, age int) bool {
 	switch l.Span {
 	case ForTalk:
 		return !next.onlyTalks || allows(next.Permits, l) || age > holdPrompts
@@ -88,8 +88,8 @@ func allows(permits []Ban, l Limit) bool {
 	})
 }
 
-// WaitsForPlan reports whether a limit holds all edits back, as "no edits yet"
-// does. A plan that the user approves ends such a limit.
-func (l Limit) WaitsForPlan() bool {
-	return l.Span != Always && !slices.ContainsFunc(l.Bans, func(ban Ban) bool { return !ban.stopsAllEdits() })
+// IsSatisfiedBy reports whether the permits are the word that a limit was
+// waiting for, as an approved plan is for "no edits yet".
+func (l Limit) IsSatisfiedBy(permits []Ban) bool {
+	return (l.Span == UntilTold || l.Span == ForTalk) && allows(permits, l)
 }

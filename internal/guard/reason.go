@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 
+	"kedge/internal/grammar"
 	"kedge/internal/text"
 )
 
@@ -14,15 +15,28 @@ const (
 // Target names what a deed is aimed at, so that a second try at the same thing
 // can be recognised however its command is worded.
 func (d Deed) Target() string {
-	return text.Clip(text.Mask(string(d.Act)+" "+d.Object), ruleRunes)
+	if d.Act == grammar.Create { // Once it is there, the same write is an edit.
+		d.Act = grammar.Edit
+	}
+	return string(d.Act) + " " + d.Object
 }
+
+// Subject is the deed's command in backquotes, or else its file.
+func (d Deed) Subject() string {
+	if d.command != nil {
+		return "`" + shown(d.command.String()) + "`"
+	}
+	return shown(d.Object)
+}
+
+func shown(s string) string { return text.Clip(text.OneLine(text.Mask(s)), commandRunes) }
 
 // String says what the deed is: "editing vendor/a.go", or "running `git push`".
 func (d Deed) String() string {
 	if d.command != nil {
-		return "running `" + text.Clip(text.OneLine(text.Mask(d.command.String())), commandRunes) + "`"
+		return "running " + d.Subject()
 	}
-	return string(d.Act) + " " + text.Clip(text.OneLine(text.Mask(d.Object)), commandRunes)
+	return string(d.Act) + " " + d.Subject()
 }
 
 // Quote returns the rule's words, cut to a length that suits one line.
