@@ -34,6 +34,9 @@ func (s *step) describe(change anchor.Change) string {
 		line += " " + it.ID
 	}
 	line += ": " + text.Clip(it.Text, shownRunes)
+	if it.Source == anchor.ProjectPin {
+		line += s.say(" (a project rule, for every conversation in this project)", "（项目规则，涉及本项目的所有对话）")
+	}
 	switch {
 	case change.Masked:
 		line += s.say(" (a part looked like a credential, and was masked)", "（其中一部分像是凭据，已被遮盖）")

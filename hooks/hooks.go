@@ -42,6 +42,8 @@ func handlerFor(event string) func(*step) {
 		return (*step).afterTool
 	case host.Stop:
 		return (*step).stop
+	case host.StopFailure:
+		return (*step).stopFailure
 	case host.PreCompact:
 		return (*step).beforeCompaction
 	case host.SubagentStart:
@@ -99,7 +101,7 @@ func (h Handler) save(e Event, handle func(*step)) (*step, error) {
 	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // A conversation can last for weeks.
 		h.Store.Prune(time.Now())
 	}
-	return s, s.announceCall()
+	return s, errors.Join(s.announceCall(), s.index())
 }
 
 // ensureProxy starts a wired proxy on the events with which Codex begins its requests.
@@ -120,6 +122,7 @@ func (h Handler) apply(e Event, handle func(*step)) (*step, error) {
 	run := func(c *state.Session) error {
 		s = h.begin(e, c)
 		handle(s)
+		s.noteCourse()
 		if !s.worthSaving() {
 			return state.ErrUnchanged
 		}

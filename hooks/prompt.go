@@ -10,7 +10,7 @@ import (
 )
 
 func (s *step) prompt() {
-	if s.event.Agent != "" || s.c.Agent(s.c.ID) != nil {
+	if s.isSubagent() {
 		s.explain("a subagent's prompt is not the user's")
 		return
 	}
@@ -25,16 +25,23 @@ func (s *step) prompt() {
 	message := s.event.text("prompt")
 	p := prompt.Read(message)
 	scheduled := len(s.c.Scheduled) > 0 && slices.Contains(s.c.Scheduled, state.Hash(message))
-	if p.Machine || scheduled {
+	forPlan := s.opensWithPlan(message)
+	if p.Machine || scheduled || forPlan {
 		s.explain("a program wrote this prompt, so nothing is learned from it")
 		s.c.Anchor.Volume += p.Size
 		s.noteAgentReport(message)
 	} else {
 		s.beginTurn()
+		s.handOff(p)
 		s.learn(p)
 		s.remind(p)
 	}
+	s.offerHeldBack()
 	s.warn()
+	if s.source != nil {
+		s.deliverHandoff(host.ContextLimit)
+		return
+	}
 	s.noticeJobs()
 	s.deliver()
 }
@@ -61,7 +68,10 @@ func (s *step) learn(p prompt.Prompt) {
 		s.c.ForgetRecord()
 	}
 
+	learned = s.changeProjectRules(p, learned)
+
 	s.announce(learned.Changes)
+	s.offerProjectRules(learned.Changes)
 	for _, problem := range learned.Problems {
 		s.reply.notify(problem)
 	}

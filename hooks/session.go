@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"kedge/internal/anchor"
+	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -30,8 +31,15 @@ func (s *step) sessionStart() {
 		s.c.ClearAnchor()
 		s.c.Delivery = anchor.Delivery{}
 		s.c.Reminded = false
+		s.lookBack(true)
+	case "startup":
+		s.lookBack(false)
 	}
 	s.warn()
+	if s.source != nil {
+		s.deliverHandoff(host.ContextLimit)
+		return
+	}
 	s.checkInOnJobs()
 	s.deliver()
 }

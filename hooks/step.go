@@ -24,16 +24,15 @@ type step struct {
 	reply  Reply
 	use    state.ToolUse // who uses a tool that may reach kedge
 	review *review       // what is to be reviewed once the conversation is saved
+	source *state.Recent // the conversation whose work the step has taken over
+	active bool          // the step makes its conversation the latest of its project
 	saved  bool          // the store holds all that the step changed
 }
 
 // begin notes what any event tells of its conversation.
 func (h Handler) begin(e Event, c *state.Session) *step {
 	s := &step{Handler: h, event: e, c: c, now: time.Now(), reply: Reply{Event: e.Name}}
-	// A cwd follows the model around, so it names the project only at a start.
-	if source := e.text("source"); c.Project == "" || source == "startup" || source == "resume" {
-		c.Project = cmp.Or(os.Getenv(h.Host.ProjectVariable), e.Dir, c.Project)
-	}
+	s.findProject()
 	if e.Agent == "" {
 		c.Transcript = cmp.Or(e.text("transcript_path"), c.Transcript)
 		if e.text("permission_mode") != "" {
@@ -56,7 +55,8 @@ func (h Handler) begin(e Event, c *state.Session) *step {
 func (s *step) worthSaving() bool {
 	startOrEnd := s.event.Name == host.SessionStart || s.event.Name == host.SessionEnd
 	isFork := s.event.text("source") == "fork"
-	if !s.c.Stored() && startOrEnd && !isFork && s.reply.silent() {
+	awaitsPrompt := isFork || s.c.Handoff.Offer.Waiting
+	if !s.c.Stored() && startOrEnd && !awaitsPrompt && s.reply.silent() {
 		return false
 	}
 	return s.c.Changed()

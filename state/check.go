@@ -60,7 +60,12 @@ func (s *Store) checkSessions() []error {
 // checkSetAside finds the files that were set aside as damaged.
 func (s *Store) checkSetAside() []error {
 	var problems []error
-	for _, folder := range []string{"", sessionsFolder} {
+	folders := []string{"", sessionsFolder}
+	projects, _ := os.ReadDir(filepath.Join(s.Dir, projectsFolder))
+	for _, project := range projects {
+		folders = append(folders, filepath.Join(projectsFolder, project.Name()))
+	}
+	for _, folder := range folders {
 		aside, _ := s.list(folder, func(name string) bool { return strings.Contains(name, damagedMark) })
 		for _, f := range aside {
 			problems = append(problems, fmt.Errorf("%s was %w and set aside; work went on without it, and it can be deleted", f.path, ErrDamaged))

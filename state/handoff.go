@@ -8,7 +8,7 @@ import (
 // Handoff is what a conversation remembers so that another can carry on its
 // work, and what it remembers of the ones whose work it carries on.
 type Handoff struct {
-	// Began is the time of the first prompt, or of taking over a plan.
+	// Began is when the conversation was first active.
 	Began time.Time `json:"began,omitzero"`
 	// Limited is when the host reported a usage limit. The next prompt unsets it.
 	Limited time.Time `json:"limited,omitzero"`
@@ -19,10 +19,8 @@ type Handoff struct {
 
 	// Offer names the conversation that the user was invited to take over.
 	Offer Offer `json:"offer,omitzero"`
-	// Sources are the conversations whose work this one took over, directly or
-	// through others. The last is the one that it took over last, at TakenAt.
-	Sources []string  `json:"sources,omitempty"`
-	TakenAt time.Time `json:"taken_at,omitzero"`
+	// Sources are the conversations whose work this one took over, directly or through others.
+	Sources []string `json:"sources,omitempty"`
 }
 
 // TookOver reports whether c carries on the work of the conversation with this
@@ -46,8 +44,24 @@ type Clearing struct {
 
 // An Offer is an invitation to take over a conversation.
 type Offer struct {
-	Source string    `json:"source"`
-	At     time.Time `json:"at"`
+	Source string    `json:"source,omitempty"`
+	At     time.Time `json:"at,omitzero"`
 	// Waiting is set while the invitation is held back until the first prompt.
 	Waiting bool `json:"waiting,omitempty"`
+}
+
+// Succeed makes c the heir of source: of its unread jobs, and of what it had taken over.
+func (c *Session) Succeed(source *Session) {
+	const maxSources = 32
+	for _, job := range source.Jobs {
+		if !slices.ContainsFunc(c.Jobs, func(own JobRef) bool { return own.ID == job.ID }) {
+			c.Jobs = append(c.Jobs, JobRef{ID: job.ID})
+		}
+	}
+	for _, id := range append(slices.Clip(source.Handoff.Sources), source.ID) {
+		if id != c.ID && !c.TookOver(id) {
+			c.Handoff.Sources = append(c.Handoff.Sources, id)
+		}
+	}
+	c.Handoff.Sources = c.Handoff.Sources[max(0, len(c.Handoff.Sources)-maxSources):]
 }

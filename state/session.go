@@ -107,7 +107,9 @@ func (c *Session) load(tx *bolt.Tx) error {
 
 // Session reads a conversation without writing. One that is not stored is empty.
 func (s *Store) Session(id string) (*Session, error) {
-	return s.readSession(s.file(sessionsFolder, id), id)
+	c, err := s.readSession(s.file(sessionsFolder, id), id)
+	s.addProjectPins(c)
+	return c, err
 }
 
 func (s *Store) readSession(path, id string) (*Session, error) {
@@ -126,6 +128,7 @@ func (s *Store) UpdateSession(id string, change func(*Session) error) error {
 		if err := c.load(tx); err != nil {
 			return err
 		}
+		s.addProjectPins(c)
 		if err := change(c); err != nil {
 			return err
 		}

@@ -32,6 +32,9 @@ const (
 	Model    Source = "model"    // recorded by a model
 	Config   Source = "config"   // from the user's settings; counts as pinned
 	Project  Source = "project"  // from the project's file; never shown as the user's
+
+	// ProjectPin is pinned by the user for every conversation in the project.
+	ProjectPin Source = "project_pin"
 )
 
 // Kind names a part of the anchor.
@@ -68,7 +71,9 @@ type Item struct {
 }
 
 // Pinned reports whether the item is one that only the user can remove, and that is never cut.
-func (it Item) Pinned() bool { return it.Source == User || it.Source == Config }
+func (it Item) Pinned() bool {
+	return it.Source == User || it.Source == Config || it.Source == ProjectPin
+}
 
 // An Anchor is the state of one conversation. The zero value is an empty anchor.
 type Anchor struct {
@@ -98,6 +103,9 @@ type Anchor struct {
 	// Record holds the entries that were added since the anchor was read. It
 	// holds the stored ones too only after the store was asked to load them.
 	Record Record `json:"-"`
+	// ProjectPins are the rules that the user has pinned for the whole project.
+	// The store fills them in, and saves no change to them with the anchor.
+	ProjectPins []Item `json:"-"`
 	// Now is the stamp that changes get. Whoever acts within a turn of the host sets it.
 	Now Stamp `json:"-"`
 }
@@ -125,14 +133,17 @@ func (a Anchor) Subject() string {
 // LatestRequest returns the user's latest request, with its corrections.
 func (a Anchor) LatestRequest() string { return strings.Join(a.Request, " → ") }
 
-// Clear empties the anchor. IDs are still never reused.
-func (a *Anchor) Clear() { *a = Anchor{Language: a.Language, LastID: a.LastID, Now: a.Now} }
+// Clear empties the anchor, but for the project's rules. IDs are still never reused.
+func (a *Anchor) Clear() {
+	*a = Anchor{Language: a.Language, LastID: a.LastID, Now: a.Now, ProjectPins: a.ProjectPins}
+}
 
-// With returns a copy that also holds the rules from the user's settings and
-// the project's file. The copy is for showing; the settings stay the only home
-// of those rules.
+// With returns a copy whose Rules are all that are in force: also those from the
+// user's settings, the project's pins and the project's file. The copy is for
+// showing, since each of those has its home elsewhere.
 func (a Anchor) With(userRules, projectRules []string) Anchor {
-	a.Rules = slices.Concat(settingRules("c", Config, userRules), a.Rules, settingRules("p", Project, projectRules))
+	a.Rules = slices.Concat(settingRules("c", Config, userRules), a.ProjectPins, a.Rules, settingRules("p", Project, projectRules))
+	a.ProjectPins = nil
 	a.Decisions = slices.Clone(a.Decisions)
 	a.Limits = slices.Clip(a.Limits)
 	a.Request = slices.Clone(a.Request)

@@ -25,7 +25,8 @@ func Refs(s string) []string {
 
 // Drop removes and returns the one item that ref names, as [Anchor.Find] reads
 // it. Only the user can drop a pinned item or their own words. What the user
-// drops is struck from the record too.
+// drops is struck from the record too. If the item is one of the project's pins,
+// the caller must remove it from the store.
 func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 	it, err := a.Find(ref)
 	switch {
@@ -80,7 +81,7 @@ func (a Anchor) findTask() (Item, error) {
 
 // matching returns what key names. The strictest test that finds anything decides.
 func (a Anchor) matching(key string) []Item {
-	items := slices.Concat(a.Rules, a.Decisions, a.UnlistedLimits())
+	items := slices.Concat(a.ProjectPins, a.Rules, a.Decisions, a.UnlistedLimits())
 	if isID(key) {
 		return filter(items, func(it Item) bool { return it.ID == key })
 	}

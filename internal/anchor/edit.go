@@ -152,6 +152,7 @@ func (a *Anchor) remove(r Removal) {
 	gone := func(it Item) bool { return it.ID == r.ID }
 	a.Rules = slices.DeleteFunc(a.Rules, gone)
 	a.Decisions = slices.DeleteFunc(a.Decisions, gone)
+	a.ProjectPins = slices.DeleteFunc(a.ProjectPins, gone)
 	switch r.ID {
 	case taskID:
 		a.putTask(Item{})

@@ -49,33 +49,6 @@ func (a *Anchor) Inherit(parent Anchor) {
 	}
 }
 
-// TakeOver is [Anchor.Inherit] for a conversation whose history this one does
-// not share. All that it brings counts as having arrived now.
-func (a *Anchor) TakeOver(other Anchor) {
-	restamped := func(items []Item) []Item {
-		items = slices.Clone(items)
-		for i := range items {
-			items[i].At = a.Now
-		}
-		return items
-	}
-	other.Rules = restamped(other.Rules)
-	other.Decisions = restamped(other.Decisions)
-	other.Limits = slices.Clone(other.Limits)
-	for i := range other.Limits {
-		other.Limits[i].At = a.Now
-	}
-	other.TaskAt = a.Now
-	other.Progress.StepsAt = a.Now
-	other.Volume = 0
-	other.Record = other.Record.Said()
-	for i := range other.Record {
-		other.Record[i].At = a.Now
-		other.Record[i].Start = 0
-	}
-	a.Inherit(other)
-}
-
 // keepAll adds items from another anchor. One keeps its ID unless that is taken.
 func (a *Anchor) keepAll(kind Kind, items []Item) {
 	list := a.list(kind)

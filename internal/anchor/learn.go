@@ -153,6 +153,9 @@ func (a *Anchor) infer(words string) []Change {
 		if !text.Fits(rule.Text, maxUnpinnedRunes) {
 			continue // A rule is verbatim or not at all.
 		}
+		if a.HasProjectPin(rule.Text) {
+			continue
+		}
 		it := Item{Text: rule.Text, Source: Inferred, At: a.Now, ForNow: rule.Lasts == grammar.Turn}
 		if rule.Lasts == grammar.Work {
 			it.RequestsLeft = workRequests

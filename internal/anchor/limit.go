@@ -66,6 +66,9 @@ func (a *Anchor) endLimits(words string) []Change {
 func (a *Anchor) noteLimits(words string) []Change {
 	var changes []Change
 	for _, stated := range grammar.Limits(words) {
+		if a.HasProjectPin(stated.Text) {
+			continue
+		}
 		l := Limit{Bans: stated.Bans, Allows: stated.Allows, Span: stated.Span}
 		l.Item = Item{Text: text.Clip(text.OneLine(stated.Text), maxUnpinnedRunes), Source: Inferred, At: a.Now}
 		lastID := a.LastID

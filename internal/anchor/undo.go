@@ -61,6 +61,7 @@ func (a *Anchor) Undo(span Span) (undone []Change, changed bool) {
 // restore puts back an item that was removed, unless something has taken its place.
 func (a *Anchor) restore(it Item) {
 	switch {
+	case it.Source == ProjectPin: // A rewind of one conversation does not reach the others.
 	case it.ID == taskID && a.Task == "":
 		a.putTask(it)
 	case isID(it.ID):

@@ -16,16 +16,20 @@ import (
 
 func anchorCommand() *cli.Command {
 	flags := func() []cli.Flag { return []cli.Flag{sessionFlag(), jsonFlag()} }
+	withProject := func() []cli.Flag { return append(flags(), projectFlag()) }
+	show := orProject(showAnchor, showProjectRules)
+	add := orProject(addTo(anchor.Rule), addProjectRule)
+	drop := orProject(dropFromAnchor, dropProjectRules)
 	return &cli.Command{
 		Name:   "anchor",
 		Usage:  "show or edit a conversation's anchor",
-		Flags:  flags(),
-		Action: showAnchor,
+		Flags:  withProject(),
+		Action: show,
 		Subcommands: []*cli.Command{
-			{Name: "show", Usage: "show the anchor", Flags: flags(), Action: showAnchor},
+			{Name: "show", Usage: "show the anchor", Flags: withProject(), Action: show},
 			{Name: "set", Usage: "pin the task", ArgsUsage: "[task|progress] TEXT", Flags: flags(), Action: addTo(anchor.Task)},
-			{Name: "add", Usage: "pin a rule or a decision", ArgsUsage: "[rule|decision] TEXT", Flags: flags(), Action: addTo(anchor.Rule)},
-			{Name: "drop", Usage: "withdraw items", ArgsUsage: "ID...|WORDS|task", Flags: flags(), Action: dropFromAnchor},
+			{Name: "add", Usage: "pin a rule or a decision", ArgsUsage: "[rule|decision] TEXT", Flags: withProject(), Action: add},
+			{Name: "drop", Usage: "withdraw items", ArgsUsage: "ID...|WORDS|task", Flags: withProject(), Action: drop},
 			{Name: "clear", Usage: "empty the anchor", Flags: flags(), Action: clearAnchor},
 		},
 	}
@@ -39,19 +43,21 @@ func showAnchor(c *cli.Context) error {
 	return printAnchor(c, session)
 }
 
+// kindAndWords reads arguments of the form "[KIND] TEXT".
+func kindAndWords(c *cli.Context, usual anchor.Kind) (anchor.Kind, string) {
+	named := anchor.Kind(strings.ToLower(strings.TrimSuffix(c.Args().First(), ":")))
+	if slices.Contains([]anchor.Kind{anchor.Task, anchor.Rule, anchor.Decision, anchor.Note}, named) {
+		return named, strings.Join(c.Args().Tail(), " ")
+	}
+	return usual, strings.Join(c.Args().Slice(), " ")
+}
+
 func addTo(usual anchor.Kind) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		kind := usual
-		args := c.Args().Slice()
-		named := anchor.Kind(strings.ToLower(strings.TrimSuffix(c.Args().First(), ":")))
-		if slices.Contains([]anchor.Kind{anchor.Task, anchor.Rule, anchor.Decision, anchor.Note}, named) {
-			kind = named
-			args = args[1:]
-		}
-		if len(args) == 0 {
+		kind, words := kindAndWords(c, usual)
+		if words == "" {
 			return usageError(c, "give the text of the %s", kind)
 		}
-		words := strings.Join(args, " ")
 		return editAnchor(c, func(session *state.Session, who caller.Caller) error {
 			item, err := session.Anchor.Add(kind, words, who.Source())
 			if err != nil {
@@ -78,15 +84,18 @@ func dropFromAnchor(c *cli.Context) error {
 		}
 		// With the settings' rules in view, an error can say where one of those is set.
 		whole := wholeAnchor(session, config.Load(session.Project))
+		var dropped []anchor.Item
 		for _, ref := range anchor.Refs(strings.Join(c.Args().Slice(), " ")) {
 			if _, err := whole.Drop(ref, who.Source()); err != nil {
 				return err
 			}
-			if _, err := session.Anchor.Drop(ref, who.Source()); err != nil {
+			item, err := session.Anchor.Drop(ref, who.Source())
+			if err != nil {
 				return err
 			}
+			dropped = append(dropped, item)
 		}
-		return nil
+		return dropFromProject(openStore(), session.ProjectRoot(), dropped)
 	})
 }
 

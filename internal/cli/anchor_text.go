@@ -77,7 +77,11 @@ func newAnchorJSON(a anchor.Anchor) anchorJSON {
 func itemLines(items []anchor.Item) []string {
 	var lines []string
 	for _, item := range items {
-		lines = append(lines, fmt.Sprintf("%-4s %-8s  %s", item.ID, item.Source, item.Text))
+		line := fmt.Sprintf("%-4s %-11s  %s", item.ID, item.Source, item.Text)
+		if item.Source == anchor.Project { // Its source's name could be taken for a project pin.
+			line += "  (from .kedge.toml)"
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }

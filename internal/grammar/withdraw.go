@@ -6,11 +6,10 @@ import (
 )
 
 // SameRule reports whether two rules say the same, whatever their wording.
-func SameRule(a, b string) bool {
-	a = skipLeadIns(normalize(strings.TrimRight(a, stops)))
-	b = skipLeadIns(normalize(strings.TrimRight(b, stops)))
-	return a == b
-}
+func SameRule(a, b string) bool { return RuleKey(a) == RuleKey(b) }
+
+// RuleKey returns a text that is equal for two rules if they say the same.
+func RuleKey(rule string) string { return skipLeadIns(normalize(strings.TrimRight(rule, stops))) }
 
 // Withdrawn returns the indexes of the earlier rules that a text takes back or
 // contradicts, in order. In doubt a rule stays.

@@ -1,0 +1,99 @@
+package hooks
+
+import (
+	"fmt"
+	"os"
+
+	"kedge/internal/handoff"
+	"kedge/internal/host"
+	"kedge/state"
+)
+
+// lookBack is for a conversation that has just started. It carries on an
+// approved plan, or else offers a handoff if one would help.
+func (s *step) lookBack(cleared bool) {
+	if !s.settings.Anchor.Enabled || s.isSubagent() {
+		return
+	}
+	process := s.hostProcess()
+	if cleared {
+		before, found := handoff.ClearedIn(s.Store, s.c, process, s.now)
+		if found && before.Handoff.Cleared.ForPlan {
+			s.followPlan(before, host.ReadPlan(before.Handoff.Proposal.File))
+			return
+		}
+	}
+	clearedUnknown := cleared && process == ""
+	if clearedUnknown && handoff.PlanAwaits(s.Store, s.c, s.now) {
+		s.c.Handoff.Offer.Waiting = true
+		return
+	}
+	s.offerHandoff(clearedUnknown)
+}
+
+// hostProcess names the host's process, or is "" if the host does not say.
+func (s *step) hostProcess() string { return os.Getenv(s.Host.ProcessVariable) }
+
+// opensWithPlan carries on the work of the conversation that proposed a plan, if
+// message is the prompt with which the host has it implemented. It reports
+// whether the host wrote message for that.
+func (s *step) opensWithPlan(message string) bool {
+	file := host.ApprovedPlanFile(message)
+	if file == "" || !s.c.Handoff.Began.IsZero() || !s.settings.Anchor.Enabled {
+		return false
+	}
+	plan := host.ReadPlan(file)
+	planner, found := handoff.Proposer(s.Store, s.c, plan)
+	if found {
+		s.followPlan(planner, plan)
+	}
+	return found
+}
+
+// followPlan takes over from the conversation in which the user approved a plan.
+func (s *step) followPlan(planner state.Recent, plan string) {
+	// The user asked for all this before the first prompt here, so no rewind may take it back.
+	now := s.c.Anchor.Now
+	s.c.Anchor.Now = 0
+	defer func() { s.c.Anchor.Now = now }()
+
+	if err := s.takeOver(planner); err != nil {
+		s.reply.notify(fmt.Sprintf(`the plan's rules were not carried over: %v. Send "handoff: %s" to try again`, err, handoff.ShortID(planner.ID)))
+		return
+	}
+	s.c.Anchor.Approved(plan)
+	s.reply.notify(fmt.Sprintf(s.say("the approved plan keeps the anchor of %s", "已批准的计划沿用对话 %s 的锚点"), handoff.ShortID(planner.ID)))
+}
+
+// offerHeldBack makes the offer that had to wait for the first prompt, unless
+// that prompt has taken over already.
+func (s *step) offerHeldBack() {
+	waiting := s.c.Handoff.Offer.Waiting
+	s.c.Handoff.Offer.Waiting = false
+	if waiting && s.source == nil {
+		s.offerHandoff(true)
+	}
+}
+
+// offerHandoff tells the user, and not the model, of a conversation that they may want to take over.
+func (s *step) offerHandoff(clearedUnknown bool) {
+	offer, found := handoff.Offer(s.Store, s.c, clearedUnknown, s.now)
+	if !found {
+		return
+	}
+	s.c.Handoff.Offer = state.Offer{Source: offer.ID, At: s.now}
+	// This conversation has not shown yet which language the user writes.
+	chinese := offer.Anchor.Chinese()
+	var line string
+	switch {
+	case offer.Limited && chinese:
+		line = "对话 %s（%s）因用量限制而中断。发送“接手：”即可在这里继续"
+	case offer.Limited:
+		line = `%s (%s) ended on a usage limit. Send "handoff:" to carry on here`
+	case chinese:
+		line = "对话 %s（%s）中固定的内容在这里不生效。发送“接手：”即可带过来"
+	default:
+		line = `the pins of %s (%s) do not hold here. Send "handoff:" to bring them back`
+	}
+	s.reply.notify(fmt.Sprintf(line, handoff.ShortID(offer.ID), handoff.Describe(offer.Recent)))
+}
