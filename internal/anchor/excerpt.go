@@ -1,13 +1,10 @@
 package anchor
 
 import (
-	"math"
 	"slices"
 	"strings"
 
-	"kedge/internal/grammar"
 	"kedge/internal/prompt"
-	"kedge/internal/text"
 )
 
 // An excerpt chooses the pieces of a record that fit in some room.
@@ -22,104 +19,21 @@ type excerpt struct {
 	corrections map[int][]int
 }
 
-// A piece is a sentence, or a part of a long one. The pieces of an entry add up to its words.
-type piece struct {
-	text    string
-	entry   int
-	opening bool // it is among the first words of its prompt
-	chosen  bool
-
-	mayBeRule bool
-	corrects  bool
-	terms     []string
-}
-
-// A room is an amount of space, in quarters of a token and in bytes.
-type room struct{ quarters, bytes int }
-
-const unlimited = math.MaxInt32
-
-func roomOf(s string) room { return room{text.Quarters(s), len(s)} }
-
-func (r room) plus(other room) room { return room{r.quarters + other.quarters, r.bytes + other.bytes} }
-
-func (r room) minus(other room) room { return room{r.quarters - other.quarters, r.bytes - other.bytes} }
-
-func (r room) holds(other room) bool { return other.quarters <= r.quarters && other.bytes <= r.bytes }
-
-func (r room) over(n int) room { return room{r.quarters / n, r.bytes / n} }
-
-const (
-	pieceTokens   = 60 // A longer sentence is split.
-	openingTokens = 12 // A prompt's opening is its first pieces, up to so much.
-	latestPrompts = 3
-)
-
 func newExcerpt(said Record) *excerpt {
 	e := &excerpt{entries: said, quoted: make([]bool, len(said)), corrections: map[int][]int{}}
 	for i, entry := range said {
-		e.addPieces(i, entry)
+		e.pieces = append(e.pieces, piecesOf(entry, i)...)
 	}
 	return e
 }
 
-func (e *excerpt) addPieces(index int, entry Entry) {
-	possible := grammar.PossibleRules(entry.Words)
-	sentences := grammar.Sentences(entry.Words)
-	if len(sentences) == 0 {
-		sentences = []grammar.Sentence{{Text: entry.Words}}
-	}
-	start := 0
-	before := 0 // tokens of the user's own words so far
-	for n, sentence := range sentences {
-		end := sentence.Start + len(sentence.Text)
-		if n == len(sentences)-1 {
-			end = len(entry.Words)
-		}
-		parts := splitLong(entry.Words[start:end])
-		for _, part := range parts {
-			p := piece{text: part, entry: index, opening: before < openingTokens, terms: grammar.Terms(part)}
-			p.mayBeRule = slices.Contains(possible, sentence) && (len(parts) == 1 || grammar.MayBeRule(part))
-			p.corrects = (entry.Amends && p.opening) || grammar.IsCorrection(strings.TrimSpace(part))
-			e.pieces = append(e.pieces, p)
-			if !strings.HasPrefix(sentence.Text, "[") { // the mark of a paste or a cut
-				before += text.Tokens(part)
-			}
-		}
-		start = end
-	}
-}
-
-// splitLong cuts a long sentence into parts, at a comma or space where it can.
-func splitLong(sentence string) []string {
-	var parts []string
-	for {
-		end := tokenOffset(sentence, pieceTokens)
-		if end == len(sentence) {
-			return append(parts, sentence)
-		}
-		for _, pause := range []string{"，", ", ", " "} {
-			if i := strings.LastIndex(sentence[:end], pause); i > end/3 {
-				end = i + len(pause)
-				break
-			}
-		}
-		parts = append(parts, sentence[:end])
-		sentence = sentence[end:]
-	}
-}
-
-// tokenOffset returns the length of the first so many tokens of s.
-func tokenOffset(s string, tokens int) int {
-	quarters := 0
-	for i, r := range s {
-		if quarters >= 4*tokens {
-			return i
-		}
-		quarters += text.Quarters(string(r))
-	}
-	return len(s)
-}
+const (
+	latestPrompts = 3
+	// People type at the ends of a prompt, and paste in between. Words within so
+	// many tokens of an end are therefore likelier to be their own.
+	nearEnd    = 40
+	farFromEnd = 4 * nearEnd
+)
 
 // choose fills the room: with the latest prompts, the openings of requests and
 // whatever may be a rule, and then with the rest. The first two get a share of
@@ -130,11 +44,23 @@ func (e *excerpt) choose(space, perEntry room) {
 	opensRequest := func(p piece) bool { return p.opening && (e.entries[p.entry].Asks || e.entries[p.entry].Amends) }
 
 	e.takeAll(space, func(p piece) bool { return latest(p) && p.opening })
-	e.takeAll(space.over(4), latest)
-	e.takeAll(space.over(2), opensRequest)
-	e.takeAll(space, func(p piece) bool { return p.mayBeRule })
+	e.takeAll(space.over(5), latest)
+	e.takeAll(space.over(3), opensRequest)
+	e.takeRules(space, nearEnd, func(piece) bool { return true })
 	e.takeAll(space, opensRequest)
-	e.takeAll(space, func(piece) bool { return true })
+	for _, depth := range []int{farFromEnd, unlimited} {
+		e.takeRules(space, depth, func(piece) bool { return true })
+	}
+	for _, depth := range []int{nearEnd, farFromEnd, unlimited} {
+		e.takeAll(space, func(p piece) bool { return p.depth <= depth })
+	}
+}
+
+// takeRules takes the wanted pieces that are surely rules, and then those that
+// may be rules and lie within some depth.
+func (e *excerpt) takeRules(space room, depth int, wanted func(piece) bool) {
+	e.takeAll(space, func(p piece) bool { return p.isRule && wanted(p) })
+	e.takeAll(space, func(p piece) bool { return p.mayBeRule && p.depth <= depth && wanted(p) })
 }
 
 // takeAll takes the pieces that pass a test and fit, from the latest prompt back.
@@ -196,8 +122,9 @@ func (e *excerpt) replyCost(entry int) room {
 	return room{}
 }
 
-// correctionsOf returns the later pieces that may correct a piece: those before
-// the next request of its own, and those on the same matter however late.
+// correctionsOf returns the later pieces that may correct a piece: the next
+// sentence, the prompts before the next request of its own, and words on the
+// same matter however late.
 func (e *excerpt) correctionsOf(i int) []int {
 	if known, ok := e.corrections[i]; ok {
 		return known
@@ -210,32 +137,13 @@ func (e *excerpt) correctionsOf(i int) []int {
 		if later.entry != p.entry && e.entries[later.entry].Asks {
 			sameWork = false
 		}
-		if (later.corrects && sameWork) || p.revisitedBy(later) {
+		follows := (j == i+1 && later.entry == p.entry) || (sameWork && later.opening)
+		if (later.corrects && follows) || p.revisitedBy(later) {
 			found = append(found, j)
 		}
 	}
 	e.corrections[i] = found
 	return found
-}
-
-// revisitedBy reports whether a later piece comes back to the matter of this one.
-// A correction need share only half of the terms of the shorter. Other words
-// count against a rule if they share half of its terms, since no grammar knows
-// every way to correct one.
-func (p piece) revisitedBy(later piece) bool {
-	if !later.corrects && !p.mayBeRule {
-		return false
-	}
-	shared := 0
-	for _, term := range p.terms {
-		if slices.Contains(later.terms, term) {
-			shared++
-		}
-	}
-	if later.corrects {
-		return shared > 0 && 2*shared >= min(len(p.terms), len(later.terms))
-	}
-	return shared > 1 && 2*shared >= len(p.terms)
 }
 
 // record returns the chosen pieces as entries, with each cut marked.

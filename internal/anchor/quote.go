@@ -129,7 +129,9 @@ func (a Anchor) quoteRules(said Record, space room) quotes {
 			}
 		}
 	}
-	e.takeAll(space, func(p piece) bool { return p.mayBeRule && !listed(p) })
+	for _, depth := range []int{nearEnd, farFromEnd, unlimited} {
+		e.takeRules(space, depth, func(p piece) bool { return !listed(p) })
+	}
 
 	var q quotes
 	for _, entry := range e.record() {

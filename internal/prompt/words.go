@@ -132,7 +132,7 @@ func isAttachment(s string) bool {
 // unless the line is a log's.
 func cutJSON(s string) (before, after string, found bool) {
 	const long = 200
-	start := strings.Index(s, `{"`)
+	start := strings.Index(strings.ReplaceAll(s, "{'", `{"`), `{"`) // Python prints it with single quotes.
 	end := strings.LastIndexByte(s, '}')
 	if start < 0 || end-start < long {
 		return "", "", false
