@@ -7,7 +7,11 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-const threadsFolder, threadBucket, threadKey = "threads", "thread", "state"
+const (
+	threadsFolder = "threads"
+	threadBucket  = "thread"
+	threadKey     = "state"
+)
 
 // keepThread is how long a thread is kept after its last request. It is short,
 // since the originals may hold secrets.
@@ -29,7 +33,8 @@ func (t *Thread) Keep(id, text string) { t.originals = append(t.originals, origi
 
 // UpdateThread records a request as one atomic step. change may run twice.
 func (s *Store) UpdateThread(id string, change func(*Thread) error) error {
-	path, cutoff := s.file(threadsFolder, id), time.Now().Add(-keepThread)
+	path := s.file(threadsFolder, id)
+	cutoff := time.Now().Add(-keepThread)
 	s.pruneFile(path, cutoff)
 	s.pruneFile(path+originalsSuffix, cutoff)
 	return s.update(path, func(tx *bolt.Tx) error {

@@ -26,17 +26,20 @@ func recall(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var conversation string // any, for the user at their own terminal
+	// The user at their own terminal names no conversation, and may read them all.
+	var conversation string
 	if session != nil {
 		conversation = session.ID
 	}
-	text, err := store.Original(conversation, c.Args().First())
-	switch {
-	case err != nil:
+	id := c.Args().First()
+	text, err := store.Original(conversation, id)
+	if err != nil {
 		return err
-	case c.Bool("json"):
-		return printJSON(map[string]string{"id": c.Args().First(), "text": text})
-	case isTerminal(os.Stdout):
+	}
+	if c.Bool("json") {
+		return printJSON(map[string]string{"id": id, "text": text})
+	}
+	if isTerminal(os.Stdout) {
 		text = plain(text) + "\n"
 	}
 	_, err = fmt.Print(text)

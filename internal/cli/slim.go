@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -53,33 +54,51 @@ func replayRollout(c *cli.Context) error {
 
 // chart draws a bar for the size of the history at evenly spaced requests.
 func chart(steps []proxy.Step) string {
-	const rows, cells = 16, 40
+	const maxRows, maxWidth = 16, 40
 	largest := slices.MaxFunc(steps, func(a, b proxy.Step) int { return a.Before - b.Before }).Before
 	var text strings.Builder
 	fmt.Fprintln(&text, bold.paint("REQUEST  TOKENS    SENT"), " █ sent  ░ saved")
-	n := min(rows, len(steps))
-	for row := 1; row <= n; row++ {
-		i := row*len(steps)/n - 1
-		s := steps[i]
-		sent, whole := s.After*cells/largest, s.Before*cells/largest
-		fmt.Fprintf(&text, "%7d %7s %7s  %s%s\n", i+1, short(s.Before), short(s.After),
-			strings.Repeat("█", sent), green.paint(strings.Repeat("░", max(whole-sent, 0))))
+	rows := min(maxRows, len(steps))
+	for row := 1; row <= rows; row++ {
+		request := row * len(steps) / rows
+		step := steps[request-1]
+		sent := step.After * maxWidth / largest
+		saved := max(step.Before*maxWidth/largest-sent, 0)
+		fmt.Fprintf(&text, "%7d %7s %7s  %s%s\n", request, short(step.Before), short(step.After),
+			strings.Repeat("█", sent), green.paint(strings.Repeat("░", saved)))
 	}
 	return text.String()
 }
 
+// savingsText says what was saved, and why if that is nothing so far.
 func savingsText(s slim.Savings) string {
-	change := func(before, after int) string {
-		percent, word := 100*float64(before-after)/float64(max(before, 1)), "less"
-		if percent < 0 {
-			percent, word = -percent, "more"
-		}
-		return fmt.Sprintf("%7s → %-7s %.0f%% %s", short(before), short(after), percent, word)
+	requests := count(s.Requests, "request")
+	if s.Batches == 0 && s.Waiting != "" {
+		return fmt.Sprintf("%s, %s input tokens\nNothing is shortened yet: %s.\n", requests, short(s.TokensBefore), s.Waiting)
 	}
-	return fmt.Sprintf("%s, %d with a batch of edits\nInput tokens %s\nInput cost   %s (estimated, in tokens at list price)\n",
-		count(s.Requests, "request"), s.Batches, change(s.TokensBefore, s.TokensAfter), change(s.CostBefore, s.CostAfter))
+	text := fmt.Sprintf("%s, %d with a batch of edits\n", requests, s.Batches)
+	text += fmt.Sprintf("Input tokens %s\n", changeText(s.TokensBefore, s.TokensAfter))
+	text += fmt.Sprintf("Input cost   %s (estimated, in tokens at list price)\n", changeText(s.CostBefore, s.CostAfter))
+	if s.CostAfter > s.CostBefore {
+		text += "A batch costs one miss of the prompt cache, which the requests after it earn back.\n"
+	}
+	return text
 }
 
+func changeText(before, after int) string {
+	direction := "less"
+	if after > before {
+		direction = "more"
+	}
+	percent := 100 * math.Abs(float64(before-after)) / float64(max(before, 1))
+	amount := fmt.Sprintf("%.0f%%", percent)
+	if before != after && percent < 1 {
+		amount = "under 1%"
+	}
+	return fmt.Sprintf("%7s → %-7s %s %s", short(before), short(after), amount, direction)
+}
+
+// short writes a count with k for thousands and M for millions.
 func short(n int) string {
 	switch {
 	case n >= 1e6:

@@ -14,7 +14,7 @@ import (
 )
 
 // anchoring does the hooks' work for a client that has none. An anchor is
-// appended to the request that it is due in. The client knows nothing of it, so
+// appended to the request in which it is due. The client knows nothing of it, so
 // it is put back in the same place with every later request.
 type anchoring struct {
 	Anchor   anchor.Anchor   `json:"anchor,omitzero"`
@@ -31,19 +31,29 @@ type note struct {
 	Text  string `json:"text"`
 }
 
-// hooked reports whether the thread gets its anchor another way: from the hooks, or as a job.
-func (s *Server) hooked(from sender, history []slim.Item) bool {
-	if c, err := s.Store.Session(from.session); err == nil && c.Stored() || codex.IsJobThread(s.Store, from.session) {
+// hasHooks reports whether a thread gets its anchor from this store: through the hooks, or as a job.
+func (s *Server) hasHooks(from sender) bool {
+	if conversation, err := s.Store.Session(from.session); err == nil && conversation.Stored() {
 		return true
 	}
-	return slices.ContainsFunc(history, func(it slim.Item) bool {
-		return (it.Kind == slim.Context || it.Kind == slim.Prompt) && strings.Contains(it.Text, anchor.Tag)
-	})
+	return codex.IsJobThread(s.Store, from.session)
+}
+
+// isClientsAnchor reports whether the client has put an anchor into this item. The
+// tag alone is none, and neither is anything within the user's own words.
+func isClientsAnchor(item slim.Item) bool {
+	return item.Kind == slim.Context && strings.Contains(item.Text, anchor.Tag+"\n")
 }
 
 // follow learns from the new prompts, and adds a note if the anchor is due.
-func (a *anchoring) follow(history []slim.Item, named bool, settings config.Anchor) {
-	a.noticeLoss(history, named)
+func (a *anchoring) follow(history []slim.Item, from sender, settings config.Anchor) {
+	if from.Compaction && from.named {
+		return // Its last prompt is the client's, and asks for a summary.
+	}
+	if len(a.Sent) == 0 && slices.ContainsFunc(history, isClientsAnchor) {
+		return // The client has hooks, under a name that the proxy is not told.
+	}
+	a.noticeLoss(history, from.named)
 	a.Anchor.Upgrade()
 	a.Anchor.Record = a.Record
 	kept := a.hear(history, settings)

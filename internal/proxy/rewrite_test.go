@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -116,7 +117,8 @@ func TestAnchorInChatCompletionsNeverCrosses(t *testing.T) {
 			return []object{user("hi"), assistant("Hello."), user(prompt), assistant("Yes."), user("go on")}
 		}
 		first := chat(opening("rule: answer in French")...)
-		r.want(first.Get("5").Raw, `"system"`, "answer in French")
+		r.want(first.Get("4.content").Str, "go on\n\n"+anchor.Tag, "answer in French")
+		r.want(first.Get("#.role").Raw, `["user","assistant","user","assistant","user"]`)
 
 		// The client asks for a title on the side.
 		r.wantCount(chat(user("Give this chat a title. Never use more than 5 words.")), "French", 0)
@@ -135,4 +137,58 @@ func TestNoAnchorWhereItIsNotTheProxysToGive(t *testing.T) {
 	r.wantCount(r.send(history, "Thread-Id: A", "Session-Id: hooked"), anchor.Tag, 0)
 	r.wantCount(r.send(history, "Thread-Id: B", "X-Openai-Subagent: collab_spawn"), anchor.Tag, 0)
 	r.wantCount(r.send(append(history, object{"role": "developer", "content": anchor.Emptied}), "Thread-Id: C"), anchor.Tag, 1)
+}
+
+func TestPromptThatNamesTheTagWipesNothing(t *testing.T) {
+	for _, prompt := range []string{"what is " + anchor.Tag + " for?", anchor.Tag, "I got this:\n" + anchor.Emptied + "\nwhy?", anchor.Emptied} {
+		r := newRig(t)
+		history := []object{user("rule: never touch the schema")}
+		first := r.send(history, "Thread-Id: A")
+		history = append(history, assistant("Noted."), user(prompt), assistant("A tag."), user("rule: answer in French"))
+		later := r.send(history, "Thread-Id: A")
+		r.wantPrefix(first, later)
+		r.want(later.Get("@reverse.0").Raw, "developer", "never touch the schema", "answer in French")
+	}
+}
+
+func TestChatsThatOpenAlikeKeepTheirOwnStubs(t *testing.T) {
+	r := newRig(t)
+	const chats, lastTurn = 3, 30
+	sent := make([]gjson.Result, chats)
+	batches := 0
+	for turn := 1; turn <= lastTurn; turn++ {
+		for chat := range chats {
+			history := turns(turn)
+			for _, item := range history {
+				if text, ok := item["output"].(string); ok {
+					item["output"] = fmt.Sprint("chat ", chat, text)
+				}
+			}
+			now := r.send(history)
+			if !strings.HasPrefix(now.Raw, strings.TrimSuffix(sent[chat].Raw, "]")) {
+				batches++
+			}
+			sent[chat] = now
+		}
+	}
+	saved, err := Savings(r.store)
+	r.check(err)
+	if batches == 0 || batches != saved.Batches || batches > chats*lastTurn/4 || saved.Requests != chats*lastTurn {
+		t.Errorf("the prefix changed %d times: %+v", batches, saved)
+	}
+}
+
+func TestAnOriginalIsStoredOnce(t *testing.T) {
+	r := newRig(t)
+	r.settings.Proxy.CacheTTL = 0
+	for range 5 {
+		r.send(turns(9), "Thread-Id: A")
+		r.send(turns(5), "Thread-Id: A") // Going back gives up the stubs.
+	}
+	files, _ := filepath.Glob(filepath.Join(r.store.Dir, "threads", "*.originals"))
+	stored, err := os.ReadFile(files[0])
+	r.check(err)
+	if len(stored) != 4*len(output(0)) {
+		t.Errorf("%d bytes are stored", len(stored))
+	}
 }

@@ -13,14 +13,15 @@ type Saved struct {
 	slim.Savings
 }
 
-// Savings adds up the threads in the store. Those that cannot be read are reported beside the rest.
-func Savings(store *state.Store) (sum Saved, err error) {
+// Savings adds up the threads in the store. The sum is good even beside an error,
+// which tells of the threads that cannot be read.
+func Savings(store *state.Store) (Saved, error) {
 	threads, err := store.Threads()
+	sum := Saved{Threads: len(threads)}
 	for _, t := range threads {
-		m, bad := memoryOf(&t)
-		err = errors.Join(err, bad)
-		sum.Threads++
-		sum.Add(m.Slim.Total)
+		m, unreadable := memoryOf(&t)
+		err = errors.Join(err, unreadable)
+		sum.Add(m.savings())
 	}
 	return sum, err
 }

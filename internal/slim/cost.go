@@ -1,73 +1,102 @@
 package slim
 
-// What a token of input costs, where 1 is the list price. Newer models charge a
-// premium for writing to the cache, which every miss does.
-const hitPrice, missPrice = 0.1, 1.25
+import "cmp"
 
-// lookahead is how many more requests a thread is counted on for: between one and two turns.
-const lookahead = 10
+const (
+	// hitPrice and missPrice are what a token of input costs, where 1 is the list price.
+	// Newer models charge extra for writing to the cache, which every miss does.
+	hitPrice, missPrice = 0.1, 1.25
+	// lookahead is how many more requests a thread is expected to make: between one and two turns.
+	lookahead = 10
+	// risk is how much more a thread may have cost if it ends right after a batch.
+	risk = 0.1
+	// stubTokens is the usual size of a stub, for deciding before any is written.
+	stubTokens = 40
+)
 
-// risk is how much more a thread may have cost if it ends right after a batch.
-const risk = 0.1
+// The reasons for a batch, which the log shows.
+const (
+	overCap   = "over the cap"
+	coldCache = "the cache is cold"
+	itPays    = "it pays"
+)
 
-// stubTokens is the usual size of a stub, for deciding before any is written.
-const stubTokens = 40
+// The reasons for having no batch, which follow "Nothing is shortened yet:".
+const (
+	nothingOld = "no output is old enough. The turn in progress and the newest 5 outputs stay whole"
+	notWorthIt = "an edit breaks the prompt cache, which would still cost more than it saves"
+)
 
-// due returns the items to shorten now and why, or nothing.
-//
-// Nobody knows how long a thread will go on, so this is the choice between
-// renting and buying. Carrying old text costs rent with each request; a batch
-// costs once, for the kept text that is sent uncached. The batch comes when
-// the rent paid and in sight adds up to that price, which bounds the regret
-// either way, and only if the thread's bill so far can bear it.
-func (m *Memory) due(h *history, r Result, warm bool) (batch []int, reason string) {
-	batch, saving := h.pick(r.Stubs, func(i int) bool { return h.old(i, false) && !h.wanted(i) })
-	if excess := r.After - h.Cap; h.Cap > 0 && excess > 0 {
+// due returns the items to shorten now, if any, and the reason for that decision.
+func (m *Memory) due(v view, warm bool) (batch []int, reason string) {
+	batch, saving := v.pick(false)
+	size := v.result().After
+	if excess := size - v.Cap; v.Cap > 0 && excess > 0 {
 		if saving < excess {
-			batch, saving = h.pick(r.Stubs, func(i int) bool { return h.old(i, true) })
+			batch, saving = v.pick(true)
 		}
 		// A cap that cannot be met must not break the cache with every request.
-		if saving >= min(excess, r.After/10+1) {
-			return batch, "over the cap"
+		if saving >= min(excess, size/10+1) {
+			return batch, overCap
 		}
 	}
-	if len(batch) == 0 {
-		return nil, ""
-	}
-	if !warm {
-		return batch, "the cache is cold"
-	}
-	resent := size(h.items[:h.sent], batch[0], r.Stubs) - saving
-	pays := hitPrice*float64(m.Waste+lookahead*saving) >= (missPrice-hitPrice)*float64(resent)
-	bill := m.Total
-	bill.Add(price(h.items[:min(m.Length, len(h.items))], Result{Before: r.Before, After: r.After - saving}, true))
-	if pays && float64(bill.CostAfter) <= float64(bill.CostBefore)*(1+risk) {
-		return batch, "it pays"
+	switch {
+	case len(batch) == 0:
+		return nil, nothingOld
+	case !warm:
+		return batch, coldCache
+	case m.pays(v, batch[0], saving) && m.canAfford(v, saving):
+		return batch, itPays
 	}
 	m.Waste += saving
-	return nil, ""
+	return nil, notWorthIt
 }
 
-// pick returns the items without a stub that meet a test, and about what stubs would save.
-func (h *history) pick(stubs map[int]Stub, test func(i int) bool) (batch []int, saving int) {
-	for i := range h.sent {
-		if _, done := stubs[i]; !done && test(i) {
-			batch, saving = append(batch, i), saving+tokens(h.items[i].Text)-stubTokens
-		}
-	}
-	return batch, saving
+// pays reports whether a batch that starts at an index is worth its cache miss.
+//
+// Nobody knows how long a thread will go on, so this is a choice between renting
+// and buying. Old text costs rent with each request. A batch costs once, for the
+// text after its first edit, which is sent uncached. The batch comes when the rent
+// paid and in sight has reached that price. That bounds the loss either way.
+func (m *Memory) pays(v view, first, saving int) bool {
+	rent := hitPrice * float64(m.Waste+lookahead*saving)
+	uncached := v.sentTokens(first, v.unsent) - saving
+	return rent >= (missPrice-hitPrice)*float64(uncached)
 }
 
-// size is the tokens of the items from an index on, as they are sent with stubs.
-func size(items []Item, from int, stubs map[int]Stub) (n int) {
-	for i := from; i < len(items); i++ {
-		if stub, ok := stubs[i]; ok {
-			n += stub.tokens(&items[i])
-		} else {
-			n += items[i].Tokens
-		}
+// canAfford reports whether the thread's bill stays within the risk if it ends right after a batch.
+func (m *Memory) canAfford(v view, saving int) bool {
+	r := v.result()
+	r.After -= saving
+	bill := m.Total
+	bill.Add(v.price(r, min(m.Length, len(v.entries)), true))
+	return float64(bill.CostAfter) <= float64(bill.CostBefore)*(1+risk)
+}
+
+// price estimates one request, of whose items the server has cached some first ones.
+//
+// It errs against shortening. If the stubs have changed, only the very first item
+// counts as a hit, since newer models hit only there and where an earlier request ended.
+func (h *history) price(r Result, cached int, stubsChanged bool) Savings {
+	stillCached := cached
+	if stubsChanged {
+		stillCached = min(cached, 1)
 	}
-	return n
+	s := Savings{
+		Requests:     1,
+		TokensBefore: r.Before,
+		TokensAfter:  r.After,
+		CostBefore:   cost(r.Before, h.wholeTokens[cached]),
+		CostAfter:    cost(r.After, h.sentTokens(0, stillCached)),
+	}
+	if r.Batch != "" {
+		s.Batches = 1
+	}
+	return s
+}
+
+func cost(tokens, cached int) int {
+	return int(missPrice*float64(tokens-cached) + hitPrice*float64(cached))
 }
 
 // Savings sets what was sent against what would have been. Costs are in tokens
@@ -79,9 +108,11 @@ type Savings struct {
 	TokensAfter  int `json:"tokens_after"`
 	CostBefore   int `json:"cost_before"`
 	CostAfter    int `json:"cost_after"`
+	// Waiting says why the latest request had no batch.
+	Waiting string `json:"waiting,omitempty"`
 }
 
-// Add counts other in.
+// Add counts other in. Of two reasons for waiting, the one that s has stands.
 func (s *Savings) Add(other Savings) {
 	s.Requests += other.Requests
 	s.Batches += other.Batches
@@ -89,23 +120,5 @@ func (s *Savings) Add(other Savings) {
 	s.TokensAfter += other.TokensAfter
 	s.CostBefore += other.CostBefore
 	s.CostAfter += other.CostAfter
-}
-
-func cost(tokens, cached int) int {
-	return int(missPrice*float64(tokens-cached) + hitPrice*float64(cached))
-}
-
-// price estimates one request, of which the server has cached some first items.
-// It errs against slimming: if the stubs changed, only the very first is a hit,
-// as on newer models, which hit only there and where an earlier request ended.
-func price(cached []Item, r Result, changed bool) Savings {
-	s := Savings{Requests: 1, TokensBefore: r.Before, TokensAfter: r.After, CostBefore: cost(r.Before, size(cached, 0, nil))}
-	if changed {
-		cached = cached[:min(len(cached), 1)]
-	}
-	s.CostAfter = cost(r.After, size(cached, 0, r.Stubs))
-	if r.Batch != "" {
-		s.Batches = 1
-	}
-	return s
+	s.Waiting = cmp.Or(s.Waiting, other.Waiting)
 }

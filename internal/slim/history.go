@@ -1,132 +1,140 @@
 package slim
 
 import (
-	"cmp"
+	"maps"
 	"slices"
-	"strings"
 )
 
-const (
-	keepOutputs = 5   // the newest
-	minBytes    = 200 // a stub of shorter text may be no shorter
-)
+// minBytes is the least text that is worth a stub.
+const minBytes = 200
 
-// A history is a request's items and the marks that decide what may be shortened.
-// Each mark is an index: the items from there on are kept.
+// A history is a thread's items, with what the decisions need to know of them.
+// All of that is kept up as items are added, so a request need not walk them again.
 type history struct {
 	Options
-	items []Item
+	entries []entry
+	stubs   map[int]Stub
 
-	seen     int // not seen by the model
-	sent     int // not seen, or not in the last request
-	newest   int // the newest outputs
-	turn     int // the turn in progress
-	recent   int // the recent turns
-	favoured int // what the strategy keeps longer
+	// Element i of these counts the first i items: their tokens, and the tokens that their stubs save.
+	wholeTokens, savedTokens []int
 
-	calls   map[int]call // by the index of the output
-	repeats map[int]bool // of outputs that occur more than once: whether this is the last copy
+	// These list indexes, in order. A turn starts at a prompt, and prompts in a row make one turn.
+	turns, prompts, outputs []int
+	// candidates are the items that may get a stub some day, and have none yet.
+	candidates []int
+	// seen is how many items the model has seen, going by the last one that it wrote.
+	seen int
+
+	calls      map[string]call // by their id
+	lastCopies map[string]int  // the index of the last output with that text
 }
 
-// survey sets the marks. sent is the length of the thread's last request, or 0.
-func survey(items []Item, sent int, o Options) *history {
-	h := &history{Options: o, items: items, calls: map[int]call{}, repeats: map[int]bool{}}
-	var turns, outputs []int
-	open, copies := map[string]call{}, map[string]int{}
-	answered := true // prompts in a row make one turn
-	for i, it := range items {
-		for _, c := range it.calls {
-			open[c.id] = c
-		}
-		switch {
-		case it.Kind.FromModel():
-			h.seen, answered = i+1, true
-		case it.Kind == Prompt && answered:
-			turns, answered = append(turns, i), false
-		case it.Kind == Output:
-			outputs, h.calls[i] = append(outputs, i), open[it.answers]
-			if body := unwrap(it.Text); len(body) >= minBytes {
-				if earlier, ok := copies[body]; ok {
-					h.repeats[earlier], h.repeats[i] = false, true
-				}
-				copies[body] = i
-			}
-		}
-	}
-	h.sent = min(h.seen, cmp.Or(sent, h.seen))
-	rounds := min(o.KeepRounds, len(turns))
-	h.newest, h.turn = fromEnd(outputs, keepOutputs), fromEnd(turns, 1)
-	h.recent, h.favoured = fromEnd(turns, 1+rounds), fromEnd(turns, 1+2*rounds)
-	if o.Strategy == "auto" && len(turns) > 0 {
-		h.Strategy = guess(items[h.recent:])
-	}
-	return h
+// An entry is an item in its place in a history.
+type entry struct {
+	Item
+	// call is the one that an output answers.
+	call call
+	// canShorten is false for an item that must always stay whole.
+	canShorten bool
+	// An output can have the same text as an earlier one, or a later one.
+	repeatsEarlier, repeatedLater bool
+
+	summary *summary // made when it is first needed
 }
 
-// fromEnd returns the nth last index, or 0 if there are fewer.
-func fromEnd(indexes []int, n int) int {
-	if len(indexes) < n {
+func newHistory(o Options) *history {
+	return &history{
+		Options:     o,
+		stubs:       map[int]Stub{},
+		wholeTokens: []int{0},
+		savedTokens: []int{0},
+		calls:       map[string]call{},
+		lastCopies:  map[string]int{},
+	}
+}
+
+// add appends an item.
+func (h *history) add(item Item) {
+	i := len(h.entries)
+	e := entry{Item: item}
+	for _, c := range item.calls {
+		h.calls[c.id] = c
+	}
+	switch {
+	case item.Kind.FromModel():
+		h.seen = i + 1
+	case item.Kind == Prompt:
+		if len(h.turns) == 0 || h.seen > h.turns[len(h.turns)-1] {
+			h.turns = append(h.turns, i)
+		}
+		h.prompts = append(h.prompts, i)
+	case item.Kind == Output:
+		h.outputs = append(h.outputs, i)
+		e.call = h.calls[item.answers]
+		e.repeatsEarlier = h.noteCopy(i, item.Text)
+	}
+	e.canShorten = canShorten(&item, e.call)
+	if e.canShorten {
+		h.candidates = append(h.candidates, i)
+	}
+	h.entries = append(h.entries, e)
+	h.wholeTokens = append(h.wholeTokens, h.wholeTokens[i]+item.Tokens)
+	h.savedTokens = append(h.savedTokens, h.savedTokens[i])
+}
+
+// noteCopy reports whether the output at i repeats an earlier one, and marks that one.
+func (h *history) noteCopy(i int, output string) bool {
+	printed := withoutEnvelope(output)
+	if len(printed) < minBytes {
+		return false
+	}
+	earlier, found := h.lastCopies[printed]
+	if found {
+		h.entries[earlier].repeatedLater = true
+	}
+	h.lastCopies[printed] = i
+	return found
+}
+
+func canShorten(item *Item, answered call) bool {
+	if !item.replaceable() || len(item.Text) < minBytes {
+		return false
+	}
+	if item.Kind != Output {
+		return item.Kind == Reply
+	}
+	// An output that answers no call is a goal, and so the user's words.
+	return item.answers != "" && !answered.asksUser() && !answered.readsInstructions()
+}
+
+// addStubs gives stubs to items that had none.
+func (h *history) addStubs(stubs map[int]Stub) {
+	maps.Copy(h.stubs, stubs)
+	first := len(h.entries)
+	for i := range stubs {
+		first = min(first, i)
+	}
+	for i := first; i < len(h.entries); i++ {
+		h.savedTokens[i+1] = h.savedTokens[i] + h.savedBy(i)
+	}
+	h.candidates = slices.DeleteFunc(h.candidates, func(i int) bool {
+		_, stubbed := stubs[i]
+		return stubbed
+	})
+}
+
+// savedBy is the tokens that an item's stub saves, or 0 if it has none.
+func (h *history) savedBy(i int) int {
+	stub, ok := h.stubs[i]
+	if !ok {
 		return 0
 	}
-	return indexes[len(indexes)-n]
+	return tokens(h.entries[i].Text) - tokens(stub.Text)
 }
 
-// old reports whether an item may be shortened at all. forced gives up the turn in progress.
-func (h *history) old(i int, forced bool) bool {
-	it := &h.items[i]
-	if i >= h.seen || it.end == 0 || len(it.Text) < minBytes {
-		return false
-	}
-	if it.Kind != Output {
-		return it.Kind == Reply && i < h.recent
-	}
-	// The user's words come as outputs too: answers to questions, and goals, which follow no call.
-	if it.answers == "" || containsAny(h.calls[i].tool, "user_input", "ask_user", "AskUser") {
-		return false
-	}
-	return i < h.newest && (forced || i < h.turn)
-}
-
-// wanted reports whether an old item is better kept: the last copy of what the
-// model asked for more than once, or what the strategy keeps longer.
-func (h *history) wanted(i int) bool {
-	if last, repeated := h.repeats[i]; repeated {
-		return last
-	}
-	if i < h.favoured {
-		return false
-	}
-	it := &h.items[i]
-	switch h.Strategy {
-	case "feature":
-		return it.Kind == Reply
-	case "refactor":
-		return len(h.calls[i].filesRead()) > 0
-	case "debug":
-		return it.Kind == Output && conclude(it.Text, h.calls[i]).failed
-	}
-	return false
-}
-
-// guess names the strategy that the latest telling prompt calls for, or "".
-func guess(items []Item) string {
-	for _, it := range slices.Backward(items) {
-		if it.Kind != Prompt {
-			continue
-		}
-		opening := " " + strings.ToLower(it.Text[:min(len(it.Text), 400)])
-		switch {
-		case containsAny(opening, " refactor", " renam", " restructur", " migrat", "重构", "重命名", "迁移"):
-			return "refactor"
-		case containsAny(opening, " debug", " fix", " bug", " fail", " crash", " error", " broken", "调试", "修复", "报错", "排查", "失败"):
-			return "debug"
-		case containsAny(opening, " implement", " feature", " add ", " design", "实现", "新增", "添加", "设计"):
-			return "feature"
-		}
-	}
-	return ""
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+// sentTokens is the size of the items from one index up to another, with their stubs.
+func (h *history) sentTokens(from, to int) int {
+	whole := h.wholeTokens[to] - h.wholeTokens[from]
+	saved := h.savedTokens[to] - h.savedTokens[from]
+	return whole - saved
 }

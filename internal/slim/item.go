@@ -33,20 +33,19 @@ func (k Kind) FromModel() bool { return k >= Reply }
 // An Item is one entry of a Responses input, or one Chat Completions message.
 type Item struct {
 	Kind   Kind
-	Raw    string // as JSON
-	Text   string // of a message or an output
+	Raw    string // the item as JSON
+	Text   string // the text of a message or an output
 	Tokens int    // an estimate
 
 	answers string // the id of the call that an output belongs to
 	calls   []call
 	id      string
 
-	// Where Text stands in Raw. end is 0 if it cannot be replaced.
+	// Raw[start:end] holds Text. If Text cannot be replaced, end is 0.
 	start, end int
-	partType   string // if it stands there as an array of parts
+	// partType is the type of the parts, if Raw holds Text as an array of them.
+	partType string
 }
-
-type call struct{ id, tool, input string }
 
 // mediaTokens stands for an image or file, whose size in bytes says nothing.
 const mediaTokens = 1000
@@ -54,13 +53,13 @@ const mediaTokens = 1000
 // tokens estimates as Codex does, which is also near the mark for Chinese.
 func tokens(text string) int { return (len(text) + 3) / 4 }
 
-// ParseItem reads one item from a valid JSON object.
+// ParseItem reads one item from a valid JSON object. It passes over the JSON once.
 func ParseItem(raw string) Item {
 	it := Item{Raw: raw}
 	var typ, role string
 	var own call
 	var content, output gjson.Result
-	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
+	for key, value := range gjson.Parse(raw).ForEach {
 		switch key.Str {
 		case "type":
 			typ = value.Str
@@ -78,21 +77,17 @@ func ParseItem(raw string) Item {
 			own.input = value.Str
 			it.Tokens += tokens(value.Str)
 		case "tool_calls":
-			value.ForEach(func(_, c gjson.Result) bool {
-				it.calls = append(it.calls, call{c.Get("id").Str, c.Get("function.name").Str, c.Get("function.arguments").Str})
-				return true
-			})
-			fallthrough
+			it.calls = chatCalls(value)
+			it.Tokens += tokens(value.Raw)
 		case "tools", "summary", "encrypted_content", "reasoning_content":
 			it.Tokens += tokens(value.Raw)
 		}
-		return true
-	})
+	}
 	it.Kind = kindOf(typ, role)
 	if output.Exists() && role == "" {
 		content = output
 	}
-	it.read(content)
+	it.readContent(content)
 	switch {
 	case it.Kind == Call:
 		it.calls = []call{own}
@@ -102,6 +97,14 @@ func ParseItem(raw string) Item {
 		it.Kind = Context
 	}
 	return it
+}
+
+// chatCalls reads the calls of a message in Chat Completions.
+func chatCalls(list gjson.Result) (calls []call) {
+	for _, c := range list.ForEach {
+		calls = append(calls, call{id: c.Get("id").Str, tool: c.Get("function.name").Str, input: c.Get("function.arguments").Str})
+	}
+	return calls
 }
 
 func kindOf(typ, role string) Kind {
@@ -117,7 +120,7 @@ func kindOf(typ, role string) Kind {
 		return Reply
 	case "role tool", "function_call_output", "custom_tool_call_output":
 		return Output
-	case "function_call", "custom_tool_call":
+	case "function_call", "custom_tool_call", "local_shell_call":
 		return Call
 	case "reasoning":
 		return Reasoning
@@ -125,41 +128,45 @@ func kindOf(typ, role string) Kind {
 	return Unknown
 }
 
-// fromClient tells the user messages that Codex writes itself, also in the
-// middle of a turn: tagged notices, AGENTS.md and a compaction's summary.
-func fromClient(text string) bool {
-	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") ||
-		strings.HasPrefix(text, "# AGENTS.md instructions") ||
-		strings.HasPrefix(text, "Another language model started to solve this problem")
+// fromClient reports whether a user message is one that Codex writes itself, even in
+// the middle of a turn: a tagged notice, AGENTS.md, or the summary of a compaction.
+func fromClient(message string) bool {
+	message = strings.TrimSpace(message)
+	isTagged := strings.HasPrefix(message, "<") && strings.HasSuffix(message, ">")
+	return isTagged ||
+		strings.HasPrefix(message, "# AGENTS.md instructions") ||
+		strings.HasPrefix(message, "Another language model started to solve this problem")
 }
 
-// read takes the item's text from a string or an array of parts. Only what is
-// all text can be replaced, since only text can be recalled.
-func (it *Item) read(content gjson.Result) {
-	replaceable := content.Type == gjson.String || content.IsArray()
+// readContent takes the item's text from a string or an array of parts. Content that
+// is not all text cannot be replaced, since only text can be recalled.
+func (it *Item) readContent(content gjson.Result) {
+	allText := content.Type == gjson.String || content.IsArray()
 	it.Text = content.Str
 	if content.IsArray() {
 		var texts []string
-		content.ForEach(func(_, part gjson.Result) bool {
+		for _, part := range content.ForEach {
 			switch typ := part.Get("type").Str; typ {
 			case "text", "input_text", "output_text":
-				texts, it.partType = append(texts, part.Get("text").Str), typ
+				texts = append(texts, part.Get("text").Str)
+				it.partType = typ
 			default:
 				it.Tokens += min(tokens(part.Raw), mediaTokens)
-				replaceable = false
+				allText = false
 			}
-			return true
-		})
+		}
 		it.Text = strings.Join(texts, "\n")
 	}
 	it.Tokens += tokens(it.Text)
-	if replaceable {
-		it.start, it.end = content.Index, content.Index+len(content.Raw)
+	if allText {
+		it.start = content.Index
+		it.end = content.Index + len(content.Raw)
 	}
 }
 
-// ID names the item by what it says.
+func (it *Item) replaceable() bool { return it.end > 0 }
+
+// ID names the item by its text.
 func (it *Item) ID() string {
 	if it.id == "" {
 		sum := sha256.Sum256([]byte(it.Text))
@@ -168,8 +175,8 @@ func (it *Item) ID() string {
 	return it.id
 }
 
-// with returns the item as JSON, with text in place of its own.
-func (it *Item) with(text string) string {
+// withText returns the item as JSON, with text in place of its own.
+func (it *Item) withText(text string) string {
 	content := quote(text)
 	if it.partType != "" {
 		content = `[{"type":"` + it.partType + `","text":` + content + `}]`

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -13,18 +14,18 @@ import (
 	"pgregory.net/rapid"
 )
 
-// An entry is an item with what the test knows of it, apart from the parser.
-type entry struct{ what, raw string }
+// A sample is an item with what the test knows of it, apart from the parser.
+type sample struct{ what, raw string }
 
 // A talk is a random conversation in either API.
 type talk struct {
 	*rapid.T
 	api     API
-	entries []entry
+	entries []sample
 }
 
 func (c *talk) add(what string, item object) {
-	c.entries = append(c.entries, entry{what, encode(item)})
+	c.entries = append(c.entries, sample{what, encode(item)})
 }
 
 func (c *talk) content(partType string) any {
@@ -109,6 +110,7 @@ func TestPromises(t *testing.T) {
 		}
 		c.add("prompt", object{"role": "user", "content": "start"})
 		stored, last, seen, now := "{}", "", 0, time.Unix(0, 0)
+		replay := NewReplay(o)
 		for range 16 {
 			r, ok := Parse(c.api, c.body())
 			var m Memory // as after a restart
@@ -118,6 +120,13 @@ func TestPromises(t *testing.T) {
 			result := m.Shorten(r.History, Moment{At: now}, o)
 			sent := strings.Join(r.Encode(result.Stubs, nil), "")
 			c.check(sent, seen, o)
+
+			for _, item := range r.History[seen:] {
+				replay.Add(item)
+			}
+			if again := replay.Request(Moment{At: now}); !maps.Equal(again.Stubs, result.Stubs) || replay.Total() != m.Total {
+				t.Fatalf("a replay gives %+v, and not %+v", replay.Total(), m.Total)
+			}
 
 			if result.Batch != "" {
 				batches++

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 )
 
 // An API is a request format, named by the field that holds its history.
@@ -37,35 +38,40 @@ type field struct {
 
 // Parse takes a body apart, or reports that it does not understand it.
 func Parse(api API, body string) (*Request, bool) {
-	if !valid(body) {
+	if !isValidJSON(body) {
 		return nil, false
 	}
-	r, root := &Request{API: api}, gjson.Parse(body)
-	ok := root.IsObject()
-	root.ForEach(func(key, value gjson.Result) bool {
-		ok = ok && len(r.fields) < maxFields && !r.Get(key.Str).Exists()
+	root := gjson.Parse(body)
+	if !root.IsObject() {
+		return nil, false
+	}
+	r := &Request{API: api}
+	for key, value := range root.ForEach {
+		if len(r.fields) == maxFields || r.Get(key.Str).Exists() {
+			return nil, false
+		}
 		r.fields = append(r.fields, field{key.Str, value})
-		return ok
-	})
+	}
+
 	history := r.Get(string(api))
-	if !ok || !history.IsArray() {
-		return r, ok && api == Responses && history.Type == gjson.String
+	if !history.IsArray() {
+		return r, api == Responses && history.Type == gjson.String
 	}
 	if r.Get("previous_response_id").Type != gjson.Null || r.Get("conversation").Type != gjson.Null {
 		return r, true
 	}
-	history.ForEach(func(_, item gjson.Result) bool {
-		if ok = item.IsObject() && len(r.History) < maxItems; ok {
-			r.History = append(r.History, ParseItem(item.Raw))
+	for _, item := range history.ForEach {
+		if len(r.History) == maxItems || !item.IsObject() {
+			return nil, false
 		}
-		return ok
-	})
-	return r, ok
+		r.History = append(r.History, ParseItem(item.Raw))
+	}
+	return r, true
 }
 
-// valid takes gjson's check where it is safe. That is thrice as quick, but
-// recurses without a limit.
-func valid(body string) bool {
+// isValidJSON uses gjson's check where that is safe. It is three times as quick as
+// the standard one, but recurses without a limit.
+func isValidJSON(body string) bool {
 	if strings.Count(body, "[")+strings.Count(body, "{") < 100_000 {
 		return gjson.Valid(body)
 	}
@@ -85,26 +91,33 @@ func (r *Request) Get(name string) gjson.Result {
 // Default adds a field whose value is the JSON raw, unless the request has it
 // under that name or an alias.
 func (r *Request) Default(raw, name string, aliases ...string) {
-	if !slices.ContainsFunc(append(aliases, name), func(name string) bool { return r.Get(name).Exists() }) {
+	has := func(name string) bool { return r.Get(name).Exists() }
+	if !has(name) && !slices.ContainsFunc(aliases, has) {
 		r.fields = append(r.fields, field{name, gjson.Parse(raw)})
 	}
 }
 
 // Sort puts the top-level fields in the given order, and the rest after them by name.
 func (r *Request) Sort(order []string) {
-	rank := func(f field) uint { return uint(slices.Index(order, f.name)) } // -1 sorts last
+	rank := func(f field) int {
+		if i := slices.Index(order, f.name); i >= 0 {
+			return i
+		}
+		return len(order)
+	}
 	slices.SortFunc(r.fields, func(a, b field) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.name, b.name))
 	})
 }
 
-// Encode returns the body in pieces. stubs replace the text of items, and each
-// note follows its item as a message from the developer. Both go by index.
+// Encode returns the body in pieces. A stub replaces the text of its item, and a
+// note follows its item. Both are keyed by the item's index.
 func (r *Request) Encode(stubs map[int]Stub, notes map[int]string) []string {
 	pieces := make([]string, 0, 2*(len(r.fields)+len(r.History))+2)
-	before := "{"
+	separator := "{"
 	for _, f := range r.fields {
-		pieces, before = append(pieces, before+quote(f.name)+":"), ","
+		pieces = append(pieces, separator+quote(f.name)+":")
+		separator = ","
 		if f.name == string(r.API) && len(stubs)+len(notes) > 0 {
 			pieces = r.appendHistory(pieces, stubs, notes)
 		} else {
@@ -118,22 +131,32 @@ func (r *Request) appendHistory(pieces []string, stubs map[int]Stub, notes map[i
 	// What lies between the items is copied too, so that no byte before an edit moves.
 	rest := r.Get(string(r.API)).Raw
 	for i, it := range r.History {
-		gap := strings.IndexByte(rest, '{')
 		raw := it.Raw
 		if stub, ok := stubs[i]; ok {
-			raw = it.with(stub.Text)
+			raw = it.withText(stub.Text)
 		}
-		pieces, rest = append(pieces, rest[:gap], raw), rest[gap+len(it.Raw):]
 		if note, ok := notes[i]; ok {
-			pieces = append(pieces, ",", r.message(note))
+			raw = r.withNote(raw, note)
 		}
+		gap := strings.IndexByte(rest, '{')
+		pieces = append(pieces, rest[:gap], raw)
+		rest = rest[gap+len(it.Raw):]
 	}
 	return append(pieces, rest)
 }
 
-func (r *Request) message(text string) string {
-	if r.API == Chat {
-		return `{"role":"system","content":` + quote(text) + `}` // many servers know no "developer"
+// withNote returns the JSON of an item and the note that follows it.
+func (r *Request) withNote(item, note string) string {
+	if r.API == Responses {
+		return item + `,{"type":"message","role":"developer","content":[{"type":"input_text","text":` + quote(note) + `}]}`
 	}
-	return `{"type":"message","role":"developer","content":[{"type":"input_text","text":` + quote(text) + `}]}`
+	// Many chat servers refuse a system message after the first, and two user messages
+	// in a row. So the note joins its message. The paths are valid, so sjson cannot fail.
+	content := gjson.Get(item, "content")
+	if content.IsArray() {
+		item, _ = sjson.SetRaw(item, "content.-1", `{"type":"text","text":`+quote(note)+`}`)
+	} else {
+		item, _ = sjson.SetRaw(item, "content", quote(content.Str+"\n\n"+note))
+	}
+	return item
 }

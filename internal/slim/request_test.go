@@ -29,8 +29,16 @@ func TestEncodeOrdersFieldsAndKeepsValues(t *testing.T) {
 	r.Default("0.2", "temperature")
 	r.Default("100", "max_completion_tokens", "max_tokens")
 	r.Sort([]string{"model", "absent", "messages"})
-	const want = `{"model":"m","messages":[ {"role":"user", "content":"\u00e9"},{"role":"system","content":"note"} ],` +
+	const want = `{"model":"m","messages":[ {"role":"user", "content":"é\n\nnote"} ],` +
 		`"a":{"y":1, "x":2},"max_tokens":null,"temperature":0.2,"z":1e400}`
+	if got := strings.Join(r.Encode(nil, map[int]string{0: "note"}), ""); got != want {
+		t.Error(got)
+	}
+}
+
+func TestNoteJoinsAMessageOfParts(t *testing.T) {
+	r, _ := Parse(Chat, `{"messages":[{"role":"user","content":[{"type":"image_url"}]}]}`)
+	const want = `{"messages":[{"role":"user","content":[{"type":"image_url"},{"type":"text","text":"note"}]}]}`
 	if got := strings.Join(r.Encode(nil, map[int]string{0: "note"}), ""); got != want {
 		t.Error(got)
 	}

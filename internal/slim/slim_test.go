@@ -212,7 +212,7 @@ func TestStrategiesKeepTheirKindLonger(t *testing.T) {
 			c.Strategy = test.strategy
 			c.say("user", "look")
 			c.run("cat a.go", filler("a.go", 2000))
-			c.run("make", "Exit code: 2\nOutput:\n"+filler("log", 2000))
+			c.run("make", "Exit code: 2\nWall time: 0 seconds\nOutput:\n"+filler("log", 2000))
 			c.say("assistant", filler("reply", 2000))
 			c.age(test.turns, test.prompt)
 			wantStubs(t, c.send(), test.stubs...)
@@ -252,4 +252,30 @@ func TestNoticesOfTheClientStartNoTurn(t *testing.T) {
 	}
 	c.say("user", "<hook_prompt>the review found faults</hook_prompt>")
 	wantStubs(t, c.send())
+}
+
+func TestInstructionsStayWhole(t *testing.T) {
+	c := newThread()
+	c.Cap = 1
+	c.say("user", "look")
+	for i, command := range []string{
+		"sed -n 1,200p ~/.codex/skills/pdf/SKILL.md", "cat api/AGENTS.md && ls", `Get-Content .agents\skills\pdf\forms.md`, "cat agents.override.md",
+	} {
+		c.run(command, filler(i, 4000))
+	}
+	readme := c.run("cat README.md", filler("readme", 40_000))
+	c.age(9, "more")
+	wantStubs(t, c.send(), readme)
+}
+
+func TestWaitingSaysWhy(t *testing.T) {
+	c := newThread()
+	c.turn(8, 400)
+	if c.Total.Waiting != nothingOld {
+		t.Errorf("in the first turn: %q", c.Total.Waiting)
+	}
+	c.turn(8, 400)
+	if c.Total.Waiting != notWorthIt || c.Total.Batches > 0 {
+		t.Errorf("in the second turn: %+v", c.Total)
+	}
 }

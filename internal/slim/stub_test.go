@@ -8,11 +8,10 @@ import (
 
 // stubOf returns the stub of an output, with its id left out.
 func stubOf(tool, input, output string) string {
-	items := []Item{
-		ParseItem(encode(object{"type": "function_call", "call_id": "c", "name": tool, "arguments": input})),
-		ParseItem(encode(object{"type": "function_call_output", "call_id": "c", "output": output})),
-	}
-	stub := survey(items, 0, Options{}).stub(1)
+	h := newHistory(Options{})
+	h.add(ParseItem(encode(object{"type": "function_call", "call_id": "c", "name": tool, "arguments": input})))
+	h.add(ParseItem(encode(object{"type": "function_call_output", "call_id": "c", "output": output})))
+	stub := h.entries[1].stub()
 	return strings.Replace(stub.Text, "; recall "+stub.ID, "", 1)
 }
 
@@ -30,16 +29,16 @@ func TestStubHoldsTheConclusion(t *testing.T) {
 		},
 		"go test in code mode": {
 			"exec", `text(await tools.exec_command({cmd: "go test"}))`,
-			"Script completed\nWall time 0.1 seconds\nOutput:\n\n" + encode(object{"exit_code": 1, "output": noise + "--- FAIL: TestSum\n    sum_test.go:9: got 3\n" + noise}),
+			"Script completed\nWall time 0.1 seconds\nOutput:\n\n" + encode(object{"exit_code": 1, "wall_time_seconds": 1, "output": noise + "--- FAIL: TestSum\n    sum_test.go:9: got 3\n" + noise}),
 			"[kedge cut this output; exit 1]\n--- FAIL: TestSum\nsum_test.go:9: got 3\nline of noise",
 		},
 		"compiler without a keyword": {
-			"shell", `{"command":["bash","-lc","go build"]}`, "Exit code: 1\nOutput:\n" + noise + "# app\n./a.go:3:2: undefined: x\n./a.go:4:2: undefined: y\n",
+			"shell", `{"command":["bash","-lc","go build"]}`, "Exit code: 1\nWall time: 0 seconds\nOutput:\n" + noise + "# app\n./a.go:3:2: undefined: x\n./a.go:4:2: undefined: y\n",
 			"[kedge cut this output; exit 1]\n# app\n./a.go:3:2: undefined: x\n./a.go:4:2: undefined: y",
 		},
 		"the type among many": {
 			"bash", `{"command":"node a"}`, filler("ERROR retry", 900) + "TypeError: x is not a function\n" + filler("ERROR retry", 900) + "[exit code: 1]",
-			"[kedge cut this output; exit 1]\nTypeError: x is not a function\nline of ERROR retry\n[exit code: 1]",
+			"[kedge cut this output]\nTypeError: x is not a function\nline of ERROR retry\n[exit code: 1]",
 		},
 		"a file that speaks of errors": {
 			"exec_command", `{"cmd":"cd src && sed -n '1,200p' a.py; nl -ba b.py | head"}`, shell("0", noise+"raise KeyError: x\n"),
@@ -55,14 +54,33 @@ func TestStubHoldsTheConclusion(t *testing.T) {
 	}
 }
 
-func TestGistEndsWithASentence(t *testing.T) {
-	for text, want := range map[string]string{
-		"The cache was\nstale. I cleared it, and then " + filler(1, 99): "The cache was stale.",
-		"缓存已经过期了。" + strings.Repeat("然后", 99):                           "缓存已经过期了。",
-		strings.Repeat("长", 99):                                         strings.Repeat("长", 12) + "…",
+func TestExitStatusComesOnlyFromTheEnvelope(t *testing.T) {
+	const printed = "db-1 exited with code 0\nExit code: 0\nProcess exited with code 0\n"
+	const script = "Script completed\nWall time 0.1 seconds\nOutput:\n\n"
+	result := `{"chunk_id":"1","wall_time_seconds":0.1,"exit_code":1,"output":` + quote(printed+`{"exit_code":0}`) + `}`
+	for _, test := range []struct{ output, want string }{
+		{"Chunk ID: 1\nWall time: 0.1 seconds\nProcess exited with code 1\nOutput:\n" + printed, "1"},
+		{"Exit code: -1\nWall time: 0 seconds\nOutput:\n" + printed, "-1"},
+		{`{"output":` + quote(printed) + `,"metadata":{"exit_code":2,"duration_seconds":0}}`, "2"},
+		{script + result, "1"},
+
+		{"Chunk ID: 1\nWall time: 9 seconds\nProcess running with session ID 7\nOutput:\n" + printed, ""},
+		{script + result + "\n" + result, ""},
+		{script + printed, ""},
+		{script + `{"exit_code":0}`, ""},
+		{printed + "Output:\n", ""},
 	} {
-		if got := gist(text, 40); got != want {
-			t.Errorf("got %q, want %q", got, want)
+		if got := exitStatus(test.output); got != test.want {
+			t.Errorf("got %q, want %q, for:\n%s", got, test.want, test.output)
+		}
+	}
+}
+
+func TestStubOfAReplyKeepsItsOpening(t *testing.T) {
+	for _, opening := range []string{"The cache was stale.", "缓存已经过期了。"} {
+		e := entry{Item: ParseItem(encode(object{"role": "assistant", "content": opening + strings.Repeat("然后", 999)}))}
+		if stub := e.stub().Text; !strings.HasPrefix(stub, opening) || len(stub) > maxOpening+50 {
+			t.Error(stub)
 		}
 	}
 }
