@@ -157,7 +157,7 @@ func checkHasChanges(j state.Job) error {
 	switch {
 	case !j.Ended():
 		return fmt.Errorf("job %s is still %s; wait for it or cancel it first", j.ID, j.Status)
-	case j.Sandbox == readOnly:
+	case !j.Writes():
 		return fmt.Errorf("job %s was read-only, so it changed nothing", j.ID)
 	case j.Checkout == "":
 		return fmt.Errorf("job %s has no snapshots, which are taken only in a Git checkout", j.ID)

@@ -14,6 +14,7 @@ type order struct {
 	Job      state.Job
 	Rights   caller.Rights
 	Prompt   string
+	Images   []string
 	Codex    config.Codex
 	MaxSteps int  // of a review
 	Unseen   bool // the reviewer must read the work, which is not in the prompt
@@ -22,6 +23,9 @@ type order struct {
 func (o order) writes() bool { return o.Job.Sandbox != readOnly }
 
 func (o order) allowed() error {
+	if err := o.checkImages(); err != nil {
+		return err
+	}
 	if o.writes() {
 		return o.Rights.MayWriteIn(o.Job.Dir)
 	}
@@ -55,6 +59,9 @@ func (o order) args() []string {
 	}
 	if o.Job.Resumes != "" {
 		args = append(args, "resume", o.Job.Thread)
+	}
+	for _, image := range o.Images {
+		args = append(args, "--image="+image) // Without the =, Codex would take what follows for more images.
 	}
 	return append(args, "-")
 }

@@ -81,7 +81,7 @@ func PageOf(whole string, offset, limit int, command string) (page string, cut b
 // Summary tells in a few lines what an ended job has changed, and what can be
 // done about that. It is empty for a job that could not write.
 func Summary(j state.Job) string {
-	if !j.Ended() || j.Sandbox == readOnly || (j.Started.IsZero() && j.Changes == "") {
+	if !j.Ended() || !j.Writes() || (j.Started.IsZero() && j.Changes == "") {
 		return ""
 	}
 	lines := []string{fmt.Sprintf("Job %s changed %s", j.ID, ChangeCount(j))}
@@ -142,4 +142,39 @@ func someOf(names []string) string {
 		list += fmt.Sprintf(", and %d more", len(names)-shown)
 	}
 	return list
+}
+
+// describeFiles counts files and names the first of them.
+func describeFiles(names []string) string {
+	if len(names) == 0 {
+		return countFiles(0)
+	}
+	return fmt.Sprintf("%s (%s)", countFiles(len(names)), someOf(names))
+}
+
+// oneToALine lists names, each on a new line.
+func oneToALine(names []string) string {
+	const shown = 200
+	var list string
+	for _, name := range names[:min(len(names), shown)] {
+		list += "\n  " + text.OneLine(name)
+	}
+	if len(names) > shown {
+		list += fmt.Sprintf("\n  and %d more", len(names)-shown)
+	}
+	return list
+}
+
+// Status returns a job's status, with a review's own verdict, or with where
+// its changes stand if they are not simply in the user's files.
+func Status(j state.Job) string {
+	switch {
+	case j.Review && j.Status == state.JobDone:
+		return j.Status + ": " + j.Verdict
+	case j.Changes == state.ChangesWaiting:
+		return j.Status + ", to apply"
+	case j.Changes == "" || (j.Changes == state.ChangesApplied && j.Worktree == ""):
+		return j.Status
+	}
+	return j.Status + ", " + j.Changes
 }

@@ -1,77 +1,101 @@
 package codex
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
 
 	"kedge/internal/anchor"
 	"kedge/internal/caller"
-	"kedge/internal/config"
-	"kedge/internal/folder"
 	"kedge/state"
 )
 
 // ErrNoChanges is why a review of a clean working tree does not start.
 var ErrNoChanges = errors.New("there are no uncommitted changes to review; give a base to review a branch")
 
-// A ReviewRequest asks for a review of a plan, of the work since Base, or with
-// neither of the uncommitted changes.
+// A ReviewRequest asks for a review of a plan, of a turn, or of the work since
+// Base. With none of those, it is of the uncommitted changes.
 type ReviewRequest struct {
-	caller.Caller
+	Caller  caller.Caller
 	Dir     string
 	Base    string // a Git revision
 	Plan    string // the plan's text
+	Turn    *Turn
 	Focus   string
 	Timeout time.Duration
 }
 
+// A subject is what a review is of.
+type subject struct {
+	title  string // for lists of jobs
+	prompt string // for the reviewer
+	// quoted is set if the prompt holds all of the work, so that no command is needed to read it.
+	quoted bool
+}
+
 // Review starts a review, which is a read-only job. However it ends, its answer
-// ends in a verdict line. If the job is done the verdict is the reviewer's;
-// otherwise it is Fail, and the job's error says why there was no review.
+// ends in a verdict line. If the job is done, the verdict is the reviewer's.
+// Otherwise it is Fail, and the job's error says why there was no review.
 func (r Runner) Review(req ReviewRequest) (state.Job, error) {
-	title, subject, err := req.subject()
+	subject, err := req.subject()
 	if err != nil {
 		return state.Job{}, err
 	}
 	if focus := strings.TrimSpace(req.Focus); focus != "" {
-		title, subject = title+": "+focus, subject+"\n\nLook above all at this: "+focus
+		subject.title += ": " + focus
+		subject.prompt += "\n\nLook above all at this: " + focus
 	}
-	steps := r.Settings.Review.MaxSteps
-	o, err := r.admit(Request{Caller: req.Caller, Dir: req.Dir, Timeout: req.Timeout, Task: subject + fmt.Sprintf(reviewRules, steps)})
-	if err == nil && req.Plan == "" {
-		err = req.checkRepository(o.Job.Dir)
-	}
+	task := subject.prompt + fmt.Sprintf(reviewRules, r.Settings.Review.MaxSteps)
+	o, err := r.admit(Request{Caller: req.Caller, Dir: req.Dir, Timeout: req.Timeout, Task: task})
 	if err != nil {
 		return state.Job{}, err
 	}
-	o.Job.Task, o.Job.Review, o.MaxSteps, o.Unseen = gist(title), true, steps, req.Plan == ""
+	if req.Plan == "" && req.Turn == nil {
+		if err := r.checkReviewable(o.Job.Dir, req.Base); err != nil {
+			return state.Job{}, err
+		}
+	}
+	o.Job.Task = gist(subject.title)
+	o.Job.Review = true
+	o.MaxSteps = r.Settings.Review.MaxSteps
+	o.Unseen = !subject.quoted
 	return r.dispatch(o, anchor.Reviewer)
 }
 
-// subject says what is to be reviewed: briefly, and to the reviewer. Codex runs
-// git itself, so that whatever a repository makes git do stays in the sandbox.
-func (req ReviewRequest) subject() (title, prompt string, err error) {
-	const untracked = "`git status --short --untracked-files=all` lists the new files, which that leaves out: read them too."
+// subject says what is to be reviewed. For a branch or the uncommitted changes,
+// Codex runs git itself, so that whatever a repository makes git do stays in the sandbox.
+func (req ReviewRequest) subject() (subject, error) {
+	const newFiles = "`git status --short --untracked-files=all` lists the new files, which that leaves out: read them too."
 	switch {
+	case req.Turn != nil:
+		return req.Turn.subject(), nil
 	case req.Plan != "" && req.Base != "":
-		return "", "", errors.New("a review is of a plan or of a branch; give only one")
+		return subject{}, errors.New("a review is of a plan or of a branch; give only one")
 	case req.Plan != "" && strings.TrimSpace(req.Plan) == "":
-		return "", "", errors.New("the plan is empty")
+		return subject{}, errors.New("the plan is empty")
 	case req.Plan != "":
-		return "Review a plan", "Review this plan, which has not been carried out yet. Check what it assumes against the files in this folder. " +
-			"For a finding about the plan's own text, the file is `plan`.\n\n<plan>\n" + req.Plan + "\n</plan>", nil
+		return subject{
+			title: "Review a plan",
+			prompt: "Review this plan, which has not been carried out yet. Check what it assumes against the files in this folder. " +
+				"For a finding about the plan's own text, the file is `plan`.\n\n<plan>\n" + req.Plan + "\n</plan>",
+			quoted: true,
+		}, nil
 	case req.Base == "":
-		return "Review the working tree", "Review the uncommitted changes in this repository. `git diff HEAD` shows them " +
-			"(before the first commit, `git diff --cached` and `git diff`). " + untracked, nil
+		return subject{
+			title: "Review the working tree",
+			prompt: "Review the uncommitted changes in this repository. `git diff HEAD` shows them " +
+				"(before the first commit, `git diff --cached` and `git diff`). " + newFiles,
+		}, nil
 	case strings.HasPrefix(req.Base, "-") || strings.ContainsAny(req.Base, "'`\"$ \t\r\n"):
-		return "", "", fmt.Errorf("%q is not the name of a branch, tag or commit", req.Base)
+		return subject{}, fmt.Errorf("%q is not the name of a branch, tag or commit", req.Base)
 	}
-	return "Review the work since " + req.Base, "Review the work on this branch, committed or not. " +
-		"`git diff --merge-base '" + req.Base + "'` shows it. " + untracked, nil
+	return subject{
+		title:  "Review the work since " + req.Base,
+		prompt: "Review the work on this branch, committed or not. `git diff --merge-base '" + req.Base + "'` shows it. " + newFiles,
+	}, nil
 }
 
 const reviewRules = `
@@ -91,24 +115,30 @@ VERDICT: PASS WITH NOTES
 VERDICT: FAIL
 Use PASS if there is no finding, FAIL if one is high or you could not read the work, and otherwise PASS WITH NOTES.`
 
-// checkRepository saves a run that could only find nothing to read. Where this
-// side's git cannot tell, as on a share inside WSL, the reviewer finds out.
-func (req ReviewRequest) checkRepository(dir string) error {
-	switch _, err := os.Stat(dir); {
-	case err != nil:
-		return nil // the launcher knows whether WSL has it
-	case config.Checkout(dir) == "":
+// checkReviewable saves a run that could only find nothing to read. Where git
+// cannot tell from here, the review goes ahead and the reviewer finds out.
+func (r Runner) checkReviewable(dir, base string) error {
+	if _, err := os.Stat(dir); err != nil {
+		return nil // The launcher knows whether WSL has the folder.
+	}
+	top := checkoutOf(dir)
+	if top == "" {
 		return fmt.Errorf("%s is not in a Git repository, so it has no changes to review; review a plan instead", dir)
-	case req.Base != "":
-		_, err := git(dir, "rev-parse", "--quiet", "--verify", req.Base+"^{commit}")
-		if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.ExitCode() == 1 {
-			return fmt.Errorf("there is no branch, tag or commit %q in %s", req.Base, dir)
-		}
-	// Git runs the filters that a repository names, so a model does not get to pick one.
-	case !req.Model || req.Project != "" && config.Checkout(dir) == config.Checkout(folder.Follow(req.Project)):
-		if digest, err := Changes(dir); err == nil && digest == "" {
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	c, err := r.openCheckout(ctx, top)
+	if err != nil {
+		return nil
+	}
+	if base == "" {
+		if clean, _ := c.Clean(ctx); clean {
 			return ErrNoChanges
 		}
+		return nil
+	}
+	if found, err := c.HasCommit(ctx, base); err == nil && !found {
+		return fmt.Errorf("there is no branch, tag or commit %q in %s", base, dir)
 	}
 	return nil
 }

@@ -28,6 +28,9 @@ func (w *worker) runCodex(ctx context.Context) error {
 	if err != nil {
 		return whyStopped(ctx, err)
 	}
+	if w.order.Job.Sandbox == workspaceWrite {
+		w.cannotWrite = process.CheckSandbox()
+	}
 	callOffStop := context.AfterFunc(ctx, process.Stop)
 	code, err := process.Wait()
 	interrupted := !callOffStop()
@@ -41,7 +44,9 @@ func (w *worker) runCodex(ctx context.Context) error {
 	case w.tookTooManySteps():
 		err = whyStopped(ctx, nil)
 	case s.answered() && (exitedWell || interrupted):
-		return nil // An answer that beat the cancel or the clock still counts.
+		// An answer that beat the cancel or the clock still counts.
+		w.findAnswer(process)
+		return nil
 	case interrupted:
 		err = whyStopped(ctx, nil)
 	case err == nil:

@@ -6,6 +6,9 @@
 // stored. Instead a worker holds file locks, which the system frees however it
 // ends: one that shows it is alive, and one for each thing that jobs share.
 //
+// In a Git checkout, the worker of a job that writes takes a snapshot before
+// and after Codex runs. Diff, Apply and Undo work from the difference.
+//
 // The package promises that a job has exactly one final status, that a job with
 // no worker is never reported as running, that an ended job leaves no process
 // behind, and that a model gets no more access through Codex than it has itself.
@@ -13,12 +16,10 @@
 package codex
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"kedge/codex/launch"
 	"kedge/internal/caller"
@@ -32,37 +33,80 @@ type Runner struct {
 	Settings config.Settings
 }
 
-// Job returns a job as it stands. If its worker has died, Job ends what that
-// left behind and records the failure.
+// Job returns the job with an id, as it stands. If its worker has died, Job ends
+// what that left behind and records the failure.
 func (r Runner) Job(id string) (state.Job, error) {
-	j, err := r.Store.Job(strings.ToLower(strings.TrimSpace(id)))
+	j, err := r.Store.Job(id)
 	if err != nil {
 		return j, err
 	}
-	return r.settle(j)
+	return r.refresh(j)
 }
 
-func (r Runner) settle(j state.Job) (_ state.Job, err error) {
+// refresh brings a job that was read from the store up to date.
+func (r Runner) refresh(j state.Job) (_ state.Job, err error) {
 	if !j.Ended() && !r.Store.WorkerLock(j.ID).Taken() {
-		// The worker may have finished since j was read.
-		if j, err = r.Store.Job(j.ID); err == nil && !j.Ended() {
-			launch.Sweep(j.ID)
-			last := end(&j, errors.New("its worker ended early: it was killed, went down with its host, or the machine restarted"))
-			err = r.Store.SaveJob(j, last)
-		}
+		j, err = r.endOrphan(j.ID)
 	}
 	j.Changes = r.standing(j)
 	j.Awaited = j.Ended() && r.Store.ReaderLock(j.ID).InUse()
 	return j, err
 }
 
-// JobFor is Job for a caller, who may have only its own.
-func (r Runner) JobFor(c caller.Caller, id string) (state.Job, error) {
-	j, err := r.Job(id)
+// endOrphan ends a job that has no worker.
+func (r Runner) endOrphan(id string) (state.Job, error) {
+	// The worker may have finished the job since it was last read.
+	j, err := r.Store.Job(id)
+	if err != nil || j.Ended() {
+		return j, err
+	}
+	launch.Sweep(id)
+	last := end(&j, errors.New("its worker ended early: it was killed, went down with its host, or the machine restarted"))
+	return j, r.Store.SaveJob(j, last)
+}
+
+// JobFor returns one of a caller's jobs. The name is an id, the start of one, or
+// "last" for the job that was started last.
+func (r Runner) JobFor(c caller.Caller, name string) (state.Job, error) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	switch name {
+	case "":
+		return state.Job{}, errors.New("no job is named; give its id, or last")
+	case "last":
+		return r.lastJob(c)
+	}
+	j, err := r.Job(name)
+	if errors.Is(err, state.ErrNoJob) {
+		return r.jobStartingWith(c, name)
+	}
 	if err == nil && !c.Owns(j) {
 		return state.Job{}, fmt.Errorf("job %s was not started by this conversation; the user can see it with `kedge jobs show %[1]s` in a terminal", j.ID)
 	}
 	return j, err
+}
+
+func (r Runner) lastJob(c caller.Caller) (state.Job, error) {
+	// The store finds the jobs written last. Since the last one started, only those still at work can have been.
+	jobs, err := r.JobsFor(c, 200)
+	if len(jobs) == 0 {
+		return state.Job{}, errors.Join(fmt.Errorf("%w: none has been started", state.ErrNoJob), err)
+	}
+	return jobs[0], nil
+}
+
+func (r Runner) jobStartingWith(c caller.Caller, start string) (state.Job, error) {
+	jobs, err := r.Store.Jobs(0, func(j state.Job) bool { return strings.HasPrefix(j.ID, start) && c.Owns(j) })
+	switch len(jobs) {
+	case 0:
+		return state.Job{}, errors.Join(fmt.Errorf("%w: %q; `kedge jobs` lists them", state.ErrNoJob, start), err)
+	case 1:
+		return r.refresh(jobs[0])
+	}
+	var ids []string
+	for _, j := range jobs {
+		ids = append(ids, j.ID)
+	}
+	return state.Job{}, fmt.Errorf("%q could be any of %s; give more of the id", start, someOf(ids))
 }
 
 // Jobs returns the latest jobs, newest first: at most limit, or all if limit is 0.
@@ -70,91 +114,42 @@ func (r Runner) Jobs(limit int) ([]state.Job, error) { return r.JobsFor(caller.C
 
 // JobsFor is Jobs for a caller, who sees only its own.
 func (r Runner) JobsFor(c caller.Caller, limit int) ([]state.Job, error) {
-	jobs, err := r.Store.Jobs(limit, c.Owns)
-	for i := range jobs {
-		var failed error
-		jobs[i], failed = r.settle(jobs[i])
-		err = errors.Join(err, failed)
+	return r.refreshAll(r.Store.Jobs(limit, c.Owns))
+}
+
+// Worktrees returns a caller's jobs whose worktrees are still there, however old.
+func (r Runner) Worktrees(c caller.Caller) ([]state.Job, error) {
+	jobs, err := r.refreshAll(r.Store.JobsWithWorktrees())
+	return slices.DeleteFunc(jobs, func(j state.Job) bool { return !c.Owns(j) || j.Changes != state.ChangesWaiting }), err
+}
+
+// refreshAll refreshes and sorts jobs. It adds its failures to those of reading them.
+func (r Runner) refreshAll(jobs []state.Job, readErr error) ([]state.Job, error) {
+	errs := []error{readErr}
+	for i, stored := range jobs {
+		j, err := r.refresh(stored)
+		jobs[i] = j
+		errs = append(errs, err)
 	}
 	slices.SortStableFunc(jobs, func(a, b state.Job) int { return b.Created.Compare(a.Created) })
-	return jobs, err
+	return jobs, errors.Join(errs...)
 }
 
-// Wait returns a job the moment it ends. Until then it calls progress, if not
-// nil, a few times a second. If ctx ends first the job goes on, and Wait returns
-// it as it stands with ctx.Err().
-func (r Runner) Wait(ctx context.Context, id string, progress func(state.Job)) (state.Job, error) {
-	j, err := r.Job(id)
-	if err != nil {
-		return j, err
-	}
-	leave, err := r.Store.ReaderLock(j.ID).Share(context.WithoutCancel(ctx))
-	if err != nil {
-		return j, err
-	}
-	if j, err = r.follow(ctx, j, progress); err != nil {
-		leave()
-	} else {
-		time.AfterFunc(2*time.Second, leave) // time for the caller to mark it read
-	}
-	return j, err
-}
-
-func (r Runner) follow(ctx context.Context, j state.Job, progress func(state.Job)) (_ state.Job, err error) {
-	id, woken := j.ID, make(chan struct{})
-	go func(woken chan<- struct{}) {
-		if release, err := r.Store.WorkerLock(id).Share(ctx); err == nil {
-			release()
-			close(woken)
-		}
-	}(woken)
-	for err == nil && !j.Ended() {
-		if ctx.Err() != nil {
-			return j, ctx.Err()
-		}
-		if progress != nil {
-			progress(j)
-		}
-		select {
-		case <-woken:
-			woken = nil
-		case <-ctx.Done():
-		case <-time.After(saveEvery):
-		}
-		j, err = r.Job(id)
-	}
-	return j, err
-}
-
-// Cancel ends a job, and returns it once its processes are gone. A job that has
-// ended already keeps its status.
-func (r Runner) Cancel(id string) (state.Job, error) {
-	j, err := r.Job(id)
-	if err != nil || j.Ended() {
-		return j, err
-	}
-	if err := r.Store.AskCancel(j.ID); err != nil {
-		return j, err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
-	defer cancel()
-	if j, err = r.follow(ctx, j, nil); errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("job %s was told to stop, but its worker has not answered; look again with `kedge jobs show %[1]s`", j.ID)
-	}
-	return j, err
-}
-
-// MarkRead notes that an ended job's conversation has the result, and needs no notice.
-func (r Runner) MarkRead(j state.Job) error {
-	if j.Session == "" || !j.Ended() {
-		return nil
+// MarkRead notes that a caller's conversation has an ended job's result, and
+// needs no notice of it. A failure costs only that notice, so it is just recorded.
+func (r Runner) MarkRead(c caller.Caller, j state.Job) {
+	if c.Session == "" || !j.Ended() {
+		return
 	}
 	isJob := func(ref state.JobRef) bool { return ref.ID == j.ID }
-	if s, err := r.Store.Session(j.Session); err != nil || !slices.ContainsFunc(s.Jobs, isJob) {
-		return err
+	session, err := r.Store.Session(c.Session)
+	if err == nil && slices.ContainsFunc(session.Jobs, isJob) {
+		err = r.Store.UpdateSession(c.Session, func(s *state.Session) error {
+			s.Jobs = slices.DeleteFunc(s.Jobs, isJob)
+			return nil
+		})
 	}
-	return r.Store.UpdateSession(j.Session, func(s *state.Session) error {
-		s.Jobs = slices.DeleteFunc(s.Jobs, isJob)
-		return nil
-	})
+	if err != nil {
+		r.Store.RecordFault("job "+j.ID, err)
+	}
 }

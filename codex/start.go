@@ -3,11 +3,8 @@ package codex
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -15,7 +12,6 @@ import (
 	"kedge/internal/anchor"
 	"kedge/internal/caller"
 	"kedge/internal/folder"
-	"kedge/internal/proc"
 	"kedge/state"
 )
 
@@ -24,18 +20,25 @@ const MaxTask = 4 << 20
 
 // A Request asks for a job.
 type Request struct {
-	caller.Caller
-	Task  string
-	Dir   string // relative to the project, or else the working folder; "" is that folder
+	Caller caller.Caller
+	Task   string
+	// Images are files to show with the task.
+	Images []string
+	// Dir is where Codex works. Like Images, it counts from the caller's own folder.
+	Dir   string
 	Write bool
-	// Resume names an ended job whose thread goes on, in its folder and sandbox.
+	// Worktree gives a job that writes its own copy of the checkout.
+	Worktree bool
+	// Resume names a job whose thread goes on, in its folder. If it is still running, it is stopped.
 	Resume string
-	// Model and Effort are Codex's; "" leaves the choice to its own settings.
+
+	// Model and Effort are Codex's. If they are empty, its own settings choose.
 	Model, Effort string
-	Timeout       time.Duration // of running; 0: codex.timeout
+	// Timeout bounds the running, and not the wait in the queue. Zero means codex.timeout.
+	Timeout time.Duration
 }
 
-// Start starts a job, and returns once it is stored and has a worker.
+// Start starts a job, and returns it once it runs or has to wait.
 func (r Runner) Start(req Request) (state.Job, error) {
 	if req.Resume != "" && strings.TrimSpace(req.Task) == "" {
 		req.Task = "Continue from where you stopped."
@@ -44,43 +47,41 @@ func (r Runner) Start(req Request) (state.Job, error) {
 	if err != nil {
 		return state.Job{}, err
 	}
+	// Only a request that is sure to be allowed may stop another job.
+	if err := r.takeOverThread(&o); err != nil {
+		return state.Job{}, err
+	}
 	return r.dispatch(o, anchor.Job)
 }
 
 // admit checks a request and turns it into an order.
-func (r Runner) admit(req Request) (o order, err error) {
+func (r Runner) admit(req Request) (order, error) {
 	if err := r.Settings.Err(); err != nil {
-		return o, fmt.Errorf("%w; no job starts until that is put right", err)
+		return order{}, fmt.Errorf("%w; no job starts until that is put right", err)
 	}
 	if r.delegated(req.Caller) {
-		return o, ErrNested
+		return order{}, ErrNested
 	}
 	if err := req.check(); err != nil {
-		return o, err
+		return order{}, err
 	}
-	rights, err := req.Rights(r.Settings.Codex)
+	rights, err := req.Caller.Rights(r.Settings.Codex)
 	if err != nil {
-		return o, err
+		return order{}, err
 	}
-	now := time.Now()
-	j := state.Job{
-		ID: strings.ToLower(rand.Text()[:8]), Status: state.JobQueued, Created: now, Active: now,
-		Task: gist(req.Task), Session: req.Session, ByModel: req.Caller.Model,
-		Sandbox: readOnly, Model: req.Model, Effort: strings.ToLower(req.Effort),
+	job, err := r.newJob(req, rights.Folder)
+	if err != nil {
+		return order{}, err
 	}
-	if j.Dir, err = folder.Resolve(r.Settings.Codex, rights.Folder, req.Dir); err != nil {
-		return o, err
+	images, err := r.findImages(req.Images, rights.Folder)
+	if err != nil {
+		return order{}, err
 	}
-	if req.Write {
-		j.Sandbox = r.Settings.Codex.WriteSandbox
-	}
-	if req.Resume != "" {
-		if err := r.inherit(&j, req); err != nil {
-			return o, err
-		}
-	}
-	o = order{Job: j, Rights: rights, Prompt: req.Task, Codex: r.Settings.Codex}
+	o := order{Job: job, Rights: rights, Prompt: req.Task, Images: images, Codex: r.Settings.Codex}
 	o.Codex.Timeout = cmp.Or(req.Timeout, o.Codex.Timeout)
+	if distro, _ := folder.InWSL(job.Dir); distro != "" {
+		o.Codex.Distro = distro // A worktree lies on a drive, so its own path names no distro.
+	}
 	return o, o.allowed()
 }
 
@@ -108,120 +109,52 @@ func isName(s string) bool {
 	return len(s) <= 200 && strings.IndexAny(s, alphanumeric) == 0 && strings.Trim(s, alphanumeric+"-_.:/@+") == ""
 }
 
-// inherit makes j go on from the job that req resumes.
-func (r Runner) inherit(j *state.Job, req Request) error {
-	old, err := r.JobFor(req.Caller, req.Resume)
-	switch {
-	case err != nil:
-		return err
-	case !old.Ended():
-		return fmt.Errorf("job %s is still %s; wait for it or cancel it first", old.ID, old.Status)
-	case old.Thread == "":
-		return fmt.Errorf("job %s ended before Codex opened a thread; start a new job", old.ID)
-	case req.Dir != "" && j.Dir != old.Dir:
-		return fmt.Errorf("job %s ran in %s and can only go on there; leave the folder out, or start a new job", old.ID, old.Dir)
-	case req.Write && old.Sandbox == readOnly:
-		return fmt.Errorf("job %s was read-only and stays so; start a new job to write", old.ID)
-	}
-	j.Resumes, j.Thread, j.Dir, j.Sandbox = old.ID, old.Thread, old.Dir, old.Sandbox
-	j.Model, j.Effort = cmp.Or(j.Model, old.Model), cmp.Or(j.Effort, old.Effort)
-	if old.Sandbox != readOnly && r.Settings.Codex.WriteSandbox == workspaceWrite {
-		j.Sandbox = workspaceWrite // the user may have taken full access back since
-	}
-	return nil
-}
-
-// dispatch attaches the anchor to an order, hands it to a worker and ties the
-// job to its conversation.
-func (r Runner) dispatch(o order, to anchor.Audience) (state.Job, error) {
-	rules, err := r.anchorFor(o.Job.Session, to)
+// newJob returns the job that a request asks for. base is the caller's own folder.
+func (r Runner) newJob(req Request, base string) (state.Job, error) {
+	dir, err := folder.Resolve(r.Settings.Codex, base, req.Dir)
 	if err != nil {
-		return state.Job{}, fmt.Errorf("reading the conversation's rules: %w", err)
+		return state.Job{}, err
 	}
-	if rules != "" {
-		o.Prompt = rules + "\n\n" + o.Prompt
+	now := time.Now()
+	j := state.Job{
+		ID:      strings.ToLower(rand.Text()[:8]),
+		Status:  state.JobQueued,
+		Task:    gist(req.Task),
+		Session: req.Caller.Session,
+		ByModel: req.Caller.Model,
+		Dir:     dir,
+		Sandbox: readOnly,
+		Model:   req.Model,
+		Effort:  strings.ToLower(req.Effort),
+		Created: now,
+		Active:  now,
 	}
-	if o.writes() {
-		o.Job.Checkout = checkoutOf(o.Job.Dir)
+	if req.Write {
+		j.Sandbox = r.Settings.Codex.WriteSandbox
 	}
-	j, err := spawn(o)
-	if err != nil || j.Session == "" {
-		return j, err
-	}
-	err = r.Store.UpdateSession(j.Session, func(s *state.Session) error {
-		s.Jobs = append(s.Jobs, state.JobRef{ID: j.ID})
-		if rules != "" {
-			s.Log(state.Injection{At: j.Created, Event: "job", To: j.ID, Kind: "anchor", Reason: "a Codex job started", Text: rules})
+	if req.Resume != "" {
+		if err := r.inherit(&j, req); err != nil {
+			return state.Job{}, err
 		}
-		return nil
-	})
-	if err != nil { // the job runs all the same, and the caller needs its id
-		r.Store.RecordFault("job "+j.ID, err)
+	}
+	if j.Writes() && j.Worktree == "" {
+		j.Checkout = checkoutOf(j.Dir)
+	}
+	if req.Worktree && j.Worktree == "" {
+		if err := checkWorktreeFor(j); err != nil {
+			return state.Job{}, err
+		}
+		j.Worktree = r.worktreePath(j)
 	}
 	return j, nil
 }
 
-func (r Runner) anchorFor(session string, to anchor.Audience) (string, error) {
-	settings, s := r.Settings.Anchor, new(state.Session)
-	if !settings.Enabled {
-		return "", nil
+func checkWorktreeFor(j state.Job) error {
+	if !j.Writes() {
+		return errors.New("a worktree is for a job that writes; ask for write as well")
 	}
-	if session != "" {
-		var err error
-		if s, err = r.Store.Session(session); err != nil {
-			return "", err
-		}
-		if err := s.LoadRecord(); err != nil {
-			return "", err
-		}
+	if j.Checkout == "" {
+		return fmt.Errorf("%s is not a folder in a Git checkout, so it can have no worktree", j.Dir)
 	}
-	// A job is told once and cannot ask for what was left out, so its rules have no budget.
-	return s.Anchor.With(settings.Rules, settings.ProjectRules).Render(to, anchor.Budget{RecordTokens: settings.RecordTokens}), nil
-}
-
-// A receipt is a worker's one line of output.
-type receipt struct {
-	Job   state.Job
-	Error string
-}
-
-// spawn starts a worker. It is the worker that stores the job, so there is no
-// moment at which a job exists and nobody holds its lock.
-func spawn(o order) (state.Job, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return state.Job{}, err
-	}
-	cmd := exec.Command(self, WorkerCommand)
-	orderOut, orderIn, err := os.Pipe()
-	if err != nil {
-		return state.Job{}, err
-	}
-	defer orderIn.Close()
-	defer orderOut.Close()
-	receiptOut, receiptIn, err := os.Pipe()
-	if err != nil {
-		return state.Job{}, err
-	}
-	defer receiptOut.Close()
-	cmd.Stdin, cmd.Stdout = orderOut, receiptIn
-	err = proc.Detach(cmd)
-	orderOut.Close()
-	receiptIn.Close()
-
-	var got receipt
-	if err == nil {
-		go cmd.Wait() //nolint:errcheck // only reaps it: the job tells how it went
-		err = json.NewEncoder(orderIn).Encode(o)
-	}
-	if err == nil {
-		err = json.NewDecoder(receiptOut).Decode(&got)
-	}
-	if err == nil && got.Error != "" {
-		err = errors.New(got.Error)
-	}
-	if err != nil {
-		return state.Job{}, fmt.Errorf("the job did not start: %w; in a sandboxed shell use the wsl_codex tool instead, and otherwise run `kedge doctor`", err)
-	}
-	return got.Job, nil
+	return nil
 }

@@ -30,7 +30,7 @@ func (w *worker) makeWorktree(ctx context.Context) error {
 	worktree.Git = user.Git
 	// Git can fail if it looks at the repository's worktrees while another is being added.
 	err = w.withCache(ctx, user, func() error {
-		return user.AddWorktree(ctx, worktree, func(string) bool { return true })
+		return user.AddWorktree(ctx, worktree, readableBy(w.Rights, job.Checkout))
 	})
 	if err != nil {
 		return fmt.Errorf("no worktree could be made: %w", err)

@@ -32,6 +32,8 @@ type worker struct {
 	announce func() error
 	// held has the releases of the locks that the job holds.
 	held []func()
+	// cannotWrite says why the Codex that ran could only read, if that is known.
+	cannotWrite error
 
 	saving sync.Mutex // keeps saves in order
 
@@ -97,8 +99,12 @@ func (w *worker) work(ctx context.Context) error {
 		return err
 	}
 	w.update(func(s *stream) {
-		if failure == nil && s.job.Review {
+		switch {
+		case failure != nil:
+		case s.job.Review:
 			failure = s.checkReview(w.Unseen)
+		case len(s.job.Files) == 0:
+			failure = w.cannotWrite
 		}
 		s.events = append(s.events, end(&s.job, failure))
 	})
@@ -115,6 +121,9 @@ func (w *worker) run(ctx context.Context) error {
 	}
 	// While the job queued, another may have made its folder a link.
 	if err := w.allowed(); err != nil {
+		return err
+	}
+	if err := w.copyImagesWithCommas(); err != nil {
 		return err
 	}
 	if err := daemon.EnsureForJob(w.Store, ""); err != nil {

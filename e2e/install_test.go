@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-
 )
 
 func (b *box) home(name string) string { return filepath.Join(b.dir, "home", name) }

@@ -83,10 +83,9 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	if !s.saved {
 		return unsaved(e, s.reply, err), err
 	}
-	if err == nil && s.review != nil {
+	if err == nil {
 		s.Store = h.Store // A review outlasts the deadline.
-		s.review.runner.Store = h.Store
-		err = s.runReview()
+		err = s.runGate()
 	}
 	return s.reply, errors.Join(unready, err)
 }

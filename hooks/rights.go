@@ -95,7 +95,9 @@ func (s *step) commandWrites(arguments string) bool {
 	return false
 }
 
-func changesFiles(jobAction string) bool { return jobAction == "apply" || jobAction == "undo" }
+func changesFiles(jobAction string) bool {
+	return jobAction == "apply" || jobAction == "undo" || jobAction == "discard"
+}
 
 // jobWrites reports whether id names one of the conversation's jobs that may write.
 func (s *step) jobWrites(id string) bool {

@@ -70,9 +70,6 @@ func (s *step) stop() {
 	}
 	s.closeLostAgents()
 	s.holdForJobs()
-	if s.settings.Review.OnStop && s.reply.Block == "" {
-		s.askReview("")
-	}
 }
 
 // sessionEnd keeps the anchor and the jobs, which a resume needs.

@@ -23,7 +23,6 @@ type step struct {
 
 	reply  Reply
 	use    state.ToolUse // who uses a tool that may reach kedge
-	review *review       // what is to be reviewed once the conversation is saved
 	source *state.Recent // the conversation whose work the step has taken over
 	active bool          // the step makes its conversation the latest of its project
 	saved  bool          // the store holds all that the step changed

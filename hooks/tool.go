@@ -7,11 +7,6 @@ import (
 )
 
 func (s *step) beforeTool() {
-	if tool := s.event.text("tool_name"); s.settings.Review.OnPlan && (tool == "ExitPlanMode" || tool == "exit_plan_mode") {
-		if plan := s.event.fields["tool_input"].Get("plan").Str; plan != "" {
-			s.askReview(plan)
-		}
-	}
 	s.noteCaller()
 	s.onTool(s.Host.ToolContext == host.PreToolUse)
 }

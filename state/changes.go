@@ -46,3 +46,13 @@ func (s *Store) pruneCheckouts(cutoff time.Time) {
 		}
 	}
 }
+
+// JobsWithWorktrees returns the jobs that made a worktree which is still there.
+func (s *Store) JobsWithWorktrees() ([]Job, error) {
+	return newest(s, jobsFolder, 0, func(database string) (Job, bool, error) {
+		if !hasWorktree(database) {
+			return Job{}, false, nil
+		}
+		return s.readJob(database)
+	})
+}

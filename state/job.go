@@ -42,8 +42,8 @@ type Job struct {
 	Effort  string `json:"effort,omitempty"`
 	Resumes string `json:"resumes,omitempty"` // the job whose thread this one continues
 
-	// Rules is how many rules were attached to the task.
-	Rules int `json:"rules,omitempty"`
+	// Rules are the rules that were attached to the task.
+	Rules []string `json:"rules,omitempty"`
 	// EndsWithHost is set if Windows will end the job when the host that started it exits.
 	EndsWithHost bool `json:"ends_with_host,omitempty"`
 

@@ -76,6 +76,10 @@ type JobRef struct {
 
 // Gate is what the automatic reviews remember.
 type Gate struct {
+	// Checkout is where a snapshot was taken as the turn began, or "" if none was.
+	Checkout string `json:"checkout,omitempty"`
+	Turn     string `json:"turn,omitempty"` // the host's id for that turn
+
 	Work   string `json:"work,omitempty"`   // hash of the changes reviewed last
 	Plan   string `json:"plan,omitempty"`   // hash of the plan reviewed last
 	Blocks int    `json:"blocks,omitempty"` // in this turn

@@ -36,6 +36,9 @@ type Process struct {
 	route string // which Codex this is, in words
 	wait  func() (int, error)
 	stop  func()
+
+	distro string   // "" unless it runs in WSL
+	env    []string // the paths that the profile sets there
 }
 
 // Wait returns Codex's exit code once none of its processes is left and all its

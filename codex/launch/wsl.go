@@ -118,7 +118,7 @@ func startIn(ctx context.Context, f finder, l Run, stdout, stderr io.Writer) (*P
 	}
 	select {
 	case <-out.open:
-		return &Process{route: codex.Path + " in WSL (" + f.distro + ")", wait: wait, stop: stop}, nil
+		return &Process{route: codex.Path + " in WSL (" + f.distro + ")", wait: wait, stop: stop, distro: f.distro, env: codex.Env}, nil
 	default:
 		lifeline.Close()
 		code, err := tree.Wait()

@@ -54,6 +54,7 @@ func commands() []*cli.Command {
 		hookCommand(),
 		mcpCommand(),
 		workerCommand(),
+		wakeCommand(),
 		keepProxyCommand(),
 	}
 }

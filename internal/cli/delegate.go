@@ -1,38 +1,45 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"kedge/codex"
-	"kedge/internal/caller"
-	"kedge/internal/config"
 	"kedge/internal/folder"
 	"kedge/state"
 )
 
 func delegateCommand() *cli.Command {
+	flags := []cli.Flag{
+		&cli.BoolFlag{Name: "write", Usage: "let Codex change files in its folder", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "worktree", Usage: "with --write: work in a copy of the checkout, to be applied later", DisableDefaultText: true},
+		&cli.GenericFlag{Name: "image", Usage: "show Codex the image in `FILE`; may be repeated", Value: new(fileList), TakesFile: true},
+		&cli.StringFlag{Name: "resume", Usage: "go on with the thread of `JOB`, which is stopped if it is running"},
+		&cli.StringFlag{Name: "model", Usage: "the `MODEL` that Codex uses"},
+		&cli.StringFlag{Name: "effort", Usage: "the reasoning `EFFORT`, such as low, medium or high"},
+	}
 	return &cli.Command{
 		Name:      "delegate",
 		Usage:     "have Codex do a task, with the conversation's rules attached",
 		ArgsUsage: "[TASK] [-]",
-		Description: "Prints Codex's answer. With - or no TASK, stdin is the task, or the rest of it.\n" +
+		Description: "Prints Codex's answer. What is piped in is the task, or the rest of it; - waits for it however long it takes.\n" +
 			"Codex can change nothing unless --write is given.",
-		Flags: append([]cli.Flag{
-			&cli.BoolFlag{Name: "write", Usage: "let Codex change files in its folder", DisableDefaultText: true},
-			&cli.StringFlag{Name: "resume", Usage: "go on with the thread of `JOB`, in its folder and sandbox"},
-			&cli.StringFlag{Name: "model", Usage: "the `MODEL` that Codex uses"},
-			&cli.StringFlag{Name: "effort", Usage: "the reasoning `EFFORT`, such as low, medium or high"},
-		}, startFlags()...),
+		Flags:  append(flags, startFlags()...),
 		Action: delegate,
 	}
+}
+
+// A fileList is a flag that may be repeated. The library's own would split a name at its commas.
+type fileList []string
+
+func (l *fileList) String() string { return strings.Join(*l, " ") }
+
+func (l *fileList) Set(name string) error {
+	*l = append(*l, name)
+	return nil
 }
 
 // startFlags are those of every command that starts a job.
@@ -41,50 +48,99 @@ func startFlags() []cli.Flag {
 		&cli.StringFlag{Name: "cwd", Usage: "the `FOLDER` that Codex works in (default: this one)"},
 		&cli.BoolFlag{Name: "background", Usage: "print the job's id and do not wait", DisableDefaultText: true},
 		&cli.DurationFlag{Name: "timeout", Usage: "stop Codex after `TIME`, such as 10m", DefaultText: "codex.timeout"},
-		sessionFlag(), jsonFlag(),
+		sessionFlag(),
+		jsonFlag(),
 	}
 }
 
 func delegate(c *cli.Context) error {
-	task, err := readTask(c.Args().Slice())
-	if err != nil {
+	req := codex.Request{
+		Write:    c.Bool("write"),
+		Worktree: c.Bool("worktree"),
+		Resume:   c.String("resume"),
+		Model:    c.String("model"),
+		Effort:   c.String("effort"),
+		Timeout:  c.Duration("timeout"),
+	}
+	var err error
+	if req.Task, err = readTask(c.Args().Slice(), req.Resume != ""); err != nil {
 		return err
 	}
-	resume := c.String("resume")
-	if strings.TrimSpace(task) == "" && resume == "" {
+	if strings.TrimSpace(req.Task) == "" && req.Resume == "" {
 		return usageError(c, "the task is empty; give it as an argument or on stdin")
 	}
-	return runJob(c, func(r codex.Runner, who caller.Caller, dir string) (state.Job, error) {
-		if resume != "" && !c.IsSet("cwd") {
-			dir = ""
+	return runJob(c, func(u jobsUser, dir string) (state.Job, error) {
+		req.Caller = u.who
+		if req.Resume == "" || c.IsSet("cwd") {
+			req.Dir = dir
 		}
-		return r.Start(codex.Request{
-			Caller: who, Task: task, Dir: dir, Write: c.Bool("write"), Resume: resume,
-			Model: c.String("model"), Effort: c.String("effort"), Timeout: c.Duration("timeout"),
-		})
+		for _, name := range *c.Generic("image").(*fileList) {
+			image, err := folder.Resolve(u.runner.Settings.Codex, "", name)
+			if err != nil {
+				return state.Job{}, err
+			}
+			req.Images = append(req.Images, image)
+		}
+		return u.runner.Start(req)
 	})
 }
 
-// readTask reads stdin only if it must, since a host may leave it open for ever.
-func readTask(args []string) (string, error) {
-	switch last := len(args) - 1; {
-	case last < 0 && !isTerminal(os.Stdin), last == 0 && args[0] == "-":
-		return readStdin()
-	case last > 0 && args[last] == "-":
-		text, err := readStdin()
-		return strings.Join(args[:last], " ") + "\n\n" + text, err
+// readTask puts the task together from the arguments and stdin.
+func readTask(args []string, resuming bool) (string, error) {
+	read := readStdinIfAny
+	if last := len(args) - 1; last >= 0 && args[last] == "-" {
+		args = args[:last]
+		read = readStdin
+	} else if last < 0 && !resuming && !isTerminal(os.Stdin) {
+		read = readStdin
 	}
-	return strings.Join(args, " "), nil
+	input, err := read()
+	words := strings.Join(args, " ")
+	if words == "" || input == "" {
+		return words + input, err
+	}
+	return words + "\n\n" + input, err
 }
 
-// readStdin reads text, or enough of it to show that it is too long.
-func readStdin() (string, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), codex.MaxTask+1))
-	return string(text), err
+// runJob starts a job. Unless it is for the background, it waits and prints the result.
+func runJob(c *cli.Context, start func(u jobsUser, dir string) (state.Job, error)) error {
+	if err := checkStartFlags(c); err != nil {
+		return err
+	}
+	u, err := openJobs(c)
+	if err != nil {
+		return err
+	}
+	dir, err := folder.Resolve(loadSettings().Codex, "", c.String("cwd"))
+	if err != nil {
+		return err
+	}
+	u.loadSettingsFor(dir)
+
+	ctx, stop := interruptible(c)
+	defer stop()
+	started, err := start(u, dir)
+	if err != nil {
+		return err
+	}
+	if c.Bool("background") && ctx.Err() == nil {
+		return u.leaveInBackground(started)
+	}
+	if started.Status == state.JobQueued && !ansi(os.Stderr) {
+		warn("job %s is queued, %s", started.ID, started.Step)
+	}
+	j, err := u.await(ctx, started.ID)
+	if ctx.Err() != nil {
+		stop() // A second Ctrl-C leaves at once. The worker still ends the job.
+		j, err = u.runner.Cancel(started.ID)
+	}
+	if err != nil {
+		return err
+	}
+	return u.deliver(j)
 }
 
-// runJob starts a job and, unless it is for the background, waits and prints its result.
-func runJob(c *cli.Context, start func(r codex.Runner, who caller.Caller, dir string) (state.Job, error)) error {
+func checkStartFlags(c *cli.Context) error {
 	if c.IsSet("timeout") && c.Duration("timeout") <= 0 {
 		return usageError(c, "--timeout must be more than 0")
 	}
@@ -94,36 +150,31 @@ func runJob(c *cli.Context, start func(r codex.Runner, who caller.Caller, dir st
 			return usageError(c, "--%s is empty", name)
 		}
 	}
-	r, who, err := openJobs(c)
-	if err != nil {
-		return err
-	}
-	dir, err := folder.Resolve(loadSettings().Codex, "", c.String("cwd"))
-	if err != nil {
-		return err
-	}
-	r.Settings = config.Load(cmp.Or(who.Project, dir))
+	return nil
+}
 
-	ctx, stop := interruptible(c)
-	defer stop()
-	j, err := start(r, who, dir)
-	switch {
-	case err != nil:
-		return err
-	case c.Bool("background") && c.Bool("json"):
+// leaveInBackground prints a new job's id, and tells how the job stands.
+func (u jobsUser) leaveInBackground(j state.Job) error {
+	if u.flags.Bool("json") {
 		return printJSON(j)
-	case c.Bool("background"):
-		fmt.Println(j.ID)
+	}
+	fmt.Println(j.ID)
+	switch j.Status {
+	case state.JobRunning:
 		warn("the job has started; `kedge jobs wait %s` prints its answer", j.ID)
-		return nil
+	case state.JobQueued:
+		warn("the job is queued, %s; `kedge jobs wait %s` prints its answer", j.Step, j.ID)
+	default:
+		return u.failedAtOnce(j)
 	}
-	id := j.ID
-	if j, err = await(ctx, r, id); ctx.Err() != nil {
-		stop() // a second Ctrl-C leaves at once; the worker still ends the job
-		j, err = r.Cancel(id)
+	if j.EndsWithHost {
+		warn("%s", codex.EndsWithHost)
 	}
-	if err != nil {
-		return err
-	}
-	return deliver(c, r, who, j)
+	return nil
+}
+
+func (u jobsUser) failedAtOnce(j state.Job) error {
+	warn("%s", codex.Failure(j))
+	u.runner.MarkRead(u.who, j)
+	return errReported
 }

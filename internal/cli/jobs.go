@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -12,57 +14,83 @@ import (
 
 	"kedge/codex"
 	"kedge/internal/caller"
+	"kedge/internal/config"
 	"kedge/state"
 )
 
 func jobsCommand() *cli.Command {
-	list := []cli.Flag{&cli.IntFlag{Name: "limit", Usage: "list only the last `N` jobs", DefaultText: "20, or all with --json; 0 is all"}, sessionFlag(), jsonFlag()}
-	offset := &cli.IntFlag{Name: "offset", Usage: "print the answer from byte `N`", DefaultText: "its start"}
-	full := &cli.BoolFlag{Name: "full", Usage: "print the whole answer, however long", DisableDefaultText: true}
-	timeout := &cli.DurationFlag{Name: "timeout", Usage: "give up after `TIME`; the job goes on", DefaultText: "never"}
+	limit := &cli.IntFlag{Name: "limit", Usage: "list only the last `N` jobs", DefaultText: "20, or all with --json; 0 is all"}
+	offset := &cli.IntFlag{Name: "offset", Usage: "print from byte `N`", DefaultText: "the start"}
+	full := &cli.BoolFlag{Name: "full", Usage: "print all of it, however long", DisableDefaultText: true}
+	timeout := &cli.DurationFlag{Name: "timeout", Usage: "give up after `TIME`; the jobs go on", DefaultText: "never"}
 	follow := &cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "go on until the job ends", DisableDefaultText: true}
+	listFlags := []cli.Flag{limit, sessionFlag(), jsonFlag()}
 	return &cli.Command{
-		Name:   "jobs",
-		Usage:  "list Codex jobs, or show, wait for, follow or cancel one",
-		Flags:  list,
-		Action: listJobs,
+		Name:        "jobs",
+		Usage:       "list Codex jobs; show, wait for or cancel one; see, apply or undo its changes",
+		Description: "A job is named by its id, the start of its id, or last.",
+		Flags:       listFlags,
+		Action:      listJobs,
 		Subcommands: []*cli.Command{
-			{Name: "list", Usage: "list jobs, newest first", Flags: list, Action: listJobs},
-			jobCommand("show", "show a job and its answer", showJob, offset, full),
-			jobCommand("wait", "wait for a job and print its answer", waitJob, timeout, full),
-			jobCommand("logs", "show what a job has done, step by step", showJobLog, follow),
-			jobCommand("cancel", "end a job and everything that it started", cancelJob),
+			{Name: "list", Usage: "list jobs, newest first", Flags: listFlags, Action: listJobs},
+			jobCommand("show", "show a job and its answer", jobsUser.show, offset, full),
+			{
+				Name:      "wait",
+				Usage:     "wait for jobs and print their answers",
+				ArgsUsage: "ID...",
+				Flags:     []cli.Flag{timeout, full, sessionFlag(), jsonFlag()},
+				Action:    waitForJobs,
+			},
+			jobCommand("logs", "show what a job has done, step by step", jobsUser.logs, follow),
+			jobCommand("cancel", "end a job and everything that it started", jobsUser.cancel),
+			jobCommand("diff", "show what changed while a job ran, other than files that Git ignores", jobsUser.diff, offset, full),
+			jobCommand("undo", "take a job's changes back, or undo that", altering(codex.Runner.Undo)),
+			jobCommand("apply", "merge the work in a job's worktree into your files", altering(codex.Runner.Apply)),
+			jobCommand("discard", "remove a job's worktree without merging it", altering(codex.Runner.Discard)),
 		},
 	}
 }
 
-func openJobs(c *cli.Context) (codex.Runner, caller.Caller, error) {
+// A jobsUser is one run of a command about jobs: its flags, who runs it, and the runner.
+type jobsUser struct {
+	flags  *cli.Context
+	who    caller.Caller
+	runner codex.Runner
+}
+
+func openJobs(c *cli.Context) (jobsUser, error) {
 	store := openStore()
 	who, err := shellCaller(c, store)
-	return codex.Runner{Store: store}, who, err
+	return jobsUser{flags: c, who: who, runner: codex.Runner{Store: store}}, err
+}
+
+// loadSettingsFor reads the settings of the caller's project, or else those that hold in dir.
+func (u *jobsUser) loadSettingsFor(dir string) {
+	u.runner.Settings = config.Load(cmp.Or(u.who.Project, dir))
 }
 
 // jobCommand is a subcommand that acts on one of the caller's jobs.
-func jobCommand(name, usage string, act func(*cli.Context, codex.Runner, caller.Caller, state.Job) error, flags ...cli.Flag) *cli.Command {
+func jobCommand(name, usage string, act func(jobsUser, state.Job) error, flags ...cli.Flag) *cli.Command {
 	action := func(c *cli.Context) error {
 		if c.NArg() != 1 {
 			return usageError(c, "give the id of one job; `kedge jobs` lists them")
 		}
-		r, who, err := openJobs(c)
+		u, err := openJobs(c)
 		if err != nil {
 			return err
 		}
-		j, err := r.JobFor(who, c.Args().First())
+		j, err := u.runner.JobFor(u.who, c.Args().First())
 		if err != nil {
 			return err
 		}
-		return act(c, r, who, j)
+		u.loadSettingsFor(j.Dir)
+		return act(u, j)
 	}
 	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "ID", Flags: append(flags, sessionFlag(), jsonFlag()), Action: action}
 }
 
 func listJobs(c *cli.Context) error {
-	r, who, err := openJobs(c)
+	u, err := openJobs(c)
 	if err != nil {
 		return err
 	}
@@ -71,70 +99,61 @@ func listJobs(c *cli.Context) error {
 		limit = 20
 	}
 	if c.IsSet("session") {
-		who.Model = true // list what that conversation would see
+		u.who.Model = true // List what that conversation would see.
 	}
-	jobs, err := r.JobsFor(who, limit)
-	if err != nil {
-		warn("%v", err)
-		err = errReported
-	}
-	for i, j := range jobs {
-		jobs[i] = paged(c, who, j)
-	}
-	switch {
-	case c.Bool("json"):
-		if err := printJSON(jobs); err != nil {
-			return err
+	// Jobs that cannot be read are reported after the rest.
+	jobs, unreadable := u.runner.JobsFor(u.who, limit)
+	if c.Bool("json") {
+		for i, j := range jobs {
+			jobs[i] = u.paged(j)
 		}
-	case len(jobs) == 0:
-		fmt.Println("No jobs. `kedge delegate TASK` starts one.")
-	default:
-		fmt.Print(jobTable(jobs))
+		return errors.Join(printJSON(jobs), unreadable)
 	}
-	return err
+	if len(jobs) == 0 {
+		fmt.Println("No jobs. `kedge delegate TASK` starts one.")
+		return unreadable
+	}
+	fmt.Print(jobTable(jobs))
+	u.remindOfWorktrees()
+	return unreadable
 }
 
 func jobTable(jobs []state.Job) string {
 	var rows [][]string
 	for _, j := range jobs {
-		rows = append(rows, []string{j.ID, outcome(j), j.Sandbox, ago(j.Active), j.Task})
+		rows = append(rows, []string{j.ID, codex.Status(j), j.Sandbox, ago(j.Active), j.Task})
 	}
 	return table([]string{"JOB", "STATUS", "SANDBOX", "ACTIVE", "TASK"}, rows)
 }
 
-// outcome is a job's status, with the verdict if it has a real one.
-func outcome(j state.Job) string {
-	if j.Status == state.JobDone && j.Review {
-		return j.Status + ": " + j.Verdict
+// remindOfWorktrees names the worktrees that wait, since nothing else ever removes them.
+func (u jobsUser) remindOfWorktrees() {
+	waiting, _ := u.runner.Worktrees(u.who) // The listing has reported what cannot be read.
+	var ids []string
+	for _, j := range waiting {
+		ids = append(ids, j.ID)
 	}
-	return j.Status
+	if len(ids) > 0 {
+		fmt.Printf("\nWorktrees kept until `kedge jobs apply` or `kedge jobs discard`: %s\n", strings.Join(ids, " "))
+	}
 }
 
-func showJob(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
-	defer markRead(r, who, j)
-	j = paged(c, who, j)
+func (u jobsUser) show(j state.Job) error {
+	defer u.runner.MarkRead(u.who, j)
+	j = u.paged(j)
 	switch {
-	case c.Bool("json"):
+	case u.flags.Bool("json"):
 		return printJSON(j)
-	case c.IsSet("offset") || c.Bool("full"):
+	case u.flags.IsSet("offset") || u.flags.Bool("full"):
 		return printAnswer(j.Answer)
 	}
-	var tokens, took string
-	if t := j.Tokens; t != (state.Tokens{}) {
-		tokens = fmt.Sprintf("%d in (%d cached), %d out", t.Input, t.Cached, t.Output)
-	}
-	if j.Ended() && !j.Started.IsZero() {
-		took = j.Finished.Sub(j.Started).Round(100 * time.Millisecond).String()
-	}
-	for _, field := range [][2]string{
-		{"Job", j.ID}, {"Status", outcome(j)}, {"Task", j.Task}, {"Folder", j.Dir}, {"Sandbox", j.Sandbox},
-		{"Model", strings.TrimSpace(j.Model + " " + j.Effort)}, {"Session", j.Session}, {"Resumes", j.Resumes},
-		{"Thread", j.Thread}, {"Step", j.Step}, {"Active", ago(j.Active)}, {"Took", took},
-		{"Files", strings.Join(j.Files, ", ")}, {"Tokens", tokens},
-	} {
-		if field[1] != "" {
-			fmt.Println(dim.paint(fmt.Sprintf("%-8s", field[0])), plain(field[1]))
+	for _, field := range jobFields(j) {
+		if field.value != "" {
+			fmt.Println(dim.paint(fmt.Sprintf("%-8s", field.name)), plain(field.value))
 		}
+	}
+	if summary := codex.Summary(j); summary != "" {
+		fmt.Print("\n", plain(summary), "\n")
 	}
 	if j.Ended() && j.Status != state.JobDone {
 		fmt.Print("\n", plain(codex.Failure(j)), "\n")
@@ -145,50 +164,97 @@ func showJob(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) err
 	return printAnswer(j.Answer)
 }
 
-func waitJob(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
-	ctx, stop := interruptible(c)
-	defer stop()
-	if c.IsSet("timeout") {
-		ctx, stop = context.WithTimeout(ctx, c.Duration("timeout"))
-		defer stop()
+type jobField struct{ name, value string }
+
+func jobFields(j state.Job) []jobField {
+	var tokens, took string
+	if t := j.Tokens; t != (state.Tokens{}) {
+		tokens = fmt.Sprintf("%d in (%d cached), %d out", t.Input, t.Cached, t.Output)
 	}
-	j, err := await(ctx, r, j.ID)
-	switch {
-	case err == nil:
-		return deliver(c, r, who, j)
-	case ctx.Err() == nil:
-		return err
-	case c.Bool("json"):
-		_ = printJSON(paged(c, who, j))
+	if j.Ended() && !j.Started.IsZero() {
+		took = j.Finished.Sub(j.Started).Round(100 * time.Millisecond).String()
 	}
-	return fmt.Errorf("stopped waiting; job %s is still %s", j.ID, j.Status)
+	return []jobField{
+		{"Job", j.ID},
+		{"Status", codex.Status(j)},
+		{"Task", j.Task},
+		{"Folder", j.Dir},
+		{"Worktree", j.Worktree},
+		{"Sandbox", j.Sandbox},
+		{"Model", strings.TrimSpace(j.Model + " " + j.Effort)},
+		{"Session", j.Session},
+		{"Resumes", j.Resumes},
+		{"Thread", j.Thread},
+		{"Step", j.Step},
+		{"Active", ago(j.Active)},
+		{"Took", took},
+		{"Files", strings.Join(j.Files, ", ")},
+		{"Tokens", tokens},
+	}
 }
 
-func showJobLog(c *cli.Context, r codex.Runner, _ caller.Caller, j state.Job) error {
-	return r.Events(c.Context, j.ID, c.Bool("follow"), func(e state.JobEvent) {
-		if c.Bool("json") {
+func (u jobsUser) logs(j state.Job) error {
+	return u.runner.Events(u.flags.Context, j.ID, u.flags.Bool("follow"), func(e state.JobEvent) {
+		if u.flags.Bool("json") {
 			_ = json.NewEncoder(os.Stdout).Encode(e)
-		} else {
-			fmt.Println(plain(codex.LogLine(e)))
+			return
 		}
+		fmt.Println(plain(codex.LogLine(e)))
 	})
 }
 
-func cancelJob(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
-	j, err := r.Cancel(j.ID)
+func (u jobsUser) cancel(j state.Job) error {
+	j, err := u.runner.Cancel(j.ID)
 	if err != nil {
 		return err
 	}
 	if j.Status == state.JobCancelled {
-		markRead(r, who, j)
+		u.runner.MarkRead(u.who, j)
 	}
 	switch {
-	case c.Bool("json"):
-		return printJSON(paged(c, who, j))
+	case u.flags.Bool("json"):
+		return printJSON(u.paged(j))
 	case j.Status == state.JobCancelled:
 		fmt.Println(codex.Failure(j))
+		warnOfChanges(j)
 	default:
-		fmt.Printf("Job %s had already ended: %s.\n", j.ID, outcome(j))
+		fmt.Printf("Job %s had already ended: %s.\n", j.ID, codex.Status(j))
 	}
 	return nil
+}
+
+func (u jobsUser) diff(j state.Job) error {
+	diff, err := u.runner.Diff(u.flags.Context, u.who, j)
+	if err != nil {
+		return err
+	}
+	// A patch that is cut cannot be applied, so only a model's shell gets it in pages.
+	if u.flags.IsSet("offset") || (u.who.Model && !u.flags.Bool("full")) {
+		diff.Patch, _ = codex.PageOf(diff.Patch, u.flags.Int("offset"), u.pageSize(), "kedge jobs diff "+j.ID)
+	}
+	if u.flags.Bool("json") {
+		return printJSON(diff)
+	}
+	if diff.Note != "" {
+		warn("%s", diff.Note)
+	}
+	return printAnswer(diff.Patch)
+}
+
+// altering makes a command of Apply, Undo or Discard.
+func altering(alter func(codex.Runner, context.Context, caller.Caller, state.Job) (codex.Outcome, error)) func(jobsUser, state.Job) error {
+	return func(u jobsUser, j state.Job) error {
+		// Ctrl-C ends a wait, but lets files that are being written be finished.
+		ctx, stop := interruptible(u.flags)
+		defer stop()
+		outcome, err := alter(u.runner, ctx, u.who, j)
+		if err != nil {
+			return err
+		}
+		if u.flags.Bool("json") {
+			return printJSON(outcome)
+		}
+		fmt.Println(plain(outcome.Message))
+		return nil
+	}
 }

@@ -8,11 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"kedge/codex"
-	"kedge/internal/caller"
 	"kedge/state"
 )
 
@@ -21,60 +19,69 @@ import (
 const shellLimit = 28_000
 
 // await waits for a job, with a line of progress if stderr is a terminal.
-func await(ctx context.Context, r codex.Runner, id string) (state.Job, error) {
+func (u jobsUser) await(ctx context.Context, id string) (state.Job, error) {
 	if !ansi(os.Stderr) {
-		return r.Wait(ctx, id, nil)
+		return u.runner.Wait(ctx, id, nil)
 	}
-	const erase = "\r\x1b[K"
+	const erase, spinner = "\r\x1b[K", `|/-\`
 	defer fmt.Fprint(os.Stderr, erase)
-	turn := 0
-	return r.Wait(ctx, id, func(j state.Job) {
+	frame := 0
+	return u.runner.Wait(ctx, id, func(j state.Job) {
 		width, _, _ := term.GetSize(int(os.Stderr.Fd()))
-		line := fmt.Sprintf("%c %s %v %s", `|/-\`[turn%4], j.ID, time.Since(j.Created).Round(time.Second), j.Step)
+		line := fmt.Sprintf("%c %s %v %s", spinner[frame%len(spinner)], j.ID, time.Since(j.Created).Round(time.Second), j.Step)
 		fmt.Fprint(os.Stderr, erase+clip(line, cmp.Or(width, 80)-1))
-		turn++
+		frame++
 	})
 }
 
-// deliver prints an ended job's result: the answer on stdout, and what went
-// wrong on stderr. The exit code tells whether it is a success.
-func deliver(c *cli.Context, r codex.Runner, who caller.Caller, j state.Job) error {
-	if c.Bool("json") {
-		if err := printJSON(paged(c, who, j)); err != nil {
-			return err
-		}
-	} else {
-		if err := printAnswer(paged(c, who, j).Answer); err != nil {
-			return err
-		}
-		if j.Status != state.JobDone && !j.Review { // a review says why, and then its verdict
-			warn("%s", codex.Failure(j))
-		}
+// deliver prints an ended job's result. The answer goes to stdout, and what
+// changed or went wrong to stderr. The exit code tells whether it is a success.
+func (u jobsUser) deliver(j state.Job) error {
+	if err := u.printResult(j); err != nil {
+		return err
 	}
-	markRead(r, who, j)
-	if j.Status != state.JobDone || j.Verdict == codex.Fail {
+	u.runner.MarkRead(u.who, j)
+	if !succeeded(j) {
 		return errReported
 	}
 	return nil
 }
 
-// markRead spares a conversation the notice, unless it is only the user who has looked.
-func markRead(r codex.Runner, who caller.Caller, j state.Job) {
-	if who.Session == j.Session {
-		_ = r.MarkRead(j) // at worst it is told of a result that it has
+func (u jobsUser) printResult(j state.Job) error {
+	if u.flags.Bool("json") {
+		return printJSON(u.paged(j))
+	}
+	if err := printAnswer(u.paged(j).Answer); err != nil {
+		return err
+	}
+	if j.Status != state.JobDone && !j.Review { // A review's answer says why itself.
+		warn("%s", codex.Failure(j))
+	}
+	warnOfChanges(j)
+	return nil
+}
+
+func warnOfChanges(j state.Job) {
+	if summary := codex.Summary(j); summary != "" {
+		warn("%s", summary)
 	}
 }
 
+func succeeded(j state.Job) bool { return j.Status == state.JobDone && j.Verdict != codex.Fail }
+
 // paged returns j with as much of its answer as is to be shown.
-func paged(c *cli.Context, who caller.Caller, j state.Job) state.Job {
-	switch {
-	case c.Bool("full"):
-	case who.Model:
-		j.Answer = codex.Page(j, c.Int("offset"), shellLimit)
-	default:
-		j.Answer = codex.Page(j, c.Int("offset"), codex.MaxAnswer)
+func (u jobsUser) paged(j state.Job) state.Job {
+	if !u.flags.Bool("full") {
+		j.Answer = codex.Page(j, u.flags.Int("offset"), u.pageSize())
 	}
 	return j
+}
+
+func (u jobsUser) pageSize() int {
+	if u.who.Model {
+		return shellLimit
+	}
+	return codex.MaxAnswer
 }
 
 // printAnswer gives a pipe the answer as it is, and a terminal nothing that could act on it.

@@ -2,51 +2,60 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"kedge/codex"
-	"kedge/internal/caller"
 	"kedge/internal/config"
+	"kedge/internal/folder"
 	"kedge/state"
 )
 
 func reviewCommand() *cli.Command {
+	flags := []cli.Flag{
+		&cli.StringFlag{Name: "base", Usage: "review all work since the branch left `REF`"},
+		&cli.StringFlag{Name: "plan", Usage: "review the plan in `FILE` (- for stdin)"},
+		&cli.StringFlag{Name: "focus", Usage: "`TEXT` that says what to look at above all"},
+	}
 	return &cli.Command{
 		Name:      "review",
 		Usage:     "have Codex review the working tree, a branch or a plan, and give a verdict",
 		ArgsUsage: "[FOCUS]",
 		Description: "The review is read-only, and is made against the conversation's task and rules.\n" +
 			"It ends in VERDICT: PASS, VERDICT: PASS WITH NOTES or VERDICT: FAIL, which exits 1.",
-		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "base", Usage: "review all work since the branch left `REF`"},
-			&cli.StringFlag{Name: "plan", Usage: "review the plan in `FILE` (- for stdin)"},
-			&cli.StringFlag{Name: "focus", Usage: "`TEXT` that says what to look at above all"},
-		}, startFlags()...),
+		Flags:  append(flags, startFlags()...),
 		Action: review,
 	}
 }
 
 func review(c *cli.Context) error {
+	if c.IsSet("plan") && c.IsSet("base") {
+		return usageError(c, "give --base or --plan, not both")
+	}
 	req := codex.ReviewRequest{
-		Base: c.String("base"), Timeout: c.Duration("timeout"),
-		Focus: c.String("focus") + " " + strings.Join(c.Args().Slice(), " "),
+		Base:    c.String("base"),
+		Focus:   c.String("focus") + " " + strings.Join(c.Args().Slice(), " "),
+		Timeout: c.Duration("timeout"),
 	}
 	if c.IsSet("plan") {
-		if c.IsSet("base") {
-			return usageError(c, "give --base or --plan, not both")
-		}
 		var err error
 		if req.Plan, err = readPlan(c.String("plan")); err != nil {
 			return fmt.Errorf("the plan in %s: %w", c.String("plan"), err)
-		} else if strings.TrimSpace(req.Plan) == "" {
+		}
+		if strings.TrimSpace(req.Plan) == "" {
 			return fmt.Errorf("the plan in %s is empty", c.String("plan"))
 		}
 	}
-	return runJob(c, func(r codex.Runner, who caller.Caller, dir string) (state.Job, error) {
-		req.Caller, req.Dir = who, dir
-		return r.Review(req)
+	return runJob(c, func(u jobsUser, dir string) (state.Job, error) {
+		req.Caller = u.who
+		req.Dir = dir
+		j, err := u.runner.Review(req)
+		if err == nil {
+			u.tellOfRules(j)
+		}
+		return j, err
 	})
 }
 
@@ -54,6 +63,26 @@ func readPlan(path string) (string, error) {
 	if path == "-" {
 		return readStdin()
 	}
-	text, err := config.ReadText(path)
-	return string(text), err
+	plan, err := config.ReadText(path)
+	return string(plan), err
+}
+
+// tellOfRules says which rules a review is made against. A terminal belongs to
+// no conversation, so it also names any that is open in the same folder.
+func (u jobsUser) tellOfRules(j state.Job) {
+	if len(j.Rules) == 0 {
+		warn("no rules are attached to this review")
+	} else {
+		warn("%s attached to this review:\n%s", count(len(j.Rules), "rule"), indent(strings.Join(j.Rules, "\n")))
+	}
+	if j.Session != "" {
+		return
+	}
+	sessions, _ := u.runner.Store.Sessions(20) // The hint is only a help.
+	i := slices.IndexFunc(sessions, func(s *state.Session) bool {
+		return !s.Ended && folder.Inside(folder.Follow(s.Project), j.Dir)
+	})
+	if i >= 0 {
+		warn("the rules of the conversation that is open here are not attached; to attach them, add --session %s", sessions[i].ID)
+	}
 }

@@ -33,8 +33,9 @@ func harmless() object { return object{"destructiveHint": false, "openWorldHint"
 func taking[In any](run func(*call, context.Context, In) (string, error), t tool) tool {
 	properties := object{}
 	for field := range reflect.TypeFor[In]().Fields() {
-		kind := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer"}[field.Type.Kind()]
-		properties[field.Tag.Get("json")] = object{"type": kind, "description": field.Tag.Get("doc")}
+		schema := schemaOf(field.Type)
+		schema["description"] = field.Tag.Get("doc")
+		properties[field.Tag.Get("json")] = schema
 	}
 	t.Input = object{"type": "object", "properties": properties, "additionalProperties": false}
 	t.run = func(c *call, ctx context.Context, arguments string) (string, error) {
@@ -47,4 +48,18 @@ func taking[In any](run func(*call, context.Context, In) (string, error), t tool
 		return run(c, ctx, in)
 	}
 	return t
+}
+
+// schemaOf returns the JSON schema of an argument's type.
+func schemaOf(t reflect.Type) object {
+	switch t.Kind() {
+	case reflect.Bool:
+		return object{"type": "boolean"}
+	case reflect.Int:
+		return object{"type": "integer"}
+	case reflect.Slice:
+		return object{"type": "array", "items": schemaOf(t.Elem())}
+	default:
+		return object{"type": "string"}
+	}
 }
