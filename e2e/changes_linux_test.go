@@ -89,12 +89,13 @@ func TestOldWorktreeIsKeptAndOldSnapshotsAreNot(t *testing.T) {
 	b := newBox(t)
 	b.sh(`git init -q`)
 	b.run("", "delegate", "--write", "fake: sh echo a >a")
+	b.sh(`test -d "$KEDGE_HOME/checkouts"`)
 	waiting := b.start("--write", "--worktree", "fake: sh echo b >b")
 	b.run("", "jobs", "wait", waiting)
 	b.sh(`cd "$KEDGE_HOME"; find . -exec touch -t 200101010000 {} +; touch -t 200201010000 pruned`)
 	b.say("one", "ok")
 
-	if left := b.sh(`cd "$KEDGE_HOME"; ls checkouts; ls jobs | grep -c files`); left != "1\n" {
+	if left := b.sh(`cd "$KEDGE_HOME"; ls | grep checkouts | xargs -r ls; ls jobs | grep -c files`); left != "1\n" {
 		t.Errorf("left after pruning:\n%s", left)
 	}
 	contains(t, b.run("", "jobs", "apply", "last"), waiting, "1 file (b)")
@@ -172,6 +173,10 @@ func TestMCPAppliesAndUndoesWithinTheCallersRights(t *testing.T) {
 	contains(t, job("plan", "apply"), "error: ", "plan mode")
 	contains(t, job("acceptEdits", "apply"), "Applied")
 	contains(t, job("acceptEdits", "undo"), "Undid")
+	contains(t, b.sh("cat vendor/lib"), "1\n")
+
+	b.say("one", "rule: never edit files under vendor/")
+	contains(t, job("acceptEdits", "apply"), "error: ", "never edit files under vendor/")
 	contains(t, b.sh("cat vendor/lib"), "1\n")
 
 	// The user's own job may change what the model may not even read.
