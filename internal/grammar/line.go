@@ -34,9 +34,9 @@ func Unbullet(line string) (words string, bullet bool) {
 // maxTitle is how many bytes at the end of a heading are read.
 const maxTitle = 200
 
-// Heading reports whether a line announces what follows, as a Markdown heading
-// or with a colon. The title is in lower case, without those marks.
-func Heading(line string) (title string, ok bool) {
+// titleOf returns the key of a line that announces what follows, as a Markdown
+// heading or with a colon. For any other line it returns false.
+func titleOf(line string) (title string, ok bool) {
 	line = strings.TrimRight(line, "* \t\r")
 	if !strings.HasPrefix(line, "#") && !strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "：") {
 		return "", false
@@ -60,12 +60,6 @@ var (
 	banHeadings     = words{"do not", "never", "avoid", "must not", "禁止", "不要", "严禁"}
 )
 
-// IsBanHeading reports whether a line is a heading such as "Do not:".
-func IsBanHeading(line string) bool {
-	title, _ := Heading(line)
-	return listUnder(title) == banList
-}
-
 func listUnder(title string) listKind {
 	const longTitle = 40 // bytes
 	switch {
@@ -80,8 +74,8 @@ func listUnder(title string) listKind {
 // No sentence ends with one of these.
 var danglingWords = words{"the", "a", "any", "of", "to", "in", "for", "with", "under", "and", "or", "never"}
 
-// IsWrapped reports whether the sentence that ends line runs on into next.
-func IsWrapped(line, next string) bool {
+// isWrapped reports whether the sentence that ends line runs on into next.
+func isWrapped(line, next string) bool {
 	line = strings.TrimRight(line, " \t\r")
 	next = trimSpace(text.Head(next, 40))
 	if line == "" || next == "" || !isLetter(next[0]) || strings.Contains(firstWord(next), ":") {

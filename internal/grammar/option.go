@@ -12,18 +12,46 @@ const LastOption = "last"
 
 var (
 	optionNouns = words{"option", "approach", "plan", "方案", "选项"}
+
+	pickVerbs = words{"go with", "use", "do", "take", "try", "implement", "the", "用", "选", "选择", "按", "采用"}
+
+	firstWords  = words{"first", "former", "一", "前者"}
+	secondWords = words{"second", "二"}
+	thirdWords  = words{"third", "三"}
+	fourthWords = words{"fourth", "四"}
+	lastWords   = words{"last", "latter", "最后", "后者"}
+
 	// Each row names one option in words.
 	ordinals = []struct {
 		label string
 		names words
 	}{
-		{"1", words{"first", "former", "一", "前者"}},
-		{"2", words{"second", "二"}},
-		{"3", words{"third", "三"}},
-		{"4", words{"fourth", "四"}},
-		{LastOption, words{"last", "latter", "最后", "后者"}},
+		{"1", firstWords},
+		{"2", secondWords},
+		{"3", thirdWords},
+		{"4", fourthWords},
+		{LastOption, lastWords},
+	}
+	ordinal = either{firstWords, secondWords, thirdWords, fourthWords, lastWords}
+
+	// pick matches a choice among things that the model offered.
+	pick = seq{
+		maybe{seq{not{optionNouns}, pickVerbs}},
+		either{
+			seq{optionNouns, either{wordTest(isLabel), ordinal}},
+			seq{words{"第"}, either{wordTest(isLabel), ordinal}},
+			seq{ordinal, either{seq{not{comma}, end{}}, words{"one"}, optionNouns}},
+			seq{wordTest(isLabel), either{end{}, words{"and", "please", "和", "、"}}},
+			words{"both", "all of them"},
+		},
 	}
 )
+
+// isLabel reports whether a word is like the 2 or the b that marks an option.
+func isLabel(word string) bool {
+	word = strings.Trim(word, "#.")
+	return (len(word) == 1 && 'a' <= word[0] && word[0] <= 'e') || (word != "" && len(word) <= 2 && isDigit(word[0]))
+}
 
 // OptionLabel returns the number or letter of a line such as "2. Cache it" or
 // "Option B: cache it", in lower case. It returns "" for any other line.
@@ -49,9 +77,9 @@ func Picks(answer string) []string {
 	key := Fold(text.Head(answer, maxOpening))
 	labels := strings.FieldsFunc(key, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) })
 	labels = slices.DeleteFunc(labels, func(word string) bool { return !isLabel(word) })
-	for _, ordinal := range ordinals {
-		if ordinal.names.in(key) {
-			labels = append(labels, ordinal.label)
+	for _, option := range ordinals {
+		if option.names.in(key) {
+			labels = append(labels, option.label)
 		}
 	}
 	return labels

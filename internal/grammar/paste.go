@@ -11,13 +11,13 @@ var textIntroductions = words{
 // IntroducesSpeech reports whether a line announces somebody else's words, as
 // "My colleague wrote:" does.
 func IntroducesSpeech(line string) bool {
-	title, _ := Heading(line)
+	title, _ := titleOf(line)
 	return (reportingVerbs.in(title) || textIntroductions.in(title)) && !ownSpeech.in(title)
 }
 
 // IntroducesOutput reports whether a line announces what a program printed, as
 // "I get this error:" does.
 func IntroducesOutput(line string) bool {
-	title, _ := Heading(line)
+	title, _ := titleOf(line)
 	return outputWords.ends(strings.TrimSuffix(title, "如下"))
 }

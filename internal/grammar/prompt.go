@@ -35,23 +35,8 @@ var (
 	}
 	// These add nothing to a short answer.
 	softeners = words{"please", "lets", "now", "请", "那", "吧", "了", "啊", ".", ","}
-	// pick matches a choice among things that the model offered.
-	pick = seq{
-		maybe{words{"go with", "use", "do", "take", "try", "implement", "the", "用", "选", "选择", "选项", "按", "采用"}},
-		either{
-			seq{words{"option", "approach", "plan", "方案", "第"}, either{wordTest(isLabel), words{"一", "二", "三"}}},
-			words{"first one", "second one", "last one", "former", "latter", "both", "all of them", "都要", "前者", "后者"},
-			seq{wordTest(isLabel), either{end{}, words{"and", "please", "和", "、"}}},
-		},
-	}
 	idleWords = maybe{smallTalk, yesOrNo, goAheads, softeners}
 )
-
-// isLabel reports whether a word is like the 2 or the b that marks an option.
-func isLabel(word string) bool {
-	word = strings.Trim(word, "#.")
-	return (len(word) == 1 && 'a' <= word[0] && word[0] <= 'e') || (word != "" && len(word) <= 2 && isDigit(word[0]))
-}
 
 // IsAnswer reports whether a prompt means nothing without the model's last
 // words, as "yes" and "option 2" do.
@@ -68,7 +53,7 @@ func IsAnswer(s string) bool {
 // a bare answer and a prompt that only states rules do not.
 func IsRequest(s string) bool {
 	for _, sentence := range Sentences(s) {
-		if title, _ := Heading(sentence.Text); sentence.under != plainList || listUnder(title) != plainList {
+		if title, _ := titleOf(sentence.Text); sentence.under != plainList || listUnder(title) != plainList {
 			continue
 		}
 		for _, st := range sentence.statements() {

@@ -20,7 +20,7 @@ var answerWordings = []string{
 func TestIsAnswer(t *testing.T) {
 	checkWordings(t, IsAnswer, true, answerWordings...)
 	checkWordings(t, IsAnswer, true, "yes, and add a test", "option 2 but keep the old name")
-	checkWordings(t, IsAnswer, false, "thanks", "no tests were collected", "a search page would be nice", "2 rows are missing", "对齐这两个按钮", "继续完善导出功能的测试")
+	checkWordings(t, IsAnswer, false, "thanks", "first, fix the build", "no tests were collected", "a search page would be nice", "2 rows are missing", "对齐这两个按钮", "继续完善导出功能的测试")
 }
 
 func TestIsRequest(t *testing.T) {

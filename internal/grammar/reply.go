@@ -13,7 +13,7 @@ const replyEnd = 2000
 var (
 	// A sentence of a reply that opens with one of these tells nothing of the work.
 	pleasantries = words{
-		"you are welcome", "no problem", "glad", "happy to", "anytime", "let me know", "feel free", "happy coding",
+		"you are welcome", "no problem", "glad", "happy to", "anytime", "let me know", "feel free",
 		"if you need", "anything else", "how can i", "my pleasure", "is there anything", "if you have", "good luck",
 		"不客气", "很高兴", "随时", "如果还有", "还有什么", "有什么", "祝", "不用谢",
 	}
@@ -82,7 +82,7 @@ func IsOffer(line string) bool {
 // IsReport reports whether a line is the way that an assistant starts to sum up.
 func IsReport(line string) bool {
 	key, _ := maybe{smallTalk, acknowledgements}.cut(opening(strings.TrimLeft(line, "# ")))
-	title, _ := Heading(line)
+	title, _ := titleOf(line)
 	return reportOpenings.opens(key) && !requestWords.in(key) && listUnder(title) == plainList
 }
 

@@ -4,7 +4,7 @@ import "testing"
 
 func TestSaysNothing(t *testing.T) {
 	checkWordings(t, SaysNothing, true,
-		"", "{You're welcome!|No problem.|My pleasure!|Glad it works.|Happy to help!|Anytime!|Good luck!|Happy coding! 🎉}",
+		"", "{You're welcome!|No problem.|My pleasure!|Glad it works.|Happy to help!|Anytime!|Good luck! 🎉}",
 		"{Sure|Understood|Noted|Will do|Done}.",
 		"Thanks! {Let me know if it breaks|Feel free to ask|If you need more, ask|If you have questions, ask|Is there anything else|Anything else|How can I help}?",
 		"{不客气|不用谢|很高兴能帮上忙|随时找我|如果还有问题请说|还有什么需要吗|有什么可以帮你|祝顺利|明白了}！",

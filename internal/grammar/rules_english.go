@@ -241,7 +241,7 @@ var englishRules = []rulePattern{
 			"Refactor billing ⟦without changing the API⟧",
 			"Tidy up the module ⟦while keeping the behaviour identical⟧",
 		},
-		counterExamples: []string{"it works without changing anything"},
+		counterExamples: []string{"it works without changing anything", "it was merged (last week) without changing the API"},
 	},
 	{
 		name:            "keep-compatible",

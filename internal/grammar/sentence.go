@@ -29,7 +29,7 @@ func Sentences(s string) []Sentence {
 		offset := start + len(line) - len(words)
 		start = stop
 
-		title, isHeading := Heading(words)
+		title, isHeading := titleOf(words)
 		if !bullet && (listed || (under == banList && words != "")) {
 			under = plainList
 		}
@@ -61,7 +61,7 @@ func lineEnd(s string, start int) int {
 			return len(s)
 		}
 		next := start + n + 1
-		if !IsWrapped(s[start:start+n], s[next:]) {
+		if !isWrapped(s[start:start+n], s[next:]) {
 			return next
 		}
 		start = next
@@ -152,7 +152,7 @@ func isAfterthought(before, sentence string) bool {
 }
 
 // These objects stand for something that was named earlier.
-var bareObjects = words{"it", "that", "this", "them", "it again", "它", "这样"}
+var bareObjects = words{"it", "that", "this", "them", "它", "这样"}
 
 // refersBack reports whether a short clause needs an earlier one to mean anything.
 func refersBack(key string) bool { return len(key) < maxAfterthought && bareObjects.ends(key) }

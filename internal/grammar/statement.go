@@ -39,12 +39,26 @@ func (s Sentence) statements() []statement {
 			order: skipLeadIns(joinKeys(clauses[main:stop])),
 		}
 		st.asks = isQuestion(clauses[main].Key) || (s.Question && stop == len(clauses) && !politeOpenings.opens(clauses[0].Key))
-		if len(st.key) <= maxStatement {
+		if len(st.key) <= maxStatement && !s.limitsDescription(clauses, main) {
 			all = append(all, st)
 		}
 		first = stop
 	}
 	return all
+}
+
+// limitsDescription reports whether clause i is a proviso of something that is
+// no order, as in "it was merged, without changing the API".
+func (s Sentence) limitsDescription(clauses []Clause, i int) bool {
+	if !provisos.opens(clauses[i].Key) {
+		return false
+	}
+	for i--; i >= 0; i-- {
+		if !s.closesAside(clauses[i]) {
+			return describes(clauses[i].Key)
+		}
+	}
+	return false
 }
 
 // span returns the words from one clause to another, with the bracket that closes
@@ -102,7 +116,7 @@ var (
 	}
 	conditionEndings = words{"时", "时候", "前", "后", "的话"}
 	// These only look like conditions.
-	asides = words{"for example", "in fact", "after that", "for instance", "然后", "目前"}
+	asides = words{"for example", "in fact", "after that", "然后", "目前"}
 	// A clause that opens with one of these limits the one before.
 	qualifiers = words{
 		"not", "unless", "except", "but only", "until", "instead", "or", "even", "ever", "without asking", "only if",

@@ -83,7 +83,7 @@ var otherWordings = map[string][]string{
 		"{其他|其它|其余|原有|已有}的{不要动|不能改|不用改|不变}",
 	},
 	"hands-off": {
-		"{|please |and |but |also |so |then |now |ok |okay |yes |oh |hey |just |again, |actually |btw |however, |important: |note that |remember, |I said }don't touch the tests",
+		"{|please |and |but |also |so |then |now |ok |okay |yes |oh |just |again, |actually |btw |however, |important: |note that |remember, |I said }don't touch the tests",
 		"{do not|dont|don’t|you must not|you mustn't|you shouldn't|you may not|let's not|try not to|you can't|you cannot|you are not allowed to} touch the tests",
 		"{we're not going to|I don't want you to|I don't want to|we don't want to|I didn't ask you to|under no circumstances should you} touch the tests",
 		"{can you|could you|would you|can we|I want you to|I need you to|I'd like you to|I told you to|remember to|try to|we need to|you have to|be sure to} leave the tests alone",

@@ -7,7 +7,7 @@ var (
 		"now", "yes", "just", "again", "actually", "however", "important", "note that", "remember to", "remember",
 		"try to", "lets", "i want you to", "i need you to", "i would like you to", "i told you to", "i said", "you", "we",
 		"we will", "must", "should", "need to", "have to", "make sure to", "make sure you", "make sure that you",
-		"be sure to", "for now", "i told you", "hey", "make sure we",
+		"be sure to", "for now", "i told you", "make sure we",
 	}
 	bans = words{
 		"do not", "never", "avoid", "stop", "must not", "should not", "may not", "lets not", "please not", "not to", "try not to",
