@@ -13,6 +13,9 @@ import (
 // wait minutes for a tool event, since that may run a review.
 const workLimit = 8 * time.Second
 
+// lockWait is how long an event waits for a file that nobody writes to.
+const lockWait = 1500 * time.Millisecond
+
 // storeFor returns the store with a deadline that leaves time to write and to
 // reply before the host gives up on the event.
 func (h Handler) storeFor(e Event) *state.Store {
@@ -24,6 +27,7 @@ func (h Handler) storeFor(e Event) *state.Store {
 		}
 	}
 	store := *h.Store
+	store.Patience = min(store.Patience, lockWait)
 	store.Deadline = time.Now().Add(limit - writeAndReply)
 	return &store
 }

@@ -87,11 +87,11 @@ func isGone(b *box) {
 
 func TestInstallIsAllThatItTakes(t *testing.T) {
 	b, kedge := awkwardBox(t)
-	want(t, b.Run(kedge, "install", "codex", "claude", "--yes", "--trust"), "Codex now trusts kedge's 9 hooks")
+	want(t, b.Run(kedge, "install", "codex", "claude", "--yes", "--trust"), "Codex now trusts kedge's 10 hooks")
 	check(t, os.Remove(kedge))
 	kedge = b.Path("~/.local/bin/kedge")
 	works(b, "mcp__kedge")
-	want(t, b.doctor(kedge, true), "all 9 hooks are trusted", "codex     the hooks last ran", "claude    the hooks last ran")
+	want(t, b.doctor(kedge, true), "all 10 hooks are trusted", "codex     the hooks last ran", "claude    the hooks last ran")
 	b.Run(kedge, "uninstall", "--yes")
 	isGone(b)
 }
@@ -121,7 +121,7 @@ func TestTrustIsOnlyKedgesAndOthersKeepTheirs(t *testing.T) {
 	b.Write("~/.codex/config.toml", windows)
 
 	b.Run(kedge, "install", "codex", "--yes")
-	want(t, b.doctor(kedge, false), "9 of kedge's hooks are untrusted", "--trust")
+	want(t, b.doctor(kedge, false), "10 of kedge's hooks are untrusted", "--trust")
 	b.Run(kedge, "install", "codex", "--yes", "--trust")
 	if config := b.Read("~/.codex/config.toml"); !strings.HasPrefix(config, windows) {
 		t.Errorf("the user's part of config.toml has changed:\n%q", config)
@@ -138,7 +138,7 @@ func TestTrustIsOnlyKedgesAndOthersKeepTheirs(t *testing.T) {
 	chat.Say("ask codex")
 	want(t, b.Codex.Model.Last().News(), reminderTag)
 	chat.Close()
-	want(t, b.doctor(kedge, true), "all 9 hooks are trusted")
+	want(t, b.doctor(kedge, true), "all 10 hooks are trusted")
 
 	// A hook that stands after kedge's must not move.
 	end := `"timeout":10}]}]`

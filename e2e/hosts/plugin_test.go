@@ -39,7 +39,7 @@ func TestPluginWorksInBothHostsWithItsSourceGone(t *testing.T) {
 	b.Run("codex", "plugin", "marketplace", "add", url)
 	b.Run("codex", "plugin", "add", "kedge@kedge")
 	check(t, os.RemoveAll(dir))
-	want(t, b.doctor("kedge", false), "10 of kedge's hooks are untrusted")
+	want(t, b.doctor("kedge", false), "11 of kedge's hooks are untrusted")
 
 	want(t, b.Run("kedge", "install", "codex", "claude", "--yes", "--trust"), "Claude Code has the plugin", "Codex now trusts")
 	wantCount(t, b.Read("~/.codex/hooks.json")+b.Read("~/.claude/settings.json"), "UserPromptSubmit", 0)

@@ -19,10 +19,7 @@ import (
 	"kedge/internal/host"
 )
 
-const (
-	hookInputWait = 1800 * time.Millisecond
-	hookLockWait  = 1500 * time.Millisecond
-)
+const hookInputWait = 1800 * time.Millisecond
 
 func hookCommand() *cli.Command {
 	return &cli.Command{
@@ -31,6 +28,7 @@ func hookCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "host", Usage: "the `HOST` that sends the event: claude, codex or dsh"},
 			&cli.BoolFlag{Name: "explain", Usage: "tell on stderr what was decided and why", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "resident", Usage: "tool events go to the MCP server, so say if that is down", DisableDefaultText: true},
 		},
 	}
 }
@@ -59,7 +57,7 @@ func hookMain(args []string) error {
 	case name != "" && !known:
 		return fmt.Errorf("--host takes claude, codex or dsh, not %q", name)
 	}
-	return runHook(from, c.Bool("explain"))
+	return runHook(from, c.Bool("explain"), c.Bool("resident"))
 }
 
 // harmless runs a hook so that nothing reaches the host as an exit code: 2
@@ -90,7 +88,7 @@ func giveUpAfter(limit time.Duration, cause string) *time.Timer {
 	})
 }
 
-func runHook(from host.Host, explain bool) error {
+func runHook(from host.Host, explain, resident bool) error {
 	if isTerminal(os.Stdin) {
 		warn(`a hook reads one event from a pipe, for example:
   echo '{"hook_event_name":"UserPromptSubmit","session_id":"demo","prompt":"rule: be brief"}' | kedge hook --explain`)
@@ -103,10 +101,12 @@ func runHook(from host.Host, explain bool) error {
 		return err
 	}
 
-	store := openStore()
-	store.Patience = hookLockWait
-	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load}
-	reply, err := handler.Handle(event)
+	handler := hooks.Handler{Store: openStore(), Host: from, Settings: config.Load}
+	handle := handler.Handle
+	if resident {
+		handle = handler.HandleAndWatch
+	}
+	reply, err := handle(event)
 
 	if explain {
 		warn("%s in conversation %s", event.Name, event.Session)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -31,6 +30,7 @@ func installCommand() *cli.Command {
 		Flags: planFlags(
 			&cli.BoolFlag{Name: "trust", Usage: "tell Codex to trust kedge's own hooks, without asking", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "proxy", Usage: "send Codex's requests through kedge's slimming proxy", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "process-hooks", Usage: "start a process for each tool call, in place of asking the MCP server", DisableDefaultText: true},
 		),
 		Action: runInstall,
 	}
@@ -54,24 +54,36 @@ func runInstall(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	m.ProcessHooks = c.Bool("process-hooks")
 	plan, err := m.Install(names, c.Bool("proxy"))
 	if err != nil {
 		return untouched(err)
 	}
 	answers := bufio.NewScanner(os.Stdin)
-	if err := carryOut(c, plan, answers); err != nil || c.Bool("dry-run") {
+	if err := carryOut(c, plan, answers); err != nil {
 		return err
 	}
-	closing := "kedge is installed. New conversations use it, and `kedge doctor` checks it."
-	for _, s := range m.Inspect() {
-		for _, problem := range s.Problems {
-			if plan.Covers(s.Host) {
-				warn("%v", problem)
-				closing = "kedge is installed, but does not work in full until that is corrected."
-			}
-		}
+	if c.Bool("dry-run") {
+		return nil
 	}
-	if plan.Covers(host.Codex) {
+
+	closing := "kedge is installed. New conversations use it, and `kedge doctor` checks it."
+	for _, status := range m.Inspect() {
+		if !plan.Covers(status.Host) {
+			continue
+		}
+		problems := status.Problems
+		rejection := status.Rejection(c.Context)
+		if rejection != nil {
+			problems = append(problems, *rejection)
+		}
+		for _, problem := range problems {
+			warn("%v", problem)
+			closing = "kedge is installed, but does not work in full until that is corrected."
+		}
+		if !status.Host.ReviewsHooks {
+			continue
+		}
 		if err := offerTrust(c, m, answers); err != nil {
 			return err
 		}
@@ -93,73 +105,31 @@ func runUninstall(c *cli.Context) error {
 	if err != nil {
 		return untouched(err)
 	}
-	if err := carryOut(c, plan, bufio.NewScanner(os.Stdin)); err != nil || c.Bool("dry-run") || len(plan.Changes()) == 0 {
+	if err := carryOut(c, plan, bufio.NewScanner(os.Stdin)); err != nil {
 		return err
 	}
-	fmt.Printf("Restart any host that is running. Your anchors and jobs stay in %s.\n", plain(m.Store.Dir))
+	if !c.Bool("dry-run") && len(plan.Changes()) > 0 {
+		fmt.Printf("Restart any host that is running. Your anchors and jobs stay in %s.\n", plain(m.Store.Dir))
+	}
 	return nil
 }
 
-func machineAndHosts(c *cli.Context) (m install.Machine, names []string, err error) {
+func machineAndHosts(c *cli.Context) (install.Machine, []string, error) {
+	var names []string
 	for _, name := range c.Args().Slice() {
 		h, known := host.Named(strings.ToLower(name))
 		if !known {
-			return m, nil, usageError(c, "the hosts are codex, claude and dsh, not %q", name)
+			return install.Machine{}, nil, usageError(c, "the hosts are codex, claude and dsh, not %q", name)
 		}
 		names = append(names, h.Name)
 	}
-	m, err = install.Here()
+	m, err := install.Here()
 	return m, names, err
 }
 
 func untouched(cause error) error { return fmt.Errorf("%w\nNothing was changed", cause) }
 
-// carryOut shows a plan, asks, and applies it.
-func carryOut(c *cli.Context, plan *install.Plan, answers *bufio.Scanner) error {
-	var titles []string
-	for _, h := range plan.Hosts {
-		titles = append(titles, h.Title)
-	}
-	fmt.Printf("Side:  %s\nHosts: %s\n\n", plain(plan.Side), strings.Join(titles, ", "))
-	changes := plan.Changes()
-	for _, change := range changes {
-		gap := "\n  "
-		if len(change.Edits) == 1 {
-			gap = "  "
-		}
-		fmt.Println(bold.paint(plain(change.Path)) + gap + plain(strings.Join(change.Edits, gap)))
-	}
-	if len(changes) == 0 {
-		fmt.Println("Nothing to change.")
-	}
-	fmt.Println()
-	for _, note := range plan.Notes {
-		fmt.Println(yellow.paint(plain(note)))
-	}
-
-	if c.Bool("dry-run") {
-		fmt.Println("This was a dry run.")
-		return nil
-	}
-	if len(changes) > 0 && !c.Bool("yes") && !confirm(answers, "Make these changes?") {
-		return errors.New("nothing was changed; --yes skips the question")
-	}
-	if err := plan.Apply(); err != nil || len(changes) == 0 {
-		return err
-	}
-	fmt.Printf("Done. The files as they were are in %s.\n", plain(plan.Backups()))
-	return nil
-}
-
-func confirm(answers *bufio.Scanner, question string) bool {
-	fmt.Print(question, " [y/N] ")
-	if !answers.Scan() || !isTerminal(os.Stdin) {
-		fmt.Println()
-	}
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answers.Text())))
-}
-
-// offerTrust needs a yes of its own: --yes does not skip Codex's review of hooks.
+// offerTrust has Codex trust kedge's hooks, if the user agrees.
 func offerTrust(c *cli.Context, m install.Machine, answers *bufio.Scanner) error {
 	ctx, stop := interruptible(c)
 	hooks, err := m.CodexHooks(ctx, m.Home)
@@ -172,13 +142,23 @@ func offerTrust(c *cli.Context, m install.Machine, answers *bufio.Scanner) error
 		return fmt.Errorf("kedge is wired, but Codex could not be told to trust it (%w); start Codex and approve kedge's hooks in /hooks", err)
 	case err == nil && untrusted == 0:
 		return nil
-	case err == nil && (c.Bool("trust") || !c.Bool("yes") && confirm(answers, "Codex skips hooks until they are trusted. Trust kedge's own?")):
-		if err := m.Trust(c.Context, hooks); err != nil {
-			return err
-		}
-		fmt.Printf("Codex now trusts kedge's %d hooks.\n", untrusted)
-	default:
-		fmt.Println(yellow.paint("Codex skips kedge's hooks until they are trusted: " + install.HowToTrust + "."))
 	}
+
+	if err != nil || !agreesToTrust(c, answers) {
+		fmt.Println(yellow.paint("Codex skips kedge's hooks until they are trusted: " + install.HowToTrust + "."))
+		return nil
+	}
+	if err := m.Trust(c.Context, hooks); err != nil {
+		return err
+	}
+	fmt.Printf("Codex now trusts kedge's %d hooks.\n", untrusted)
 	return nil
+}
+
+// agreesToTrust needs a yes of its own: --yes does not skip Codex's review of hooks.
+func agreesToTrust(c *cli.Context, answers *bufio.Scanner) bool {
+	if c.Bool("trust") {
+		return true
+	}
+	return !c.Bool("yes") && confirm(answers, "Codex skips hooks until they are trusted. Trust kedge's own?")
 }

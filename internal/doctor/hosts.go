@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -13,116 +12,104 @@ import (
 
 func (e *exam) hosts(ctx context.Context) {
 	const recent = 200
-	sessions, _ := e.Store.Sessions(recent) // the store's check reports failures
-	wired := false
+	sessions, _ := e.Store.Sessions(recent) // The store's check reports failures.
+	anyWired := false
 	for _, s := range e.machine.Inspect() {
-		name := s.Host.Name
-		switch {
-		case s.Plugin != "":
-			e.ok(name, "wired by the plugin %s", s.Plugin)
-		case s.Wired():
-			e.ok(name, "wired in the user's files")
-		default:
-			e.add(Warn, name, "run `kedge install "+name+"`", "%s is here, but kedge is not installed in it", s.Host.Title)
-		}
-		for _, p := range s.Problems {
-			e.add(Fail, name, p.Fix, "%s", p.What)
-		}
+		e.files(s)
 		if s.Plugin == "" && !s.Wired() {
 			continue
 		}
-		wired = true
-		e.commands(ctx, s)
-		if s.Host.Name == host.Codex.Name {
-			e.trust(ctx, len(s.Problems) > 0)
+		anyWired = true
+		rejection := s.Rejection(ctx)
+		if rejection != nil {
+			e.fail(s.Host.Name, rejection.Fix, "%s", rejection.What)
+		}
+		e.programs(ctx, s)
+		if rejection != nil {
+			continue // It explains whatever the other checks would find.
+		}
+		if s.Host.ReviewsHooks {
+			e.trust(ctx, s)
 		}
 		e.lastSeen(s.Host, sessions)
 	}
-	if !wired {
-		e.add(Fail, "hosts", "run `kedge install`", "kedge is not installed in any host on this side")
+	if !anyWired {
+		e.fail("hosts", "run `kedge install`", "kedge is not installed in any host on this side")
 	}
 }
 
-// commands runs what the host would run.
-func (e *exam) commands(ctx context.Context, s install.Status) {
+// files reports what a host's files say.
+func (e *exam) files(s install.Status) {
 	name := s.Host.Name
-	fix := "run `kedge install " + name + "` from the kedge that you want to keep"
+	switch {
+	case s.Plugin != "":
+		e.ok(name, "wired by the plugin %s", s.Plugin)
+	case s.Wired():
+		e.ok(name, "wired in the user's files")
+	default:
+		e.warn(name, "run `kedge install "+name+"`", "%s is here, but kedge is not installed in it", s.Host.Title)
+	}
+	for _, p := range s.Problems {
+		e.fail(name, p.Fix, "%s", p.What)
+	}
+}
+
+// programs runs what the host would run.
+func (e *exam) programs(ctx context.Context, s install.Status) {
+	fix := "run `kedge install " + s.Host.Name + "` from the kedge that you want to keep"
 	if s.Plugin != "" && len(s.Hooks) == 0 {
-		s.Hooks = []install.Command{{Program: "kedge", Word: "kedge"}}
 		fix = "the plugin runs kedge by name: run `kedge install`, and add the folder that it names to PATH"
+		s.Hooks = []install.Command{{Program: "kedge", Word: "kedge"}}
 		if s.Server == nil {
 			s.Server = []string{"kedge", "mcp"}
 		}
 	}
 	for _, hook := range s.Hooks {
-		switch version, err := hook.Version(ctx); {
-		case err != nil:
-			e.add(Fail, name, fix, "the hooks' program %s does not run; was it moved or deleted?\n%v", hook.Program, err)
-		case version != e.Version:
-			e.add(Warn, name, fix, "the hooks run kedge %s at %s, but this is %s", version, hook.Program, e.Version)
-		default:
-			e.ok(name, "the hooks' program runs: %s", hook.Program)
-		}
+		e.hookProgram(ctx, s.Host.Name, hook, fix)
 	}
-	if s.Server == nil {
-		return
+	if s.Server != nil {
+		e.server(ctx, s, fix)
 	}
-	if tools, err := install.ServerTools(ctx, s.Server); err != nil {
-		e.add(Fail, name, fix, "the MCP handshake with %s failed: %v", s.Server[0], err)
+}
+
+func (e *exam) hookProgram(ctx context.Context, name string, hook install.Command, fix string) {
+	version, err := hook.Version(ctx)
+	switch {
+	case err != nil:
+		e.fail(name, fix, "the hooks' program %s does not run; was it moved or deleted?\n%v", hook.Program, err)
+	case version != e.Version:
+		e.warn(name, fix, "the hooks run kedge %s at %s, but this is %s", version, hook.Program, e.Version)
+	default:
+		e.ok(name, "the hooks' program runs: %s", hook.Program)
+	}
+}
+
+// server checks the MCP server, and the route by which tool events reach it.
+func (e *exam) server(ctx context.Context, s install.Status, fix string) {
+	name := s.Host.Name
+	tools, err := install.ServerTools(ctx, s.Server)
+	if err != nil {
+		e.fail(name, fix, "the MCP handshake with %s failed: %v", s.Server[0], err)
 	} else {
 		e.ok(name, "the MCP server answers: %s", strings.Join(tools, ", "))
 	}
+
+	if !s.Resident {
+		e.ok(name, "each tool call starts a process")
+		return
+	}
+	if err := install.TryHookTool(ctx, s.Server, s.Host); err != nil {
+		e.fail(name, fix, "tool calls go to the MCP server, which does not take them, so the guard is off: %v", err)
+		return
+	}
+	e.ok(name, "tool calls go to the MCP server, which takes them")
 }
 
-// trust asks Codex itself, which also sees hooks in the project and in config.toml.
-// With explained, the files have already shown why hooks may be missing or doubled.
-func (e *exam) trust(ctx context.Context, explained bool) {
-	name := host.Codex.Name
-	hooks, err := e.machine.CodexHooks(ctx, e.Dir)
-	switch {
-	case err == nil:
-		e.loaded(hooks, explained)
-	case errors.Is(err, install.ErrNotLoaded):
-		if !explained {
-			e.add(Fail, name, "correct what Codex warns of, and run `kedge install codex`", "%v", err)
-		}
-	case e.machine.NeverTrusted():
-		e.add(Fail, name, install.HowToTrust, "kedge's hooks are untrusted, and Codex skips them without a word")
-	default:
-		e.add(Warn, name, "start Codex and look at /hooks", "cannot tell whether the hooks are still trusted: %v", err)
+func (e *exam) lastSeen(h host.Host, newestFirst []*state.Session) {
+	i := slices.IndexFunc(newestFirst, func(c *state.Session) bool { return h.Is(c.Host) })
+	if i < 0 {
+		e.warn(h.Name, "send a prompt in a new "+h.Title+" conversation, then check again", "the hooks have not been seen to run")
+		return
 	}
-}
-
-func (e *exam) loaded(hooks []install.CodexHook, explained bool) {
-	name := host.Codex.Name
-	var untrusted, off, sources []string
-	for _, h := range hooks {
-		if !h.Trusted {
-			untrusted = append(untrusted, h.Event)
-		}
-		if !h.Enabled {
-			off = append(off, h.Event)
-		} else if !slices.Contains(sources, h.Source) {
-			sources = append(sources, h.Source)
-		}
-	}
-	if len(untrusted) > 0 {
-		e.add(Fail, name, install.HowToTrust, "%d of kedge's hooks are untrusted, and Codex skips them without a word", len(untrusted))
-	} else {
-		e.ok(name, "all %d hooks are trusted", len(hooks))
-	}
-	if len(off) > 0 {
-		e.add(Fail, name, "switch them on in Codex's /hooks", "these hooks are switched off: %s", strings.Join(off, ", "))
-	}
-	if len(sources) > 1 && !explained {
-		e.add(Fail, name, "remove kedge's hooks from all but one", "kedge is wired twice: in %s", strings.Join(sources, " and "))
-	}
-}
-
-func (e *exam) lastSeen(h host.Host, sessions []*state.Session) {
-	if i := slices.IndexFunc(sessions, func(c *state.Session) bool { return c.Host == h.Name }); i >= 0 {
-		e.ok(h.Name, "the hooks last ran %s", e.Ago(sessions[i].Updated))
-	} else {
-		e.add(Warn, h.Name, "send a prompt in a new "+h.Title+" conversation, then check again", "the hooks have not been seen to run")
-	}
+	e.ok(h.Name, "the hooks last ran %s", e.Ago(newestFirst[i].Updated))
 }

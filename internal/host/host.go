@@ -22,6 +22,8 @@ type Host struct {
 	EndTimeout time.Duration
 	// Resident says how the host sends events to a running server. It is zero if the host cannot.
 	Resident Resident
+	// ReviewsHooks is set if the host runs only hooks that the user has trusted.
+	ReviewsHooks bool
 	// Wakes is set if a hook in the background can wake the host when it is idle.
 	Wakes bool
 	// KeptPrompts is how many bytes of the user's latest prompts surely outlast a compaction.
@@ -79,6 +81,7 @@ var (
 		Tools:                codexTools,
 		PowerShellOnWindows:  true,
 		Lacks:                []string{TeammateIdle, TaskCompleted, StopFailure},
+		ReviewsHooks:         true,
 		EndTimeout:           3 * time.Second,
 		Resident:             Resident{Since: "0.177.0", Fields: []string{"turn_id", "model"}},
 		ToolContext:          PreToolUse,
@@ -130,6 +133,9 @@ var (
 		ResultLimit: 36_000,
 	}
 )
+
+// Is reports whether name, as it is stored or given to --host, is the host's.
+func (h Host) Is(name string) bool { return h.Name == name }
 
 // All lists the known hosts.
 func All() []Host { return []Host{Codex, Claude, DSH} }

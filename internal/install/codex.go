@@ -1,20 +1,20 @@
 package install
 
 import (
+	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 
-	"kedge/codex/launch"
 	"kedge/internal/confedit"
 	"kedge/internal/config"
 	"kedge/internal/host"
-	"kedge/internal/provider"
 )
+
+const codexFolderVariable = "CODEX_HOME"
 
 // codexTarget keeps hooks in hooks.json, and the MCP server and the hooks' trust in config.toml.
 type codexTarget struct{ dir string }
@@ -28,18 +28,18 @@ func (codexTarget) host() host.Host { return host.Codex }
 
 func (t codexTarget) folder() string { return t.dir }
 
+func (t codexTarget) ownFiles() []ownFile { return skillsIn(t.dir) }
+
 func (t codexTarget) hooks(p *Plan) hooksFile {
-	return hooksFile{p.open(filepath.Join(t.dir, "hooks.json"), confedit.JSON{}), true}
+	return hooksFile{document: p.open(filepath.Join(t.dir, "hooks.json"), confedit.JSON{}), positional: true}
 }
 
 func (t codexTarget) config(p *Plan) *document {
 	return p.open(filepath.Join(t.dir, "config.toml"), confedit.TOML{}, unicode.UTF8BOM)
 }
 
-func codexServer() confedit.Place { return confedit.Place{"mcp_servers", "kedge"} }
-
-func codexCommand(program string) string {
-	return ShellCommand(program, "hook", "--host", host.Codex.Name)
+func (t codexTarget) server(p *Plan) serverEntry {
+	return serverEntry{document: t.config(p), at: confedit.Place{"mcp_servers", serverName}}
 }
 
 // codexServerDefaults puts the tools in the model's prompt and lets it call them
@@ -49,115 +49,118 @@ func codexServerDefaults() confedit.Table {
 	return confedit.Table{"omit_tools_from": []string{"deferred"}, "default_tools_approval_mode": "approve"}
 }
 
-// forwarded names the variables that Codex must pass to the MCP server, which
-// otherwise gets hardly any: kedge's own, and what a delegated Codex needs.
-func forwarded() []string {
-	return append(config.Variables(), launch.JobVariable,
-		"CODEX_HOME", "CODEX_API_KEY", "OPENAI_API_KEY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR",
-		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
-		"CODEX_CA_CERTIFICATE", "SSL_CERT_FILE", "SSL_CERT_DIR",
-		"WSLENV", "WSL_DISTRO_NAME", "WSL_INTEROP", "APPDATA", "LOCALAPPDATA", "USERPROFILE", "SystemRoot")
-}
-
-// providerVariables names the variables that the user's model providers read.
-func providerVariables(providers confedit.Table) (names []string) {
-	for _, id := range confedit.Keys(providers) {
-		headers := confedit.Find[confedit.Table](providers, id, "env_http_headers")
-		names = append(names, confedit.Find[string](providers, id, "env_key"))
-		for _, header := range confedit.Keys(headers) {
-			names = append(names, confedit.Find[string](headers, header))
-		}
-	}
-	// People paste the key itself into env_key, and it must not be shown or copied.
-	return slices.DeleteFunc(names, func(name string) bool {
-		return name == "" || strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "" && os.Getenv(name) == ""
-	})
-}
-
 func (t codexTarget) wire(p *Plan) {
-	settings, at := t.config(p), codexServer()
-	settings.makeReadable()
-	addServer(settings, at, p.Program)
+	server := t.server(p)
+	server.makeReadable()
+	server.register(p.Program)
 	defaults := codexServerDefaults()
 	for _, key := range confedit.Keys(defaults) {
-		if confedit.Find[any](settings.Tree, at.Below(key)...) == nil {
-			settings.set(at.Below(key), defaults[key])
+		if server.settings()[key] == nil {
+			server.set(server.at.Below(key), defaults[key])
 		}
 	}
-	variables := confedit.Find[confedit.List](settings.Tree, at.Below("env_vars")...)
-	if names := confedit.Strings(variables); len(names) == len(variables) {
-		for _, name := range append(forwarded(), providerVariables(confedit.Find[confedit.Table](settings.Tree, "model_providers"))...) {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-		others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "KEDGE_") })
-		settings.setShowing(at.Below("env_vars"), names, "KEDGE_*, "+strings.Join(others, ", "))
-	}
+	forwardVariables(server)
 
 	hooks := t.hooks(p)
 	if err := ignoredByCodex(hooks); err != nil {
 		hooks.refuse(err)
 	}
 	hooks.makeReadable()
-	t.dropTrust(p, hooks.subscribe(host.Codex.Wiring(), handler{Command: codexCommand(p.Program)}))
-	p.putParts(t.dir, "skills")
+	wiring := p.wiringFor(host.Codex, codexObstacle(server))
+	removed := hooks.subscribe(wiring, spelling{host.Codex, hooks.command(shellCommand(p.Program)), serverName})
+	t.dropTrust(p, removed)
+	p.put(t.ownFiles())
 }
 
+func (codexTarget) wireBesidePlugin(*Plan) {}
+
 func (t codexTarget) unwire(p *Plan) {
-	t.dropTrust(p, t.hooks(p).subscribe(nil, handler{}))
-	removeServer(t.config(p), codexServer())
+	t.dropTrust(p, t.hooks(p).unsubscribe())
+	t.server(p).unregister()
 	p.unwireProxy()
-	p.putParts(t.dir, "skills")
+	p.put(t.ownFiles())
+}
+
+// codexObstacle returns what in the server's entry keeps a hook from calling it, or "".
+func codexObstacle(server serverEntry) string {
+	settings := server.settings()
+	lists := func(key string) bool {
+		return slices.Contains(confedit.Find[confedit.List](settings, key), any(host.HookTool))
+	}
+	switch {
+	case settings["enabled"] == false:
+		return "the server is switched off in " + server.Path
+	case settings["enabled_tools"] != nil && !lists("enabled_tools"):
+		return fmt.Sprintf("the server's enabled_tools in %s lacks %q", server.Path, host.HookTool)
+	case lists("disabled_tools"):
+		return fmt.Sprintf("the server's disabled_tools in %s has %q", server.Path, host.HookTool)
+	}
+	return ""
 }
 
 // ignoredByCodex finds a key that makes Codex drop a whole hooks file, although it is valid JSON.
 func ignoredByCodex(f hooksFile) error {
 	for _, key := range confedit.Keys(f.Tree) {
 		if key != "hooks" && key != "description" {
-			return confedit.LineError{Line: f.LineOfKey(key), What: fmt.Sprintf("Codex ignores the whole file because of the top-level key %q", key)}
+			return confedit.LineError{
+				Line: f.LineOfKey(key),
+				What: fmt.Sprintf("Codex ignores the whole file because of the top-level key %q", key),
+			}
 		}
 	}
 	return nil
 }
 
+// plugin returns the id of kedge's plugin if it is enabled.
+func (t codexTarget) plugin(p *Plan) string {
+	plugins := confedit.Find[confedit.Table](t.config(p).Tree, "plugins")
+	return pluginIn(plugins, func(setting any) bool { return confedit.Find[any](setting, "enabled") != false })
+}
+
 func (t codexTarget) inspect(p *Plan) Status {
-	settings, hooks := t.config(p), t.hooks(p)
-	s := Status{Host: host.Codex, Server: serverAt(settings, codexServer())}
-	s.Plugin = pluginIn(confedit.Find[confedit.Table](settings.Tree, "plugins"), func(v any) bool { return confedit.Find[any](v, "enabled") != false })
+	server := t.server(p)
+	hooks := t.hooks(p)
+	s := Status{Host: host.Codex, Server: server.commandLine(), Plugin: t.plugin(p)}
 	s.RemovePlugin = "codex plugin remove " + s.Plugin
 	hooks.report(&s)
 	s.checkParts()
+	s.checkRoute(p.Machine, codexObstacle(server))
 
-	if err := ignoredByCodex(hooks); err != nil && s.Plugin == "" {
-		s.problem("remove that from the file", "%s: %v", hooks.Path, err)
+	if s.Plugin == "" {
+		if err := ignoredByCodex(hooks); err != nil {
+			s.problem("remove that from the file", "%s: %v", hooks.Path, err)
+		}
+		if !hooks.Readable() {
+			s.problem(s.reinstall(), "Codex ignores %s because it starts with a byte order mark (BOM)", hooks.Path)
+		}
 	}
-	if !hooks.Readable() && !hooks.refused && s.Plugin == "" {
-		s.problem(s.reinstall(), "Codex ignores %s because it starts with a byte order mark (BOM)", hooks.Path)
+	features := confedit.Find[confedit.Table](server.Tree, "features")
+	if features["hooks"] == false || features["codex_hooks"] == false {
+		s.problem("remove that setting", "hooks are switched off under [features] in %s", server.Path)
 	}
-	if features := confedit.Find[confedit.Table](settings.Tree, "features"); features["hooks"] == false || features["codex_hooks"] == false {
-		s.problem("remove that setting", "hooks are switched off under [features] in %s", settings.Path)
+	if server.settings()["enabled"] == false {
+		s.problem("remove `enabled = false` from [mcp_servers.kedge]", "the MCP server is switched off in %s", server.Path)
 	}
-	if server := confedit.Find[confedit.Table](settings.Tree, codexServer()...); server["enabled"] == false {
-		s.problem("remove `enabled = false` from [mcp_servers.kedge]", "the MCP server is switched off in %s", settings.Path)
-	}
-	checkVariables(&s, settings)
+	checkVariables(&s, server)
 	return s
 }
 
-// checkVariables finds a key that the provider in use needs and the MCP server would not get.
-func checkVariables(s *Status, settings *document) {
-	passed, fix := confedit.Strings(confedit.Find[confedit.List](settings.Tree, codexServer().Below("env_vars")...)), s.reinstall()
-	if s.Server == nil {
-		if s.Plugin == "" {
-			return
-		}
-		passed, fix = forwarded(), "run `"+s.RemovePlugin+"` and then `kedge install codex`"
+// rejection runs the quickest command of Codex's that loads its settings.
+func (t codexTarget) rejection(ctx context.Context) *Problem {
+	if !exists(t.dir) {
+		return nil
 	}
-	id := provider.Default(settings.Tree).ID
-	for _, name := range providerVariables(confedit.Table{id: confedit.Find[confedit.Table](settings.Tree, "model_providers", id)}) {
-		if !slices.Contains(passed, name) && confedit.Find[any](settings.Tree, codexServer().Below("env", name)...) == nil {
-			s.problem(fix, "Codex does not pass %s to kedge's MCP server, so a delegated Codex cannot reach the provider %s", name, id)
-		}
+	output, _ := runForOutput(ctx, t.command("login", "status")) // It also fails when nobody is logged in.
+	if reason := CodexSettingsError(output); reason != "" {
+		return &Problem{What: "Codex cannot load its settings: " + reason, Fix: "correct the file; Codex does not start until then"}
 	}
+	return nil
+}
+
+// CodexSettingsError returns Codex's reason if the output of `codex login status`
+// says that it cannot load its settings, and otherwise "". The rest of that output can hold part of a key.
+func CodexSettingsError(output string) string {
+	_, reason, _ := strings.Cut(output, "Error loading configuration: ")
+	reason, _, _ = strings.Cut(reason, "\n")
+	return strings.TrimSpace(reason)
 }

@@ -13,7 +13,7 @@ func TestShellCommand(t *testing.T) {
 		"C:/Users/A B (x)/kedge.exe":   `C:/"Users/A B (x)/kedge.exe" hook`,
 		"C:/Users/O'Neil $1/kedge.exe": `C:/'Users/O'"'"'Neil $1/kedge.exe' hook`,
 	} {
-		if got := ShellCommand(program, "hook"); got != want {
+		if got := shellCommand(program).Word + " hook"; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -35,7 +35,7 @@ func TestOnlyAPlainRunOfKedgeIsKedges(t *testing.T) {
 		"notify\t/bin/kedge":                  false,
 		"X=/bin/kedge":                        false,
 	} {
-		if _, got := parseCommand(line); got != want {
+		if _, _, got := readHandler(map[string]any{"command": line}); got != want {
 			t.Errorf("%q: got %v", line, got)
 		}
 	}
@@ -50,7 +50,8 @@ func FuzzWrittenCommandReadsBack(f *testing.F) {
 			return
 		}
 		program := "/" + folder + "/kedge"
-		if c, ours := parseCommand(codexCommand(program)); !ours || c.Program != program || c.Word != ShellCommand(program) {
+		c, _, ours := readHandler(map[string]any{"command": shellCommand(program).Word + " hook --host codex"})
+		if !ours || c != shellCommand(program) {
 			t.Errorf("%q reads back as %+v, %v", program, c, ours)
 		}
 	})

@@ -19,12 +19,17 @@ func exists(path string) bool {
 // writable asks the system, since the mode does not tell of a read-only mount or another owner.
 func writable(path string) bool {
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	return err == nil && f.Close() == nil
+	if err != nil {
+		return false
+	}
+	f.Close()
+	return true
 }
 
 // resolve follows the links in path, also to a file that does not exist yet.
 func resolve(path string) string {
-	for range 40 {
+	const maxLinks = 40
+	for range maxLinks {
 		dir := filepath.Dir(path)
 		if dir == path {
 			break
@@ -39,7 +44,9 @@ func resolve(path string) string {
 		if err != nil {
 			break
 		}
-		if path = link; !filepath.IsAbs(link) {
+		if filepath.IsAbs(link) {
+			path = link
+		} else {
 			path = filepath.Join(dir, link)
 		}
 	}
@@ -51,7 +58,8 @@ func readFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
@@ -72,7 +80,8 @@ func writeFile(path string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	defer os.Remove(staged)
-	if err = os.Rename(staged, path); errors.Is(err, syscall.EBUSY) {
+	err = os.Rename(staged, path)
+	if errors.Is(err, syscall.EBUSY) {
 		return os.WriteFile(path, data, mode)
 	}
 	return err
@@ -96,7 +105,8 @@ func stage(path string, data []byte, mode fs.FileMode, like fs.FileInfo) (string
 		_ = f.Chmod(like.Mode().Perm())
 	}
 	_, err = f.Write(data)
-	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+	err = errors.Join(err, f.Sync(), f.Close())
+	if err != nil {
 		_ = os.Remove(staged)
 	}
 	return staged, err

@@ -68,6 +68,7 @@ func (d *document) setShowing(at confedit.Place, value any, shown string) {
 	if d.refused || d.Holds(at, value) {
 		return
 	}
+	d.noteFilled(at)
 	if err := d.Set(at, value); err != nil {
 		d.refuse(err)
 		return
@@ -75,12 +76,33 @@ func (d *document) setShowing(at confedit.Place, value any, shown string) {
 	d.Edits = append(d.Edits, fmt.Sprintf("+ %s: %s", at, shown))
 }
 
-// remove takes out what is at a place, and with it the tables and lists that held nothing else.
+// noteFilled notes the tables and lists above a place that the user has left empty.
+func (d *document) noteFilled(at confedit.Place) {
+	for depth := 1; depth < len(at); depth++ {
+		above := confedit.Find[any](d.Tree, at[:depth]...)
+		if above != nil && confedit.Empty(above) {
+			d.filled = append(d.filled, at[:depth].String())
+		}
+	}
+}
+
+// usersOwn returns the places above at that were there, empty, before kedge added to them.
+func (d *document) usersOwn(at confedit.Place) []confedit.Place {
+	var places []confedit.Place
+	for depth := 1; depth < len(at); depth++ {
+		if slices.Contains(d.plan.receipt.Files[d.real].Filled, at[:depth].String()) {
+			places = append(places, at[:depth])
+		}
+	}
+	return places
+}
+
+// remove takes out what is at a place, and with it the tables and lists that kedge made for it.
 func (d *document) remove(at confedit.Place) {
 	if confedit.Find[any](d.Tree, at...) == nil {
 		return
 	}
-	if err := d.Remove(at); err != nil {
+	if err := d.Remove(at, d.usersOwn(at)...); err != nil {
 		d.refuse(err)
 		return
 	}
@@ -103,9 +125,14 @@ func (d *document) finish() {
 	}
 	d.makeReadable()
 	d.after = d.Bytes()
-	if !d.plan.undo {
-		return
+	if d.plan.undo {
+		d.restore()
 	}
+}
+
+// restore gives back the file's first bytes if it means the same again, and
+// removes a file that kedge made and that holds nothing now.
+func (d *document) restore() {
 	if original := d.plan.receipt.original(d.Change); original != nil {
 		parsed, err := confedit.Parse(d.format, original)
 		if err == nil && confedit.Same(parsed.Tree, d.Tree) {

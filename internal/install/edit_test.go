@@ -32,7 +32,7 @@ func TestOthersHooksKeepTheirPosition(t *testing.T) {
 	} {
 		for positional, want := range map[bool]string{true: c.codex, false: c.claude} {
 			f := hooksFile{inMemory(c.before), positional}
-			if f.subscribe(nil, handler{}); f.Text() != want {
+			if f.unsubscribe(); f.Text() != want {
 				t.Errorf("%s\nbecame %s\nwant   %s", c.before, f.Text(), want)
 			}
 		}
@@ -41,8 +41,8 @@ func TestOthersHooksKeepTheirPosition(t *testing.T) {
 
 func TestAnOldEntryIsUpdatedWhereItStands(t *testing.T) {
 	f := hooksFile{inMemory(hooksText(groupText("/old/kedge hook"), groupText("a"), groupText("kedge"))), true}
-	f.subscribe([]host.Wire{{Event: host.Stop, Timeout: host.ReviewTimeout}}, handler{Command: "/new/kedge hook"})
-	if want := hooksText(`{"hooks":[{"type":"command","command":"/new/kedge hook","timeout":900}]}`, groupText("a")); f.Text() != want {
+	f.subscribe([]host.Wire{{Event: host.Stop, Timeout: host.ReviewTimeout}}, spelling{host: host.Codex, command: shellCommand("/new/kedge")})
+	if want := hooksText(`{"hooks":[{"type":"command","command":"/new/kedge hook --host codex","timeout":900}]}`, groupText("a")); f.Text() != want {
 		t.Errorf("got %s", f.Text())
 	}
 }
@@ -57,9 +57,9 @@ func FuzzHooksEdits(f *testing.F) {
 		if d.refused {
 			return
 		}
-		file, before, wiring := hooksFile{d, true}, d.Tree, host.Codex.Wiring()[:5]
+		file, before, wiring := hooksFile{d, true}, d.Tree, host.Codex.ResidentWiring()
 		fresh := len(file.entries()) == 0
-		file.subscribe(wiring, handler{Command: "kedge hook"})
+		file.subscribe(wiring, onPath(host.Codex, serverName))
 		if d.refused {
 			if cause := d.plan.refusals[0].Error(); strings.Contains(cause, "in the way") {
 				t.Fatal(cause)
@@ -67,10 +67,10 @@ func FuzzHooksEdits(f *testing.F) {
 			return
 		}
 		wired := d.Text()
-		if file.subscribe(wiring, handler{Command: "kedge hook"}); d.Text() != wired || len(file.entries()) != len(wiring) {
+		if file.subscribe(wiring, onPath(host.Codex, serverName)); d.Text() != wired || len(file.entries()) != len(wiring) {
 			t.Fatalf("a second run made %q of %q", d.Text(), wired)
 		}
-		if file.subscribe(nil, handler{}); len(file.entries()) > 0 || fresh && !confedit.Same(d.Tree, before) {
+		if file.unsubscribe(); len(file.entries()) > 0 || fresh && !confedit.Same(d.Tree, before) {
 			t.Fatalf("removal left %q", d.Text())
 		}
 	})

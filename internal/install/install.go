@@ -3,14 +3,15 @@
 //
 // Work is first laid out as a [Plan], which touches nothing. The files that it
 // edits are the user's: whatever is not kedge's keeps its bytes, order and place.
-// Each edit is checked by parsing the result, and one file that cannot be read
-// stops the whole plan. A file is backed up and then replaced in one step.
-// If nobody else has changed it since, uninstall gives back its first bytes.
+// One file that cannot be read stops the whole plan. A file is backed up and then
+// replaced in one step. If nobody else has changed it since, uninstall gives back
+// its first bytes.
 //
-// A host is one file here, with a [target] in it.
+// Each host has a [target], in a file of its name.
 package install
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -30,18 +31,23 @@ type target interface {
 	host() host.Host
 	// folder holds the host's user files.
 	folder() string
+	// ownFiles lists the files in that folder that are kedge's alone.
+	ownFiles() []ownFile
+
 	wire(*Plan)
+	// wireBesidePlugin does what the host's plugin cannot do for itself.
+	wireBesidePlugin(*Plan)
 	unwire(*Plan)
+
 	// inspect reads the host's files and edits nothing.
 	inspect(*Plan) Status
+	// rejection asks the host whether it can load its settings. It returns nil
+	// if it can, or if there is no host to ask.
+	rejection(context.Context) *Problem
 }
 
 func (m Machine) targets() []target {
-	return []target{
-		newCodex(),
-		newClaude(m.Home),
-		newDSH(m.Home),
-	}
+	return []target{newCodex(), newClaude(m.Home), newDSH(m.Home)}
 }
 
 // A Machine is the user's account on this system. Windows and each WSL
@@ -51,6 +57,12 @@ type Machine struct {
 	Home    string
 	Program string // the stable path of the binary, which hosts are told
 	Store   *state.Store
+
+	// ProcessHooks makes Install start a process for tool events too, in place of using the server.
+	ProcessHooks bool
+
+	// versions holds the hosts' versions by name, so that each is asked once.
+	versions map[string]string
 }
 
 // Here returns the machine that this process runs on.
@@ -59,10 +71,18 @@ func Here() (Machine, error) {
 	if err != nil || !filepath.IsAbs(home) || config.StateDir() == "" {
 		return Machine{}, errors.New("there is no home folder; set HOME (on Windows, USERPROFILE and LOCALAPPDATA)")
 	}
-	m := Machine{"Linux", home, filepath.Join(home, ".local", "bin", "kedge"), state.Open(config.StateDir())}
-	switch distro := os.Getenv("WSL_DISTRO_NAME"); {
+	m := Machine{
+		Side:     "Linux",
+		Home:     home,
+		Program:  filepath.Join(home, ".local", "bin", "kedge"),
+		Store:    state.Open(config.StateDir()),
+		versions: map[string]string{},
+	}
+	distro := os.Getenv("WSL_DISTRO_NAME")
+	switch {
 	case runtime.GOOS == "windows":
-		m.Side, m.Program = "Windows, not WSL", m.Program+".exe"
+		m.Side = "Windows, not WSL"
+		m.Program += ".exe"
 	case runtime.GOOS == "darwin":
 		m.Side = "macOS"
 	case distro != "":
@@ -73,17 +93,21 @@ func Here() (Machine, error) {
 
 // folderFrom returns the folder that a host's variable names, or else usual.
 func folderFrom(variable, usual string) string {
-	if dir, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
-		return dir
+	named := os.Getenv(variable)
+	dir, err := filepath.Abs(named)
+	if named == "" || err != nil {
+		return usual
 	}
-	return usual
+	return dir
 }
 
-// present reports whether the host is on PATH or has been used here.
+// present reports whether the host has been used here or is on PATH.
 func present(t target) bool {
-	_, unused := os.Stat(t.folder())
-	_, absent := exec.LookPath(t.host().Name)
-	return unused == nil || absent == nil
+	if _, err := os.Stat(t.folder()); err == nil {
+		return true
+	}
+	_, err := exec.LookPath(t.host().Name)
+	return err == nil
 }
 
 // choose returns the named targets, or without names those that are present.
@@ -92,7 +116,7 @@ func (m Machine) choose(names []string) []target {
 		if len(names) == 0 {
 			return !present(t)
 		}
-		return !slices.Contains(names, t.host().Name)
+		return !slices.ContainsFunc(names, t.host().Is)
 	})
 }
 
@@ -108,7 +132,8 @@ func (m Machine) Install(names []string, proxy bool) (*Plan, error) {
 		for _, t := range targets {
 			p.Hosts = append(p.Hosts, t.host())
 			if plugin := t.inspect(p).Plugin; plugin != "" {
-				p.note("%s has the plugin %s, so its files are left as they are.", t.host().Title, plugin)
+				p.note("%s has the plugin %s, which brings the hooks and the server.", t.host().Title, plugin)
+				t.wireBesidePlugin(p)
 			} else {
 				t.wire(p)
 			}
@@ -121,19 +146,30 @@ func (m Machine) Install(names []string, proxy bool) (*Plan, error) {
 func (m Machine) Uninstall(names []string) (*Plan, error) {
 	return m.plan(func(p *Plan) {
 		p.undo = true
-		for _, t := range m.choose(names) {
+		chosen := m.choose(names)
+		for _, t := range chosen {
 			p.Hosts = append(p.Hosts, t.host())
-			t.unwire(p)
 		}
-		needed := false
-		for _, s := range m.Inspect() {
-			chosen := p.Covers(s.Host)
-			needed = needed || s.Plugin != "" || s.Wired() && !chosen
-			if s.Plugin != "" && chosen {
-				p.note("%s still has the plugin. Remove it with `%s`.", s.Host.Title, s.RemovePlugin)
+
+		programNeeded := false
+		for _, t := range m.choose(nil) {
+			status := m.inspect(t)
+			if status.Plugin != "" {
+				programNeeded = true
+			}
+			if !p.Covers(t.host()) && status.Wired() {
+				programNeeded = true
+				p.spare(t.ownFiles())
+			}
+			if p.Covers(t.host()) && status.Plugin != "" {
+				p.note("%s still has the plugin. Remove it with `%s`.", t.host().Title, status.RemovePlugin)
 			}
 		}
-		if !needed {
+
+		for _, t := range chosen {
+			t.unwire(p)
+		}
+		if !programNeeded {
 			p.removeProgram()
 		}
 	})

@@ -3,17 +3,15 @@ package install
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"kedge/internal/confedit"
+	"kedge/internal/host"
 	"kedge/internal/proc"
 )
 
@@ -30,96 +28,89 @@ func stopAfter(ctx context.Context, tree *proc.Tree, limit time.Duration) {
 	tree.Stop()
 }
 
+// runForOutput returns what a program prints, whatever its exit code.
+func runForOutput(ctx context.Context, cmd *exec.Cmd) (string, error) {
+	if cmd.Err != nil {
+		return "", cmd.Err
+	}
+	var out bytes.Buffer
+	cmd.Stdout = &out
+	cmd.Stderr = &out
+	tree, err := proc.Start(cmd, "")
+	if err != nil {
+		return "", err
+	}
+	stopAfter(ctx, tree, patience)
+	return out.String(), nil
+}
+
+// runInScratch runs a host in a folder of its own that holds only files. Hosts
+// write to their folder whenever they run, and the user's is to stay as it is.
+func runInScratch(ctx context.Context, files []ownFile, program string, args ...string) (string, error) {
+	dir, err := os.MkdirTemp("", "kedge-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	for _, f := range files {
+		if err := os.WriteFile(filepath.Join(dir, f.path), f.content, 0o600); err != nil {
+			return "", err
+		}
+	}
+	cmd := exec.Command(program, args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(),
+		codexFolderVariable+"="+dir,
+		claudeFolderVariable+"="+dir,
+		"npm_config_cache="+dir,                      // `claude doctor` runs npm, which keeps logs.
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", // It would also call its servers.
+	)
+	return runForOutput(ctx, cmd)
+}
+
 // Version runs the hook's program as its host would, in each shell that the host
 // may use, and returns the version that it reports.
-func (c Command) Version(ctx context.Context) (version string, err error) {
+func (c Command) Version(ctx context.Context) (string, error) {
 	runs := []*exec.Cmd{exec.Command(c.Program, "--version")}
 	if c.Word != "" {
 		runs = shells(c.Word + " --version")
 	}
+	var version string
 	for _, cmd := range runs {
-		var out bytes.Buffer
-		cmd.Stdout, cmd.Stderr = &out, &out
-		tree, err := proc.Start(cmd, "")
+		output, err := runForOutput(ctx, cmd)
 		if err != nil {
 			return "", err
 		}
-		stopAfter(ctx, tree, patience)
 		// A shell can succeed without having run anything, so only the answer counts.
-		var ok bool
-		if version, ok = strings.CutPrefix(strings.TrimSpace(out.String()), "kedge version "); !ok {
-			return "", fmt.Errorf("%s printed %.200q", cmd.Args[0], out.String())
+		reported, isKedge := strings.CutPrefix(strings.TrimSpace(output), "kedge version ")
+		if !isKedge {
+			return "", fmt.Errorf("%s printed %.200q", cmd.Args[0], output)
 		}
+		version = reported
 	}
 	return version, nil
 }
 
+const mcpReady = "notifications/initialized"
+
 // ServerTools starts an MCP server, shakes hands and returns the names of its tools.
-func ServerTools(ctx context.Context, command []string) (names []string, err error) {
-	result, err := ask(ctx, exec.Command(command[0], command[1:]...), "notifications/initialized", "tools/list", confedit.Table{})
+func ServerTools(ctx context.Context, command []string) ([]string, error) {
+	result, err := ask(ctx, exec.Command(command[0], command[1:]...), mcpReady, "tools/list", confedit.Table{})
+	var names []string
 	for _, name := range result.Get("tools.#.name").Array() {
 		names = append(names, name.Str)
 	}
 	return names, err
 }
 
-// ask makes one call of a program that speaks JSON-RPC in lines. MCP servers and
-// Codex's app-server start alike, but for the name of the notice that follows initialize.
-func ask(ctx context.Context, cmd *exec.Cmd, notice, method string, params confedit.Table) (gjson.Result, error) {
-	stdin, requests, err := os.Pipe()
-	if err != nil {
-		return gjson.Result{}, err
+// TryHookTool starts an MCP server and sends it a hook event as a host would.
+// The event is one that kedge has no use for, so nothing is stored.
+func TryHookTool(ctx context.Context, command []string, from host.Host) error {
+	event := confedit.Table{"host": from.Name, "hook_event_name": "Doctor", "session_id": "doctor"}
+	call := confedit.Table{"name": host.HookTool, "arguments": event}
+	result, err := ask(ctx, exec.Command(command[0], command[1:]...), mcpReady, "tools/call", call)
+	if err == nil && result.Get("isError").Bool() {
+		return fmt.Errorf("the server says: %s", result.Get("content.0.text").Str)
 	}
-	replies, stdout, err := os.Pipe()
-	if err != nil {
-		return gjson.Result{}, errors.Join(err, stdin.Close(), requests.Close())
-	}
-	defer replies.Close()
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &stderr
-	tree, err := proc.Start(cmd, "")
-	_, _ = stdin.Close(), stdout.Close()
-	if err != nil {
-		return gjson.Result{}, errors.Join(err, requests.Close())
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	context.AfterFunc(ctx, tree.Stop)
-
-	c := client{json.NewEncoder(requests), json.NewDecoder(replies)}
-	result, err := c.call("initialize", confedit.Table{
-		"protocolVersion": "2025-06-18", "capabilities": confedit.Table{}, "clientInfo": confedit.Table{"name": "kedge", "version": "1"},
-	})
-	if err == nil {
-		_ = c.out.Encode(confedit.Table{"jsonrpc": "2.0", "method": notice}) // a failure shows in the call
-		result, err = c.call(method, params)
-	}
-	_ = requests.Close()
-	stopAfter(ctx, tree, time.Second)
-	if said := strings.TrimSpace(stderr.String()); err != nil && said != "" {
-		err = fmt.Errorf("%w (%.300s)", err, said[strings.LastIndex(said, "\n")+1:])
-	}
-	return result, err
-}
-
-type client struct {
-	out *json.Encoder
-	in  *json.Decoder
-}
-
-func (c client) call(method string, params confedit.Table) (gjson.Result, error) {
-	err := c.out.Encode(confedit.Table{"jsonrpc": "2.0", "id": method, "method": method, "params": params})
-	for err == nil {
-		var line json.RawMessage
-		err = c.in.Decode(&line)
-		reply := gjson.ParseBytes(line)
-		if reply.Get("id").Str != method {
-			continue
-		}
-		if failure := reply.Get("error.message"); failure.Exists() {
-			return gjson.Result{}, fmt.Errorf("%s: %s", method, failure.Str)
-		}
-		return reply.Get("result"), nil
-	}
-	return gjson.Result{}, fmt.Errorf("no answer to %s: %w", method, err)
+	return err
 }

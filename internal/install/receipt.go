@@ -20,11 +20,17 @@ type receipt struct {
 	dir string
 }
 
+// A record is what the receipt knows of one file.
 type record struct {
+	// Created is set if there was no file before kedge wrote one.
 	Created bool `json:"created,omitempty"`
 	// Original names the backup from before kedge's writes, and Written holds their hashes.
 	Original string   `json:"original,omitempty"`
 	Written  []string `json:"written"`
+	// Added holds the permission rules that kedge added, which look like the user's own.
+	Added []string `json:"added,omitempty"`
+	// Filled holds the places of the user's empty lists and tables that kedge added to.
+	Filled []string `json:"filled,omitempty"`
 }
 
 // wrote reports whether content is just as kedge left it.
@@ -37,7 +43,8 @@ const receiptName = "receipt.json"
 func readReceipt(dir string) receipt {
 	var r receipt
 	data, _ := os.ReadFile(filepath.Join(dir, receiptName))
-	if json.Unmarshal(data, &r) != nil || r.Files == nil {
+	err := json.Unmarshal(data, &r)
+	if err != nil || r.Files == nil {
 		r = receipt{Files: map[string]record{}}
 	}
 	r.dir = dir
@@ -65,8 +72,13 @@ func (r *receipt) backUp(c *Change) (string, error) {
 func (r *receipt) record(c *Change, backup string) error {
 	rec := r.Files[c.real]
 	if !rec.wrote(c.before) {
-		rec = record{Created: rec.Created || c.before == nil, Original: backup}
+		// Someone else has written the file since, so the earlier backup is not to come back.
+		rec.Created = rec.Created || c.before == nil
+		rec.Original = backup
+		rec.Written = nil
 	}
+	rec.Added = append(rec.Added, c.added...)
+	rec.Filled = append(rec.Filled, c.filled...)
 	rec.Written = append(rec.Written, state.Hash(string(c.after)))
 	r.Files[c.real] = rec
 	for dir := filepath.Dir(c.real); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -100,7 +112,7 @@ func (r *receipt) forget(files []*Change) {
 	slices.Sort(r.Folders)
 	for _, dir := range slices.Backward(r.Folders) {
 		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-			_ = os.Remove(dir)
+			_ = os.Remove(dir) // It fails for a folder that is not empty.
 		}
 	}
 	r.Folders = slices.DeleteFunc(slices.Compact(r.Folders), func(dir string) bool { return !exists(dir) })

@@ -15,7 +15,8 @@ func hardLinked(path string, _ fs.FileInfo) bool {
 	}
 	defer f.Close()
 	var info syscall.ByHandleFileInformation
-	return syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &info) == nil && info.NumberOfLinks > 1
+	err = syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &info)
+	return err == nil && info.NumberOfLinks > 1
 }
 
 // copyOwner has nothing to do: a new file takes its folder's access rights.
