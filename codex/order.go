@@ -1,18 +1,23 @@
 package codex
 
 import (
+	"slices"
+
+	"kedge/codex/sandbox"
 	"kedge/internal/caller"
 	"kedge/internal/config"
+	"kedge/internal/guard"
 	"kedge/state"
 )
 
 // Codex's sandbox modes, but for the one that only the user's settings can choose.
-const readOnly, workspaceWrite = "read-only", "workspace-write"
+const readOnly, workspaceWrite = sandbox.ReadOnly, sandbox.WorkspaceWrite
 
 // An order is all that a worker is told.
 type order struct {
 	Job      state.Job
 	Rights   caller.Rights
+	Bans     guard.Policy // what the conversation's rules forbid
 	Prompt   string
 	Images   []string
 	Codex    config.Codex
@@ -32,22 +37,13 @@ func (o order) allowed() error {
 	return nil
 }
 
-// args always names the sandbox: Codex's own default depends on whether it
-// trusts the folder, and a resumed thread does not keep its mode.
-func (o order) args() []string {
-	args := []string{
-		"exec", "--json", "-s", o.Job.Sandbox, "--thread-source", ThreadSource,
+// args are Codex's arguments, given the flags that hold it to the job's limits.
+func (o order) args(limits []string) []string {
+	args := slices.Concat([]string{"exec", "--json"}, limits, []string{
+		"--thread-source", ThreadSource,
 		"-c", "approval_policy=never",
 		"-c", "features.unbounded_connection_retries=false", // or it waits for a dead server for ever
-	}
-	// Only a job that the user starts, to write, gets more than its sandbox from Codex's settings.
-	confined := o.Job.Sandbox == workspaceWrite && o.Rights.Caller.Model
-	if confined || !o.writes() {
-		args = append(args, "--ignore-rules") // a command that a rule allows runs outside the sandbox
-	}
-	if confined {
-		args = append(args, "-c", "sandbox_workspace_write.writable_roots=[]", "-c", "sandbox_workspace_write.network_access=false")
-	}
+	})
 	if o.Codex.SkipGitRepoCheck {
 		args = append(args, "--skip-git-repo-check")
 	}

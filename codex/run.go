@@ -23,7 +23,8 @@ func (w *worker) runCodex(ctx context.Context) error {
 
 	stdout := &lineWriter{each: w.readLine}
 	stderr := &tailWriter{}
-	run := launch.Run{JobID: w.order.Job.ID, Dir: w.order.Job.WorkDir(), Task: w.Prompt, Args: w.args()}
+	run := launch.Run{JobID: w.order.Job.ID, Dir: w.order.Job.WorkDir(), Task: w.Prompt, Fit: w.fit}
+	defer func() { w.plan.Tidy() }()
 	process, err := launch.Start(ctx, w.Codex, w.Store.Dir, run, stdout, stderr)
 	if err != nil {
 		return whyStopped(ctx, err)

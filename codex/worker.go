@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"kedge/codex/sandbox"
 	"kedge/internal/proc"
-	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
 
@@ -34,6 +34,8 @@ type worker struct {
 	held []func()
 	// cannotWrite says why the Codex that ran could only read, if that is known.
 	cannotWrite error
+	// plan is how Codex was started.
+	plan sandbox.Plan
 
 	saving sync.Mutex // keeps saves in order
 
@@ -124,9 +126,6 @@ func (w *worker) run(ctx context.Context) error {
 		return err
 	}
 	if err := w.copyImagesWithCommas(); err != nil {
-		return err
-	}
-	if err := daemon.EnsureForJob(w.Store, ""); err != nil {
 		return err
 	}
 	w.takeSnapshot(ctx)

@@ -44,6 +44,11 @@ type Job struct {
 
 	// Rules are the rules that were attached to the task.
 	Rules []string `json:"rules,omitempty"`
+	// Allowed is what the job was allowed to do. It is nil until Codex is started.
+	Allowed *Allowed `json:"allowed,omitempty"`
+	// Breaches names each changed file that breaks a rule, with the rule.
+	Breaches []string `json:"breaches,omitempty"`
+
 	// EndsWithHost is set if Windows will end the job when the host that started it exits.
 	EndsWithHost bool `json:"ends_with_host,omitempty"`
 

@@ -29,6 +29,24 @@ type Run struct {
 	Dir   string   // as folder.Resolve returns it; "" if the folder does not matter
 	Task  string   // all of Codex's stdin
 	Args  []string // after the program's name
+	Env   []string // added to Codex's environment
+	// OwnTemp gives the run a new temporary folder, which is removed when it ends.
+	OwnTemp bool
+
+	// Fit, if it is set, completes the run once it is known which Codex will be started.
+	Fit func(*Run, Site) error
+}
+
+// fitTo calls Fit, if there is one, with what survey finds.
+func (l *Run) fitTo(survey func() (Site, error)) error {
+	if l.Fit == nil {
+		return nil
+	}
+	site, err := survey()
+	if err != nil {
+		return err
+	}
+	return l.Fit(l, site)
 }
 
 // A Process is a running Codex with everything that it has started.

@@ -26,21 +26,36 @@ func startLocal(bin string, l Run, stdout, stderr io.Writer) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := l.fitTo(func() (Site, error) { return surveyLocal(path, l.Dir) }); err != nil {
+		return nil, err
+	}
 	cmd, err := localCommand(path, l.Args)
 	if err != nil {
 		return nil, err
 	}
-	cmd.Dir, cmd.Env = l.Dir, ownEnviron()
+	cmd.Dir = l.Dir
+	cmd.Env = append(ownEnviron(), l.Env...)
 	if l.Dir != "" {
 		cmd.Env = append(cmd.Env, "PWD="+l.Dir)
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(l.Task), stdout, stderr
+	var temp string
+	if l.OwnTemp {
+		if temp, err = os.MkdirTemp("", "kedge-job-"); err != nil {
+			return nil, err
+		}
+		cmd.Env = append(cmd.Env, "TMPDIR="+temp, "TEMP="+temp, "TMP="+temp)
+	}
+	cmd.Stdin = strings.NewReader(l.Task)
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	tree, err := proc.Start(cmd, jobMark(l.JobID))
 	if err != nil {
+		_ = os.RemoveAll(temp)
 		return nil, fmt.Errorf("cannot start Codex: %w", err)
 	}
 	wait := func() (int, error) {
 		code, err := tree.Wait()
+		_ = os.RemoveAll(temp)
 		if err != nil {
 			err = fmt.Errorf("Codex did not finish: %w", err) //nolint:staticcheck // a name
 		}

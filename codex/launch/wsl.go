@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -69,12 +70,18 @@ func startIn(ctx context.Context, f finder, l Run, stdout, stderr io.Writer) (*P
 	if err != nil {
 		return nil, err
 	}
+	if err := l.fitTo(func() (Site, error) { return surveyWSL(ctx, f.distro, codex, l.Dir) }); err != nil {
+		return nil, err
+	}
+	if l.OwnTemp {
+		l.Env = append(l.Env, "KEDGE_OWN_TEMP=yes")
+	}
 	_, dir := folder.InWSL(l.Dir)
 	if dir == "" {
 		dir = "." // wsl.exe refuses an empty argument
 	}
-	args := append([]string{l.JobID, strconv.Itoa(len(l.Task)), dir, "env"}, codex.Env...)
-	cmd := wslScript(f.distro, gitScript+runScript, codex.private, append(append(args, codex.Path), l.Args...)...)
+	args := slices.Concat([]string{l.JobID, strconv.Itoa(len(l.Task)), dir, "env"}, codex.Env, l.Env, []string{codex.Path}, l.Args)
+	cmd := wslScript(f.distro, gitScript+runScript, codex.private, args...)
 
 	stdin, lifeline, err := os.Pipe()
 	if err != nil {
@@ -131,11 +138,15 @@ func startFailure(code int, err error, distro, dir, said string) error {
 	case exitMoved:
 		return fmt.Errorf("%w in WSL (%s); check that `codex --version` works there", errMoved, distro)
 	case exitNoFolder:
-		return fmt.Errorf("no such folder in WSL (%s): %s; give a folder that exists, on a drive that WSL mounts or in the distro itself", distro, dir)
+		return noFolderInWSL(distro, dir)
 	case exitNoTask:
 		return fmt.Errorf("the task could not be saved in WSL (%s): %s; check that /tmp has room", distro, strings.TrimSpace(said))
 	}
 	return wslFailure(code, err, said)
+}
+
+func noFolderInWSL(distro, dir string) error {
+	return fmt.Errorf("no such folder in WSL (%s): %s; give a folder that exists, on a drive that WSL mounts or in the distro itself", distro, dir)
 }
 
 // outcome is Codex's exit code, given how wsl.exe ended.

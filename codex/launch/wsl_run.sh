@@ -4,12 +4,13 @@
 # comes by itself if anything on the Windows side is killed.
 # "JOB started" on both streams comes before all of Codex's output, and "JOB exit CODE"
 # on stderr after it, since wsl.exe takes some exit codes for errors of its own.
-job=$1 size=$2 folder=$3 node='' on_drive=''
+job=$1 size=$2 folder=$3 node='' on_drive='' own_temp=''
 shift 4
 while [ "${1#/}" = "$1" ]; do
 	case $1 in
 	PATH=*) path=${1#*=} ;; # for Codex alone: it may lack this script's tools
 	KEDGE_NODE=*) node=${1#*=} ;;
+	KEDGE_OWN_TEMP=*) own_temp=yes ;;
 	*) export "${1?}" ;;
 	esac
 	shift
@@ -28,6 +29,10 @@ exec 3<&0 4<"$file" 5>"$file" 6>&1
 rm -f "$file"
 head -c "$size" >&5 && [ "$(wc -c </proc/self/fd/4)" -eq "$size" ] || exit 97
 exec 5>&- </dev/null
+if [ -n "$own_temp" ]; then
+	own_temp=$(mktemp -d -t kedge-job-XXXXXXXX) || exit 97
+	export TMPDIR="$own_temp"
+fi
 fit_git 2>/dev/null
 
 # members prints ID:START for each process that is in Codex's session, has the
@@ -80,5 +85,6 @@ printf '\n%s started\n' "$job"
 	'' | stop) finish 50 2>/dev/null; read -r code ;;
 	*) finish 5 2>/dev/null ;;
 	esac
+	[ -z "$own_temp" ] || rm -rf "$own_temp" 2>/dev/null
 	printf '\n%s exit %s\n' "$job" "$code" >&2
 }

@@ -73,16 +73,20 @@ func (p Pattern) matches(path string) bool {
 const farDepth = 3
 
 // Find returns, for each pattern, the existing paths that it matches. It looks
-// everywhere in the project, and farDepth deep in other folders.
-func Find(patterns []Pattern, project string) [][]string {
+// everywhere in the projects, and farDepth deep in other folders.
+func Find(patterns []Pattern, projects ...string) [][]string {
 	found := make([][]string, len(patterns))
 	depths := map[string]int{} // how deep to look in each folder
 	for _, p := range patterns {
 		depth := strings.Count(p.Glob, "/") + 1
 		if strings.Contains(p.Glob, "**") {
 			depth = max(depth, farDepth)
-			if Covers(project, p.Base) || Covers(p.Base, project) {
-				depths[project] = unlimited
+			for _, project := range projects {
+				if Covers(project, p.Base) {
+					depth = unlimited
+				} else if Covers(p.Base, project) {
+					depths[project] = unlimited
+				}
 			}
 		}
 		depths[p.Base] = max(depths[p.Base], depth)

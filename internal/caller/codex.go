@@ -78,7 +78,9 @@ func (r *Rights) addProfileEntry(entry gjson.Result) error {
 			return fmt.Errorf("this Codex's permission profile limits %s, which kedge cannot carry over to a job", path.Raw)
 		}
 	}
-	if where != "" {
+	// Codex lists folders such as .git whether or not they exist, and closes them to a job too.
+	skipped := entry.Get("missing_path_behavior").Str == "skip" && !access.Exists(where)
+	if where != "" && !skipped {
 		r.Files = append(r.Files, access.Entry{Path: access.Real(access.Path(where)), Level: level})
 	}
 	return nil

@@ -114,6 +114,9 @@ func (r Rights) Limited() bool {
 
 // MayUseServer reports whether the caller may use every tool of an MCP server unasked.
 func (r Rights) MayUseServer(name string) bool {
+	if name == AllServers && len(r.Barred) > 0 {
+		return false
+	}
 	named := func(list []string) bool { return slices.Contains(list, name) || slices.Contains(list, AllServers) }
 	return named(r.Servers) && !named(r.Barred)
 }

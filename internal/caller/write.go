@@ -1,6 +1,7 @@
 package caller
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -81,6 +82,18 @@ func (r Rights) boundary(path string) string {
 	return r.Folder
 }
 
+// ProjectOf returns the folder that limits count from for work in dir: the
+// caller's own, another worktree of its project, or else dir's own checkout.
+func (r Rights) ProjectOf(dir string) string {
+	if boundary := r.boundary(dir); boundary != "" && access.Covers(access.Path(boundary), access.Path(dir)) {
+		return boundary
+	}
+	if filepath.IsAbs(dir) {
+		return cmp.Or(config.Checkout(dir), dir)
+	}
+	return dir
+}
+
 // In returns the rights for work in dir. If that is in another worktree of the
 // project, what is closed in the caller's own checkout is closed there too.
 func (r Rights) In(dir string) Rights {
@@ -143,6 +156,13 @@ func pointedAt(file string) string {
 // outside any sandbox, or says what a model may do.
 func SettingsNames() []string {
 	return []string{".git", ".codex", ".agents", ".claude", ".dsh", ".mcp.json", ".kedge.toml"}
+}
+
+// UserSettings lists where the hosts keep the user's own settings on this system.
+func UserSettings() []string {
+	home, _ := os.UserHomeDir()
+	dsh := cmp.Or(os.Getenv("DSH_HOME"), filepath.Join(home, ".dsh"))
+	return []string{claudeHome(), filepath.Join(home, ".claude.json"), config.CodexHome(), dsh}
 }
 
 // holdsSettings reports whether path is, or lies in, one of SettingsNames below top.

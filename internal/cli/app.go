@@ -55,6 +55,7 @@ func commands() []*cli.Command {
 		mcpCommand(),
 		workerCommand(),
 		wakeCommand(),
+		jobHookCommand(),
 		keepProxyCommand(),
 	}
 }

@@ -1,0 +1,37 @@
+package codex
+
+import (
+	"cmp"
+
+	"kedge/codex/launch"
+	"kedge/codex/sandbox"
+	"kedge/internal/proxy/daemon"
+)
+
+// fit completes a run for the Codex that was found, so that it stays within the job's limits.
+func (w *worker) fit(run *launch.Run, site launch.Site) error {
+	plan, err := sandbox.NewPlan(sandbox.Request{Job: w.order.Job, Rights: w.Rights, Bans: w.Bans, Store: w.Store}, site)
+	if err != nil {
+		return err
+	}
+	if site.Distro == "" { // kedge's proxy serves only the Codex of this system.
+		if err := daemon.EnsureForJob(w.Store, plan.Provider); err != nil {
+			return err
+		}
+	}
+	w.order.Job.Model = cmp.Or(w.order.Job.Model, plan.Model)
+	w.update(func(s *stream) {
+		s.job.Model = w.order.Job.Model
+		s.job.Sandbox = plan.Sandbox
+		s.job.Allowed = &plan.Allowed
+	})
+
+	w.plan.Tidy() // The first Codex that was found may have been gone.
+	w.plan = plan
+	plan.Prepare()
+	run.Args = w.args(plan.Flags)
+	run.Env = plan.Env
+	run.Task = plan.Preface + run.Task
+	run.OwnTemp = plan.OwnTemp
+	return nil
+}
