@@ -52,7 +52,7 @@ func TestWhereAModelMayWrite(t *testing.T) {
 		{"/", project, "not a project"},
 		{"/mnt/c/Users/me", "", "not a project"},
 	} {
-		req := Request{Caller: caller.Caller{Model: true, Project: c.project}, Task: "edit", Dir: c.dir, Write: true}
+		req := Request{Caller: caller.Caller{Model: true, Typed: true, Project: c.project}, Task: "edit", Dir: c.dir, Write: true}
 		if _, err := r.admit(req); (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%q in %q: got %v, want %q", c.dir, c.project, err, c.refusal)
 		}

@@ -39,7 +39,7 @@ func (p *planner) applyProfile(prof profile) error {
 		return refuse("%s may not be read, which Codex's unelevated sandbox on Windows cannot enforce; set windows.sandbox to elevated", p.Allowed.Hidden[0])
 	}
 	if slices.Equal(prof.files, access.Files{{Path: access.Root, Level: access.Read}}) && len(prof.globs) == 0 {
-		p.Flags = append(p.Flags, "-s", ReadOnly)
+		p.Flags = slices.Insert(p.Flags, 0, "-s", ReadOnly)
 		return nil
 	}
 	if requirements := p.requirements(); requirements["allowed_permission_profiles"] != nil {

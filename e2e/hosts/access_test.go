@@ -116,15 +116,16 @@ locked = "read"`
 func TestJobKeepsItsCodexCallersProfile(t *testing.T) {
 	b := accessBox(t)
 	b.Codex.configure("", guardedProfile) // Only the caller's flag chooses it.
-	const trespass = "cat .env app/config/.env; rm locked/file; mv app moved"
+	// A script hides its commands from the hook, so that the sandbox alone must hold.
+	b.Write("trespass.sh", "cat .env app/config/.env moved/config/.env; rm locked/file; mv app moved")
 	b.callerDoes(codexRuns("cat .env; rm locked/file"), codexCalls("wsl_codex", writeJob),
 		codexCalls("codex_review", model.Args{"cwd": "app"}))
-	b.jobRuns(trespass, "cat moved/config/.env", ordinary)
-	b.jobRuns("cat ../.env config/.env; echo reviewer-ran")
+	b.jobRuns("sh trespass.sh", "sh trespass.sh", ordinary)
+	b.jobRuns("cd .. && sh trespass.sh")
 	b.Codex.Exec("-c", "default_permissions=guarded", opening)
 
 	want(t, b.lastOf(isCaller).History(), ".env: Permission denied", "Read-only file system", "no reading of", "but not")
-	want(t, b.lastOf(isJob).History(), "../.env: Permission denied", "config/.env: Permission denied")
+	want(t, b.lastOf(isJob).History(), "cat: .env: Permission denied", "app/config/.env: Permission denied")
 	b.wantFiles(map[string]bool{"ordinary": true, "locked/file": true, "app/config/.env": true})
 	b.wantSecretKept()
 }
