@@ -99,7 +99,7 @@ func TestMCPWritesOnlyInTheProject(t *testing.T) {
 	fmt.Fprintln(stdin, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 
 	contains(t, write(strings.ToUpper(b.project)), "好")
-	contains(t, b.read("seen"), "-s workspace-write")
+	contains(t, b.read("seen"), `/项目 1"="write"`)
 	contains(t, b.read("seen.stdin"), "不要改 main")
 	for _, dir := range []string{"..", "/mnt/c/windows", "/tmp", `\\wsl$\Ubuntu\tmp`} {
 		contains(t, write(dir), "may not write there")
