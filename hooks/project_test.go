@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/state"
 )
 
 // beside returns another conversation that uses the same store.
@@ -115,4 +117,28 @@ func TestRuleStatedInAThirdConversationIsOfferedOnce(t *testing.T) {
 	c.has(reply.Message, offer)
 	c.lacks(reply.Context, offer)
 	c.lacks(c.beside("four", host.Claude).ask("rule: never push to main").Message, "project rule")
+}
+
+// BenchmarkProjectRules times a tool event that has nothing to say.
+func BenchmarkProjectRules(b *testing.B) {
+	const tool = `{"hook_event_name":"PreToolUse","session_id":"one","cwd":"/work/app","tool_name":"Glob"}`
+	event, err := ReadEvent(strings.NewReader(tool))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, rules := range []int{0, 5, 50} {
+		h := Handler{Store: state.Open(b.TempDir()), Host: host.Claude, Settings: func(string) config.Settings { return config.Defaults() }}
+		for i := range rules {
+			if _, err := h.Store.PinForProject("/work/app", fmt.Sprintf("keep module %d free of global state", i)); err != nil {
+				b.Fatal(err)
+			}
+		}
+		b.Run(fmt.Sprint(rules), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := h.Handle(event); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

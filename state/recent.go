@@ -114,8 +114,12 @@ func (s *Store) IndexOlderSessions(except string) error {
 			return s.setIndexedSince(file.written)
 		}
 		c, err := s.readSession(file.path, "")
-		if err != nil || c.Root != "" {
-			continue // Doctor reports those that cannot be read, and hooks index those with a root.
+		if err != nil {
+			continue // Doctor reports it.
+		}
+		indexedByHooks := !c.Handoff.Began.IsZero()
+		if indexedByHooks || !c.Anchor.HoldsWork() {
+			continue
 		}
 		root := c.ProjectRoot()
 		if root == "" || added[root] == MaxRecent {

@@ -54,12 +54,13 @@ func TestTheIndexKeepsOnlyTheLatest(t *testing.T) {
 	}
 }
 
-func TestConversationsWithoutARootAreIndexedOnce(t *testing.T) {
+func TestOlderConversationsAreIndexedOnce(t *testing.T) {
 	s := Open(t.TempDir())
 	root := project.Root(t.TempDir())
 	store := func(id string) {
 		must(t, s.UpdateSession(id, func(c *Session) error {
 			c.Project = root
+			c.Anchor.Task = "Port the importer"
 			return nil
 		}))
 	}

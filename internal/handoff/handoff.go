@@ -17,9 +17,6 @@ import (
 	"kedge/state"
 )
 
-// lookBack is how many of a project's latest conversations are weighed.
-const lookBack = 8
-
 // Find returns the conversation that taker means by "handoff: id". With no id
 // that is the latest other one in taker's project. If there is none, or the
 // choice is in doubt, the error says so and lists the candidates.
@@ -31,7 +28,7 @@ func Find(store *state.Store, taker *state.Session, id string) (state.Recent, er
 		return state.Recent{}, err
 	}
 	// One that cannot be read may be the latest, so an older one must not stand in for it.
-	recent, err := store.RecentSessions(taker.Root, taker.ID, time.Time{}, lookBack)
+	recent, err := store.RecentSessions(taker.Root, taker.ID, time.Time{}, state.MaxRecent)
 	if err != nil {
 		return state.Recent{}, fmt.Errorf(`%w. Name another conversation with "handoff: ID"`, err)
 	}
@@ -118,8 +115,9 @@ func onlyOne(candidates []state.Recent, inCommon string) (state.Recent, error) {
 	if len(candidates) == 1 {
 		return candidates[0], nil
 	}
+	const mostListed = 8
 	var list strings.Builder
-	for _, c := range candidates[:min(len(candidates), lookBack)] {
+	for _, c := range candidates[:min(len(candidates), mostListed)] {
 		fmt.Fprintf(&list, "\nhandoff: %s  (%s)", ShortID(c.ID), Describe(c))
 	}
 	return state.Recent{}, fmt.Errorf("%d conversations %s. Name one:%s", len(candidates), inCommon, &list)

@@ -56,6 +56,7 @@ func PlanAwaits(store *state.Store, started *state.Session, now time.Time) bool 
 // since, latest first. Nobody has asked for one, so those that cannot be read
 // are passed over.
 func readable(store *state.Store, c *state.Session, since time.Time) []state.Recent {
-	recent, _ := store.RecentSessions(c.Root, c.ID, since, lookBack)
+	const most = 8 // Each start of a conversation pays for reading them.
+	recent, _ := store.RecentSessions(c.Root, c.ID, since, most)
 	return recent
 }
