@@ -15,7 +15,7 @@ import (
 // dispatch attaches the anchor to an order, hands the order to a worker, and
 // ties the job to its conversation.
 func (r Runner) dispatch(o order, to anchor.Audience) (state.Job, error) {
-	a, err := r.anchorOf(o.Job.Session)
+	a, err := r.anchorOf(o.Job.Session, o.Job.Dir)
 	if err != nil {
 		return state.Job{}, fmt.Errorf("reading the conversation's rules: %w", err)
 	}
@@ -49,8 +49,8 @@ func (r Runner) dispatch(o order, to anchor.Audience) (state.Job, error) {
 }
 
 // anchorOf returns a conversation's anchor, with the rules from the settings.
-// With no conversation, it holds those rules alone.
-func (r Runner) anchorOf(session string) (anchor.Anchor, error) {
+// With no conversation, it holds only those and the rules of dir's project.
+func (r Runner) anchorOf(session, dir string) (anchor.Anchor, error) {
 	settings := r.Settings.Anchor
 	if !settings.Enabled {
 		return anchor.Anchor{}, nil
@@ -64,6 +64,9 @@ func (r Runner) anchorOf(session string) (anchor.Anchor, error) {
 		if err := s.LoadRecord(); err != nil {
 			return anchor.Anchor{}, err
 		}
+	}
+	if s.Project == "" {
+		r.Store.MoveTo(s, dir)
 	}
 	return s.Anchor.With(settings.Rules, settings.ProjectRules), nil
 }

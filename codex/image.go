@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"kedge/codex/launch"
+	"kedge/internal/access"
 	"kedge/internal/folder"
 )
 
@@ -91,4 +93,17 @@ func (w *worker) copyImagesWithCommas() error {
 		}
 	}
 	return nil
+}
+
+// imagesAt returns the paths by which the Codex at a site reaches images.
+func imagesAt(site launch.Site, images []string) ([]string, error) {
+	var paths []string
+	for _, image := range images {
+		path, ok := site.Path(access.Path(image))
+		if !ok {
+			return nil, fmt.Errorf("WSL (%s) cannot reach the image %s; copy it to a drive", site.Distro, image)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
 }

@@ -37,8 +37,9 @@ func (o order) allowed() error {
 	return nil
 }
 
-// args are Codex's arguments, given the flags that hold it to the job's limits.
-func (o order) args(limits []string) []string {
+// args are Codex's arguments, given the flags that hold it to the job's limits,
+// and the paths by which it reaches the job's images.
+func (o order) args(limits, images []string) []string {
 	args := slices.Concat([]string{"exec", "--json"}, limits, []string{
 		"--thread-source", ThreadSource,
 		"-c", "approval_policy=never",
@@ -56,7 +57,7 @@ func (o order) args(limits []string) []string {
 	if o.Job.Resumes != "" {
 		args = append(args, "resume", o.Job.Thread)
 	}
-	for _, image := range o.Images {
+	for _, image := range images {
 		args = append(args, "--image="+image) // Without the =, Codex would take what follows for more images.
 	}
 	return append(args, "-")

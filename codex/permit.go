@@ -31,7 +31,7 @@ func (a *alteration) permit(set *checkout.Changeset, revert bool) error {
 	if !a.Settings.Guard.Enabled {
 		return nil
 	}
-	rules, err := a.anchorOf(who.Session)
+	rules, err := a.anchorOf(who.Session, a.job.Dir)
 	if err != nil {
 		return fmt.Errorf("reading the conversation's rules: %w", err)
 	}

@@ -19,6 +19,13 @@ func (w *worker) fit(run *launch.Run, site launch.Site) error {
 			return err
 		}
 	}
+	if site.Windows && plan.Sandbox == workspaceWrite {
+		w.cannotWrite = launch.CheckWindowsSandbox()
+	}
+	images, err := imagesAt(site, w.Images)
+	if err != nil {
+		return err
+	}
 	w.order.Job.Model = cmp.Or(w.order.Job.Model, plan.Model)
 	w.update(func(s *stream) {
 		s.job.Model = w.order.Job.Model
@@ -29,7 +36,7 @@ func (w *worker) fit(run *launch.Run, site launch.Site) error {
 	w.plan.Tidy() // The first Codex that was found may have been gone.
 	w.plan = plan
 	plan.Prepare()
-	run.Args = w.args(plan.Flags)
+	run.Args = w.args(plan.Flags, images)
 	run.Env = plan.Env
 	run.Task = plan.Preface + run.Task
 	run.OwnTemp = plan.OwnTemp

@@ -29,9 +29,6 @@ func (w *worker) runCodex(ctx context.Context) error {
 	if err != nil {
 		return whyStopped(ctx, err)
 	}
-	if w.order.Job.Sandbox == workspaceWrite {
-		w.cannotWrite = process.CheckSandbox()
-	}
 	callOffStop := context.AfterFunc(ctx, process.Stop)
 	code, err := process.Wait()
 	interrupted := !callOffStop()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"kedge/internal/confedit"
 	"kedge/internal/config"
@@ -13,11 +12,8 @@ import (
 var errNoWindowsSandbox = errors.New("no sandbox: Windows' own Codex can only read until its sandbox is set up; " +
 	"start `codex` once and accept the set-up, or put sandbox = \"unelevated\" under [windows] in its config.toml")
 
-// CheckSandbox says why this Codex cannot write, whatever it is asked, if it cannot.
-func (p *Process) CheckSandbox() error {
-	if runtime.GOOS != "windows" || p.distro != "" {
-		return nil
-	}
+// CheckWindowsSandbox says why Windows' own Codex cannot write, whatever it is asked, if it cannot.
+func CheckWindowsSandbox() error {
 	data, _ := os.ReadFile(filepath.Join(config.CodexHome(), "config.toml"))
 	document, err := confedit.Parse(confedit.TOML{}, data)
 	if err != nil {

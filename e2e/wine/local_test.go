@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/windows"
@@ -100,7 +101,10 @@ func TestWorkerOutlivesAHostThatLetsIt(t *testing.T) {
 	b := newLocalBox(t)
 	id := b.underHost("open", "fake: mark codex; await go; say survived", "codex")
 	b.write(`项目 1\go`, "")
-	contains(t, b.run("", "jobs", "wait", id), "survived")
+	contains(t, b.run("", "jobs", "wait", id, "--json"), "survived")
+	if job := b.run("", "jobs", "show", id, "--json"); strings.Contains(job, "ends_with_host") {
+		t.Errorf("it was said to end with its host: %s", job)
+	}
 }
 
 func TestWorkerThatMayNotBreakAway(t *testing.T) {
@@ -108,6 +112,7 @@ func TestWorkerThatMayNotBreakAway(t *testing.T) {
 	id := b.underHost("closed", "fake: child child; sleep 2m", "child")
 	eventually(t, "Codex's child is gone", func() bool { return !alive(b.read("child")) })
 	contains(t, b.expect(1, b.command("", b.kedge, "jobs", "wait", id)), "went down with its host", "--resume")
+	contains(t, b.run("", "jobs", "show", id, "--json"), `"ends_with_host": true`)
 }
 
 // A process with no console at all would give each of its children a window.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kedge/codex/launch"
+	"kedge/internal/folder"
 	"kedge/internal/confedit"
 	"kedge/internal/config"
 	"kedge/internal/install"
@@ -33,6 +34,11 @@ func (e *exam) delegation(ctx context.Context) {
 	}
 	version, _, _ := strings.Cut(output, "\n")
 	e.ok(delegateCheck, "%s: %s", route, version)
+	if folder.HasDrive(route) { // It is Windows' own Codex.
+		if err := launch.CheckWindowsSandbox(); err != nil {
+			e.add(Warn, delegateCheck, "until then, a job cannot change files", "%v", err)
+		}
+	}
 	e.credentials(ctx, route)
 }
 
