@@ -99,7 +99,7 @@ func (a *Anchor) bringRecord(said Record) {
 		entry.Start = 0
 		woven = append(woven, entry)
 	}
-	a.Record = append(woven, own...)
+	a.Record = slices.Concat(woven, own)
 }
 
 // FollowRetractions removes what the user took back in a conversation that had

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"iter"
 	"os"
@@ -106,7 +107,7 @@ func readEnd(path string) []byte {
 	defer file.Close()
 	end := make([]byte, min(info.Size(), endSize))
 	n, err := file.ReadAt(end, info.Size()-int64(len(end)))
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil
 	}
 	return end[:n]
