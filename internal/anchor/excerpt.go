@@ -24,6 +24,17 @@ func newExcerpt(said Record) *excerpt {
 	for i, entry := range said {
 		e.pieces = append(e.pieces, piecesOf(entry, i)...)
 	}
+	// A rule that was said many times has a claim to room only once.
+	seen := map[string]bool{}
+	for i := range slices.Backward(e.pieces) {
+		p := &e.pieces[i]
+		words := strings.TrimSpace(p.text)
+		if seen[words] {
+			p.isRule = false
+			p.mayBeRule = false
+		}
+		seen[words] = true
+	}
 	return e
 }
 

@@ -32,8 +32,7 @@ type splitter struct {
 	// fencesLeft is how many backtick fences follow the place being read, once they are counted.
 	fencesLeft int
 	counted    bool
-	// inPin is set on a line that is a pin, where the mark of a fence is plain text.
-	inPin bool
+	lineFrom int // the start of the line being read
 	// noTildeFence is set once a fence of tildes was found to have no end.
 	noTildeFence bool
 }
@@ -46,7 +45,7 @@ func split(message string) []block {
 	lineStart := true
 	for i := 0; i < len(message); {
 		if i == 0 || message[i-1] == '\n' {
-			s.inPin = startsWithPin(message[i:])
+			s.lineFrom = i
 		}
 		end, kind := s.blockAt(i, lineStart)
 		if kind == typedBlock {
@@ -71,7 +70,7 @@ func split(message string) []block {
 func (s *splitter) blockAt(i int, lineStart bool) (end int, kind blockKind) {
 	switch s.text[i] {
 	case '`', '~', '"':
-		if s.inPin {
+		if s.inPin() {
 			break
 		}
 		return s.fence(i, lineStart)
@@ -122,9 +121,13 @@ func (s *splitter) restOfLine(i int) string {
 	return strings.TrimSpace(line)
 }
 
-// startsWithPin reports whether the first line of s is a pin.
-func startsWithPin(s string) bool {
-	line, _, _ := strings.Cut(s, "\n")
+// inPin reports whether the line being read is a pin, in which the mark of a fence is plain text.
+func (s *splitter) inPin() bool {
+	const enough = 80
+	line, _, _ := strings.Cut(text.Head(s.text[s.lineFrom:], enough), "\n")
+	if !hasColon(line) {
+		return false
+	}
 	_, isPin := readPin(line)
 	return isPin
 }

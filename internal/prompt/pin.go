@@ -99,7 +99,7 @@ func (p *Prompt) takeTypedPins(typed string, rest *strings.Builder) {
 // findPin looks for a pin at the start of a line, and then at the start of each
 // sentence in it. It returns the pin and the offset of its label.
 func (p *Prompt) findPin(line string) (pin Pin, start int, found bool) {
-	if !strings.Contains(line, ":") && !strings.Contains(line, "：") {
+	if !hasColon(line) {
 		return Pin{}, 0, false
 	}
 	if pin, found = readPin(line); found {
@@ -133,6 +133,8 @@ func (p *Prompt) findPin(line string) (pin Pin, start int, found bool) {
 	}
 	return Pin{}, 0, false
 }
+
+func hasColon(s string) bool { return strings.Contains(s, ":") || strings.Contains(s, "：") }
 
 // labelBefore returns the start of the longest label that ends s.
 func labelBefore(s string) (start int, found bool) {
@@ -198,6 +200,9 @@ func isSetting(above, line string, pin Pin) bool {
 
 // reportPinsIn reports the pins in a paste that may have swallowed the user's own lines.
 func (p *Prompt) reportPinsIn(paste string) {
+	if !hasColon(paste) {
+		return
+	}
 	for line := range strings.Lines(paste) {
 		if pin, found := readPin(line); found {
 			p.report(pin, "it seems to be part of pasted text")

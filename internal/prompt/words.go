@@ -41,7 +41,7 @@ func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
 // ownWords masks a text, and reduces each run of pasted lines in it to a mark.
 func ownWords(typed string) string {
-	lines := splitLines(window(text.Mask(typed)))
+	lines := splitLines(maskedEnds(typed))
 	markByLooks(lines)
 	markBetweenPastes(lines)
 	markIntroduced(lines)
@@ -79,9 +79,15 @@ const (
 	tailBytes = 4 << 10
 )
 
-// window returns the two ends of a long text. It drops the sentences that the
-// cuts fall in, since half of one can mean the opposite.
-func window(s string) string {
+// maskedEnds masks a text, and keeps only the two ends of a long one. It drops
+// the sentences that the cuts fall in, since half of one can mean the opposite.
+func maskedEnds(s string) string {
+	const margin = 32 << 10 // A private key may lie across a cut, so more is masked than is kept.
+	if len(s) > 2*margin {
+		s = text.Mask(text.Head(s, margin)) + "\n" + Cut + "\n" + text.Mask(text.Tail(s, margin))
+	} else {
+		s = text.Mask(s)
+	}
 	if len(s) <= headBytes+tailBytes {
 		return s
 	}
