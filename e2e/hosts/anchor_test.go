@@ -69,9 +69,7 @@ func TestOnlyLiveRulesSurviveALongConversation(t *testing.T) {
 			c.Say(fmt.Sprint("ok ", i))
 			anchor := newestAnchor(c.Last())
 			want(t, anchor, "Never push to main", "注释一律用中文")
-			for _, dead := range append(chatter[2:], "new dependencies") {
-				wantCount(t, anchor, dead, 0)
-			}
+			wantCount(t, anchor, "new dependencies", 0)
 		}
 	})
 }

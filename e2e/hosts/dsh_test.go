@@ -69,9 +69,11 @@ func TestDSHWebKeepsConversationsApartAndForksTogether(t *testing.T) {
 	want(t, b.Codex.Model.Last().History(), "dates are in UTC")
 	wantCount(t, b.Codex.Model.Last().History(), pinnedRule, 0)
 
-	fork := call("session.fork", object{"sessionId": first}).Get("sessionId").Str
+	say(first, "rule: said after the fork's point")
+	fork := call("session.fork", object{"sessionId": first, "atSeq": 1}).Get("sessionId").Str
 	say(fork, "go on", calls("anchor", model.Args{}))
 	want(t, d.Model.Last().News(), pinnedRule)
+	wantCount(t, d.Model.Last().History(), "after the fork's point", 0)
 }
 
 func TestDSHSubagentGetsTheRulesAndSetsNone(t *testing.T) {

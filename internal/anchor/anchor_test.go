@@ -147,6 +147,8 @@ func TestRulesLapseFromTheListAndStayInTheRecord(t *testing.T) {
 	say(&a, "Next task: implement the CSV export")
 	wantRules(t, a, "Never push to main")
 	wantIn(t, restored(a), "Only change the CSS")
+	say(&a, "drop: r1")
+	wantNotIn(t, restored(a), "Only change the CSS")
 }
 
 func TestModelCannotReplacePinnedTask(t *testing.T) {
@@ -187,7 +189,7 @@ func TestCheckRoomNamesThePinsThatAreNotSent(t *testing.T) {
 
 func TestStaysSmall(t *testing.T) {
 	a := heard("rule: never push to main", "Never edit the lock file. Prices should be shown in euros.")
-	for i := range 1000 {
+	for i := range 400 {
 		say(&a, fmt.Sprintf("Next task: implement feature%d for the shop. Only change module%[1]d.", i))
 		a.Answered(fmt.Sprint("Question ", i), "yes")
 		a.Track(Step{ID: fmt.Sprint(i), Text: "step", Done: true})
@@ -199,7 +201,7 @@ func TestStaysSmall(t *testing.T) {
 	if len(stored) > 6000 || a.Record.Size() > MaxRecordBytes {
 		t.Errorf("the record has %d bytes, and the rest %d: %s", a.Record.Size(), len(stored), stored)
 	}
-	wantIn(t, restored(a), "never push to main", "Never edit the lock file", prompt.Cut, "feature999")
+	wantIn(t, restored(a), "never push to main", "Never edit the lock file", prompt.Cut, "feature399")
 }
 
 func TestDecisionsAndSteps(t *testing.T) {

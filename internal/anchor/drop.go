@@ -83,7 +83,10 @@ func (a Anchor) findTask() (Item, error) {
 func (a Anchor) matching(key string) []Item {
 	items := slices.Concat(a.ProjectPins, a.Rules, a.Decisions, a.UnlistedLimits())
 	if isID(key) {
-		return filter(items, func(it Item) bool { return it.ID == key })
+		if found := filter(items, func(it Item) bool { return it.ID == key }); len(found) > 0 {
+			return found
+		}
+		return a.Record.lapsed(key)
 	}
 	same := func(it Item) bool { return grammar.SameRule(it.Text, key) }
 	holds := func(it Item) bool { return grammar.HoldsWords(it.Text, key) }

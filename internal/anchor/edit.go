@@ -66,9 +66,14 @@ func (a *Anchor) list(kind Kind) *[]Item {
 // keep puts a rule or decision in its list, once, and returns it with its ID.
 func (a *Anchor) keep(kind Kind, it Item) (Item, error) {
 	list := a.list(kind)
-	i := slices.IndexFunc(*list, func(old Item) bool { return grammar.SameRule(old.Text, it.Text) })
-	if i >= 0 && !it.outlasts((*list)[i]) {
-		return (*list)[i], nil
+	key := grammar.RuleKey(it.Text)
+	i := slices.IndexFunc(*list, func(old Item) bool { return old.Text == it.Text || grammar.RuleKey(old.Text) == key })
+	if i >= 0 && it.rank() >= (*list)[i].rank() {
+		old := &(*list)[i]
+		if it.rank() == old.rank() {
+			old.RequestsLeft = it.RequestsLeft // Saying a limit again renews it.
+		}
+		return *old, nil
 	}
 	if it.Source == User && count(*list, Item.Pinned) >= maxPinned {
 		return Item{}, fmt.Errorf("%q was not pinned: %d %ss is the limit, so drop one first", text.Clip(it.Text, quotedRunes), maxPinned, kind)
@@ -139,14 +144,6 @@ func (it Item) rank() rank {
 	return othersRank
 }
 
-// outlasts reports whether an item should take the place of an old one with the same words.
-func (it Item) outlasts(old Item) bool {
-	if it.rank() == old.rank() {
-		return it.RequestsLeft > old.RequestsLeft
-	}
-	return it.rank() < old.rank()
-}
-
 // remove takes a rule, a decision or the task out of the anchor.
 func (a *Anchor) remove(r Removal) {
 	gone := func(it Item) bool { return it.ID == r.ID }
@@ -161,8 +158,10 @@ func (a *Anchor) remove(r Removal) {
 	}
 	if r.Retracted {
 		a.dropLimits(r.Item)
+		var struck striker
+		struck.add(r.Item)
 		for i, words := range a.Request {
-			a.Request[i] = strike(words, r.Item)
+			a.Request[i] = struck.strike(words)
 		}
 	}
 	a.noteRemoval(r)

@@ -34,7 +34,7 @@ func (a *Anchor) Inherit(parent Anchor) {
 		if entry.Words != "" {
 			a.withdraw(entry.Words)
 			a.endLimits(entry.Words)
-			a.lapse(entry)
+			a.lapse(entry, nil)
 			a.Request = entry.follow(a.Request)
 		}
 		if entry.Start > 0 {

@@ -64,9 +64,13 @@ func (a *Anchor) Learn(p prompt.Prompt, keep Options) Learned {
 	learned.Problems = append(learned.Problems, p.Problems...)
 	learned.Changes = append(learned.Changes, a.withdraw(p.Words)...)
 	learned.Changes = append(learned.Changes, a.endLimits(p.Words)...)
-	a.lapse(entry)
+	var stated []grammar.Rule
 	if keep.Rules {
-		learned.Changes = append(learned.Changes, a.infer(p.Words)...)
+		stated = grammar.Rules(p.Words)
+	}
+	a.lapse(entry, stated)
+	if keep.Rules {
+		learned.Changes = append(learned.Changes, a.infer(stated)...)
 		learned.Changes = append(learned.Changes, a.noteLimits(p.Words)...)
 	}
 	a.Approved(p.Plan)
@@ -132,12 +136,13 @@ func (a *Anchor) withdraw(words string) []Change {
 	return changes
 }
 
-// lapse takes off the list the rules whose time ends with this prompt.
-func (a *Anchor) lapse(next Entry) {
+// lapse takes off the list the rules whose time ends with a prompt, unless it states them again.
+func (a *Anchor) lapse(next Entry, stated []grammar.Rule) {
 	for i := len(a.Rules) - 1; i >= 0; i-- {
 		it := &a.Rules[i]
 		counted := it.RequestsLeft > 0 && (next.Asks || next.Amends)
 		switch {
+		case slices.ContainsFunc(stated, func(rule grammar.Rule) bool { return rule.Text == it.Text }):
 		case it.ForNow, counted && (it.RequestsLeft == 1 || grammar.StartsNewWork(next.Words)):
 			a.remove(Removal{Item: *it})
 		case counted:
@@ -147,9 +152,9 @@ func (a *Anchor) lapse(next Entry) {
 }
 
 // infer lists the rules that the user's words clearly state.
-func (a *Anchor) infer(words string) []Change {
+func (a *Anchor) infer(stated []grammar.Rule) []Change {
 	var changes []Change
-	for _, rule := range grammar.Rules(words) {
+	for _, rule := range stated {
 		if !text.Fits(rule.Text, maxUnpinnedRunes) {
 			continue // A rule is verbatim or not at all.
 		}

@@ -118,9 +118,11 @@ func (a Anchor) quoteRules(said Record, space room) quotes {
 	e := newExcerpt(said)
 	e.perEntry = roomOf("\n- " + prompt.Cut + " ")
 	space = space.minus(roomOf(a.say(possibleRules) + "\n"))
-	listed := func(p piece) bool {
-		return slices.ContainsFunc(a.Rules, func(it Item) bool { return grammar.SameRule(it.Text, strings.TrimSpace(p.text)) })
+	keys := map[string]bool{}
+	for _, it := range a.Rules {
+		keys[grammar.RuleKey(it.Text)] = true
 	}
+	listed := func(p piece) bool { return keys[grammar.RuleKey(strings.TrimSpace(p.text))] }
 	// A listed rule is not said again, but what corrects it is.
 	for i, p := range slices.Backward(e.pieces) {
 		if listed(p) {

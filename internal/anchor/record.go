@@ -2,7 +2,6 @@ package anchor
 
 import (
 	"slices"
-	"strings"
 
 	"kedge/internal/grammar"
 	"kedge/internal/prompt"
@@ -44,9 +43,6 @@ type Removal struct {
 	Limit *Limit `json:"limit,omitempty"`
 }
 
-// struckMark stands where the user's words were retracted.
-const struckMark = "[dropped]"
-
 func (a *Anchor) noteRemoval(r Removal) {
 	a.Record = append(a.Record, Entry{At: a.Now, Removed: r})
 }
@@ -86,23 +82,25 @@ func (e Entry) follow(request []string) []string {
 // Said returns the prompts of the record, without what the user has retracted.
 func (r Record) Said() Record {
 	var said Record
-	for _, entry := range r {
+	var struck striker
+	requestDropped := false
+	for _, entry := range slices.Backward(r) {
 		switch removed := entry.Removed; {
 		case entry.Words != "":
+			entry.Words = struck.strike(entry.Words)
+			entry.Reply = struck.strike(entry.Reply)
+			if requestDropped && (entry.Asks || entry.Amends) {
+				entry.Words = struckMark
+				requestDropped = !entry.Asks
+			}
 			said = append(said, entry)
 		case removed.Retracted && removed.ID == requestID:
-			for i := max(0, said.latestRequest()); i < len(said); i++ {
-				if said[i].Asks || said[i].Amends {
-					said[i].Words = struckMark
-				}
-			}
+			requestDropped = true
 		case removed.Retracted:
-			for i := range said {
-				said[i].Words = strike(said[i].Words, removed.Item)
-				said[i].Reply = strike(said[i].Reply, removed.Item)
-			}
+			struck.add(removed.Item)
 		}
 	}
+	slices.Reverse(said)
 	return said
 }
 
@@ -116,42 +114,25 @@ func (r Record) latestRequest() int {
 	return -1
 }
 
-// strike replaces each statement of an item in a text with a mark.
-func strike(words string, it Item) string {
-	for _, sentence := range slices.Backward(grammar.Sentences(words)) {
-		whole := text.Squeeze(sentence.Text)
-		left := strikeSentence(whole, it)
-		if left != whole {
-			words = words[:sentence.Start] + left + words[sentence.Start+len(sentence.Text):]
+// lapsed returns the rule with an ID that has left the list and is still quoted.
+func (r Record) lapsed(id string) []Item {
+	for _, entry := range slices.Backward(r) {
+		if removed := entry.Removed; removed.ID == id {
+			return filter([]Item{removed.Item}, func(it Item) bool { return it.Source == Inferred && !removed.Retracted })
 		}
 	}
-	return words
-}
-
-func strikeSentence(sentence string, it Item) string {
-	if grammar.SameRule(sentence, it.Text) {
-		return struckMark
-	}
-	// A pin may be as short as one word, which other sentences may use as well.
-	if it.Source == Inferred {
-		sentence = strings.ReplaceAll(sentence, it.Text, struckMark)
-	}
-	for _, rule := range grammar.Rules(sentence) {
-		if grammar.SameRule(rule.Text, it.Text) {
-			sentence = strings.ReplaceAll(sentence, rule.Text, struckMark)
-		}
-	}
-	return sentence
+	return nil
 }
 
 // sentences returns each different sentence of the record as an item with no ID.
 func (r Record) sentences() []Item {
 	var items []Item
+	seen := map[string]bool{}
 	for _, entry := range r.Said() {
 		for _, sentence := range grammar.Sentences(entry.Words) {
-			it := Item{Text: text.Squeeze(sentence.Text), Source: Inferred}
-			if !slices.Contains(items, it) {
-				items = append(items, it)
+			if key := grammar.RuleKey(sentence.Text); !seen[key] {
+				seen[key] = true
+				items = append(items, Item{Text: text.Squeeze(sentence.Text), Source: Inferred})
 			}
 		}
 	}
@@ -169,6 +150,9 @@ func (r Record) Size() int {
 	size := 0
 	for _, entry := range r {
 		size += entryBytes + len(entry.Words) + len(entry.Reply) + len(entry.Removed.Text)
+		if limit := entry.Removed.Limit; limit != nil {
+			size += entryBytes*len(limit.Bans) + len(limit.Text)
+		}
 		if limit := entry.Removed.Limit; limit != nil {
 			size += entryBytes + len(limit.Text)
 		}

@@ -46,7 +46,7 @@ func (a *Anchor) Undo(span Span) (undone []Change, changed bool) {
 		return nil, false
 	}
 	a.Request = kept.request()
-	if len(kept) == 0 || kept[len(kept)-1].At <= span.Until { // The last reply was undone too.
+	if !slices.ContainsFunc(kept, func(entry Entry) bool { return entry.At > span.Until }) { // The last reply was undone too.
 		a.Progress.Note = ""
 		a.LastReply = Reply{}
 	}

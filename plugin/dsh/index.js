@@ -89,8 +89,9 @@ function forwardEvents(ctx, bin) {
   /** @type {WeakMap<Session, [event: string, fields: object]>} */
   const starts = new WeakMap()
   ctx.on('agent/session-start', ({ agent, source }) => {
-    const parent = agent.session.header.parentSession
-    const fields = source === 'startup' && parent ? { source: 'fork', forked_from: parent } : { source }
+    const { parentSession, seedLength = 0 } = agent.session.header
+    const fork = { source: 'fork', forked_from: parentSession, forked_at: agent.session.events[seedLength - 1]?.time }
+    const fields = source === 'startup' && parentSession ? fork : { source }
     starts.set(agent.session, isSubagent(agent) ? ['SubagentStart', {}] : ['SessionStart', fields])
   })
   ctx.on('session/event', (session, { type }) => {
