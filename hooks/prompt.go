@@ -34,6 +34,7 @@ func (s *step) prompt() {
 		s.beginTurn()
 		s.handOff(p)
 		s.learn(p)
+		s.liftByPrompt(p.Words)
 		s.remind(p)
 	}
 	s.offerHeldBack()

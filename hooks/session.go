@@ -61,6 +61,7 @@ func (s *step) stop() {
 	s.c.Command = nil
 	if s.settings.Anchor.Enabled {
 		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
+		s.noteOffer()
 		s.markTranscriptRead()
 		s.explain("noted the gist of the reply")
 	}

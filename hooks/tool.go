@@ -7,11 +7,13 @@ import (
 )
 
 func (s *step) beforeTool() {
+	s.guardCall()
 	s.noteCaller()
 	s.onTool(s.Host.ToolContext == host.PreToolUse)
 }
 
 func (s *step) afterTool() {
+	s.liftByTool()
 	if s.settings.Anchor.Enabled {
 		s.noteProgress()
 	}

@@ -52,6 +52,8 @@ type Session struct {
 	// RecordSize is the size of the anchor's record, which is stored apart.
 	RecordSize int `json:"record_size,omitempty"`
 
+	Guard Guard `json:"guard,omitzero"`
+
 	// LastEvent identifies the event handled last, to notice a hook wired twice.
 	LastEvent string `json:"last_event,omitempty"`
 	// Scheduled holds hashes of the prompts that the host will send on a timer.

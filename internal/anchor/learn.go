@@ -59,6 +59,8 @@ func (a *Anchor) Learn(p prompt.Prompt, keep Options) Learned {
 	}
 	entry := a.newEntry(p.Words, start)
 
+	a.Leave = Leave{} // It lasts for one turn.
+
 	// Pins go first, so that a drop names what the user last saw.
 	learned := a.applyPins(p.Pins)
 	learned.Problems = append(learned.Problems, p.Problems...)
@@ -73,7 +75,9 @@ func (a *Anchor) Learn(p prompt.Prompt, keep Options) Learned {
 		learned.Changes = append(learned.Changes, a.infer(stated)...)
 		learned.Changes = append(learned.Changes, a.noteLimits(p.Words)...)
 	}
-	a.Approved(p.Plan)
+	if p.Plan != "" {
+		a.Approved(p.Plan)
+	}
 
 	a.LastReply = Reply{}
 	if !keep.Words {

@@ -179,3 +179,6 @@ func (a *Anchor) Allow(permits []grammar.Ban) {
 		}
 	}
 }
+
+// allowEdits is what an approved plan does to "no edits yet".
+func (a *Anchor) allowEdits() { a.Allow([]grammar.Ban{{Act: grammar.Change}}) }

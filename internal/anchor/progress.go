@@ -72,6 +72,7 @@ func (a *Anchor) Answered(question, answer string) {
 // Approved records a Markdown plan that the user accepted: its title as a
 // decision, and its list as the steps.
 func (a *Anchor) Approved(plan string) {
+	a.allowEdits()
 	title, steps := readPlan(plan)
 	if len(steps) > 0 {
 		a.Plan(steps)

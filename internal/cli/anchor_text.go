@@ -8,6 +8,7 @@ import (
 
 	"kedge/internal/anchor"
 	"kedge/internal/config"
+	"kedge/internal/guard"
 	"kedge/internal/prompt"
 	"kedge/internal/text"
 	"kedge/state"
@@ -18,6 +19,7 @@ type anchorJSON struct {
 	Task      string          `json:"task"` // or else the latest request
 	Request   string          `json:"request"`
 	Rules     []anchor.Item   `json:"rules"`
+	Enforced  []enforcedJSON  `json:"enforced"`
 	Decisions []anchor.Item   `json:"decisions"`
 	Progress  anchor.Progress `json:"progress"`
 	Record    []quoteJSON     `json:"record"`
@@ -33,9 +35,11 @@ func printAnchor(c *cli.Context, session *state.Session) error {
 	if err := session.LoadRecord(); err != nil {
 		return err
 	}
-	a := wholeAnchor(session, config.Load(session.Project))
+	settings := config.Load(session.Project)
+	a := wholeAnchor(session, settings)
+	policy := policyOf(session, settings)
 	if c.Bool("json") {
-		return printJSON(newAnchorJSON(a))
+		return printJSON(newAnchorJSON(a, policy))
 	}
 	var out strings.Builder
 	section := func(title string, lines ...string) {
@@ -46,6 +50,7 @@ func printAnchor(c *cli.Context, session *state.Session) error {
 	section("Task", a.Task)
 	section("Latest request", a.LatestRequest())
 	section("Rules", itemLines(a.Rules)...)
+	section("Enforced", enforcedLines(policy)...)
 	section("Decisions", itemLines(a.Decisions)...)
 	section("Record", recordLines(a.Record)...)
 	section("Steps", stepLines(a.Progress.Steps)...)
@@ -59,11 +64,12 @@ func printAnchor(c *cli.Context, session *state.Session) error {
 	return nil
 }
 
-func newAnchorJSON(a anchor.Anchor) anchorJSON {
+func newAnchorJSON(a anchor.Anchor, policy guard.Policy) anchorJSON {
 	shown := anchorJSON{
 		Task:      a.Subject(),
 		Request:   a.LatestRequest(),
 		Rules:     append([]anchor.Item{}, a.Rules...),
+		Enforced:  newEnforcedJSON(policy),
 		Decisions: append([]anchor.Item{}, a.Decisions...),
 		Progress:  a.Progress,
 		Record:    []quoteJSON{},

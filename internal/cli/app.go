@@ -37,6 +37,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		tryCommand(),
 		anchorCommand(),
+		guardCommand(),
 		handoffCommand(),
 		statusCommand(),
 		logCommand(),

@@ -12,7 +12,7 @@ import (
 func logCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "log",
-		Usage:  "show everything that a model was told, and why",
+		Usage:  "show everything that a model was told and each call that was stopped, and why",
 		Flags:  []cli.Flag{sessionFlag(), jsonFlag()},
 		Action: showLog,
 	}
