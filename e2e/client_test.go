@@ -23,8 +23,10 @@ type client struct {
 	progress chan string
 }
 
-func (b *box) connect() *client {
-	c := &client{box: b, server: b.command("", "mcp"), progress: make(chan string, 1000)}
+func (b *box) connect() *client { return b.connectTo(b.command("", "mcp")) }
+
+func (b *box) connectTo(server *exec.Cmd) *client {
+	c := &client{box: b, server: server, progress: make(chan string, 1000)}
 	c.server.Stdin = nil
 	stdout, err := c.server.StdoutPipe()
 	check(b.t, err)

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"strings"
@@ -35,7 +34,7 @@ func (c *chat) send(name string, more fields) Reply {
 	all := fields{"hook_event_name": name, "session_id": c.id, "cwd": "/work/app"}
 	maps.Copy(all, more)
 	payload, _ := json.Marshal(all)
-	event, err := ReadEvent(bytes.NewReader(payload))
+	event, err := c.arrive(name, payload)
 	if err != nil {
 		c.t.Fatal(err)
 	}

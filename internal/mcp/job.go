@@ -18,7 +18,8 @@ type jobInput struct {
 
 func jobTool() tool {
 	return taking((*call).job, tool{
-		Name: "codex_job",
+		Name:  "codex_job",
+		Title: "Manage Codex jobs",
 		Description: "Get the result of a Codex job, wait for it, read its log or cancel it; or show, apply or undo its changes. " +
 			"A wait may return before the job ends; wait again then.",
 		Annotations: harmless(),

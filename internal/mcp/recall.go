@@ -14,6 +14,7 @@ type recallInput struct {
 func recallTool() tool {
 	return taking((*call).recall, tool{
 		Name:        "recall",
+		Title:       "Recall shortened text",
 		Description: "Return the whole text of a tool output or reply that kedge cut from this conversation's history.",
 		Annotations: readOnly(),
 	})

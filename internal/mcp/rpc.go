@@ -13,8 +13,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// maxMessage is the limit that a hook event has on stdin.
-const maxMessage = 64 << 20
+const (
+	// maxMessage leaves room for the largest task, escaped.
+	maxMessage = 32 << 20
+	readSize   = 64 << 10
+)
 
 // JSON-RPC's error codes.
 const (
@@ -57,16 +60,19 @@ func (c *conn) serve(in io.Reader) error {
 	connected, disconnect := context.WithCancelCause(context.Background())
 	defer disconnect(errHostGone)
 
-	lines := bufio.NewReaderSize(in, 64<<10)
+	var refused error
+	lines := bufio.NewReaderSize(in, readSize)
 	for {
 		line, tooLong, err := readLine(lines)
 		if tooLong {
-			c.refuseLong(line)
+			// The server goes on. Codex would not start it again, and the guard would be off.
+			refused = fmt.Errorf("a message is over the limit of %d MiB", maxMessage>>20)
+			c.sendError(idOfLong(line), invalidRequest, refused.Error())
 		} else if len(bytes.TrimSpace(line)) > 0 {
 			c.receive(connected, line)
 		}
 		if errors.Is(err, io.EOF) {
-			return nil
+			return refused
 		}
 		if err != nil {
 			return err
@@ -74,26 +80,33 @@ func (c *conn) serve(in io.Reader) error {
 	}
 }
 
-// readLine reads the next line. Of one that is over the limit it keeps only the start.
+// readLine reads the next line. Of one that is over the limit it keeps only the two ends.
 func readLine(r *bufio.Reader) (line []byte, tooLong bool, err error) {
+	var parts [][]byte
+	size := 0
 	for {
 		part, err := r.ReadSlice('\n')
-		if len(line)+len(part) > maxMessage {
-			tooLong = true
+		size += len(part)
+		if size > maxMessage {
+			parts = [][]byte{parts[0], parts[len(parts)-1]}
 		}
-		if !tooLong {
-			line = append(line, part...)
-		}
+		parts = append(parts, bytes.Clone(part))
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, tooLong, err
+			return bytes.Join(parts, nil), size > maxMessage, err
 		}
 	}
 }
 
-// refuseLong answers a message that is over the limit. The server goes on, since
-// Codex would not start it again, and the guard would be off from then on.
-func (c *conn) refuseLong(start []byte) {
-	c.sendError(gjson.GetBytes(start, "id").Value(), invalidRequest, fmt.Sprintf("a message is over the limit of %d MiB", maxMessage>>20))
+// idOfLong finds the id in the two ends of a message, or returns nil. Codex writes it first, and Claude Code last.
+func idOfLong(ends []byte) any {
+	if id := gjson.GetBytes(ends[:readSize], "id"); id.Exists() {
+		return id.Value()
+	}
+	last := bytes.LastIndex(ends, []byte(`"id":`))
+	if last < 0 {
+		return nil
+	}
+	return gjson.Get("{"+string(ends[last:]), "id").Value()
 }
 
 func (c *conn) receive(connected context.Context, line []byte) {

@@ -13,6 +13,7 @@ import (
 // hosts would drop beside structured content.
 type tool struct {
 	Name        string `json:"name"`
+	Title       string `json:"title"`
 	Description string `json:"description"`
 	Input       object `json:"inputSchema"`
 	Annotations object `json:"annotations,omitempty"`
@@ -37,6 +38,10 @@ func taking[In any](run func(*call, context.Context, In) (string, error), t tool
 		schema["description"] = field.Tag.Get("doc")
 		properties[field.Tag.Get("json")] = schema
 	}
+	if t.Annotations == nil {
+		t.Annotations = object{}
+	}
+	t.Annotations["title"] = t.Title // Claude Code's dialog looks for it here.
 	t.Input = object{"type": "object", "properties": properties, "additionalProperties": false}
 	t.run = func(c *call, ctx context.Context, arguments string) (string, error) {
 		var in In
