@@ -8,6 +8,7 @@ import (
 	"os/exec"
 
 	"kedge/internal/anchor"
+	"kedge/internal/guard"
 	"kedge/internal/proc"
 	"kedge/state"
 )
@@ -21,6 +22,9 @@ func (r Runner) dispatch(o order, to anchor.Audience) (state.Job, error) {
 	}
 	for _, rule := range a.Rules {
 		o.Job.Rules = append(o.Job.Rules, rule.Text)
+	}
+	if r.Settings.Guard.Enabled {
+		o.Bans = guard.For(a)
 	}
 	// A job is told once and cannot ask for what was left out, so its rules have no budget.
 	attached := a.Render(to, anchor.Budget{RecordTokens: r.Settings.Anchor.RecordTokens})

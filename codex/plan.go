@@ -6,6 +6,8 @@ import (
 	"kedge/codex/launch"
 	"kedge/codex/sandbox"
 	"kedge/internal/proxy/daemon"
+	"kedge/internal/text"
+	"kedge/state"
 )
 
 // fit completes a run for the Codex that was found, so that it stays within the job's limits.
@@ -41,4 +43,13 @@ func (w *worker) fit(run *launch.Run, site launch.Site) error {
 	run.Task = plan.Preface + run.Task
 	run.OwnTemp = plan.OwnTemp
 	return nil
+}
+
+// Allowance tells in one line what a job was allowed, with at most most paths
+// or commands of each kind. It is "" for a job whose Codex has not been started.
+func Allowance(j state.Job, most int) string {
+	if j.Allowed == nil {
+		return ""
+	}
+	return text.OneLine(j.Allowed.Summary(most))
 }

@@ -94,6 +94,9 @@ func Summary(j state.Job) string {
 	if len(j.Uncovered) > 0 {
 		lines = append(lines, "No diff, apply or undo covers these, which Git ignores or which lie outside the checkout: "+someOf(j.Uncovered))
 	}
+	if len(j.Breaches) > 0 {
+		lines = append(lines, "These changes break the conversation's rules:"+oneToALine(j.Breaches))
+	}
 	if next := nextStep(j); next != "" {
 		lines = append(lines, next)
 	}

@@ -79,7 +79,9 @@ func (w *worker) snapshot(ctx context.Context) error {
 // recordChanges lists in the job all that has changed since its snapshot.
 func (w *worker) recordChanges(ctx context.Context) {
 	job := w.current()
+	job.Breaches = w.breachesAmong(job.Files)
 	if !w.isUnrecorded(job) {
+		w.update(func(s *stream) { s.job.Breaches = job.Breaches })
 		return
 	}
 	// The disk may be full for a moment, or Git's index in the middle of a rewrite.
@@ -120,6 +122,7 @@ func (w *worker) listChanges(ctx context.Context, j *state.Job) error {
 	j.Files = append(fileNames(*j, set), j.Uncovered...)
 	j.Lines = state.Lines{Added: added, Removed: removed}
 	j.Partial = ""
+	j.Breaches = w.breachesIn(set, *j)
 	return nil
 }
 

@@ -85,7 +85,6 @@ func TestToolEventRefreshes(t *testing.T) {
 func TestOrdinaryToolEventWritesNothing(t *testing.T) {
 	c := newChat(t, host.Claude)
 	c.say("rule: use tabs")
-	c.tool() // The first command of a turn notes that the model has the shell.
 	before := c.session().Updated
 	c.silent(c.tool())
 	if after := c.session().Updated; !after.Equal(before) {

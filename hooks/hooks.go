@@ -100,7 +100,7 @@ func (h Handler) save(e Event, handle func(*step)) (*step, error) {
 	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // A conversation can last for weeks.
 		h.Store.Prune(time.Now())
 	}
-	return s, errors.Join(s.announceCall(), s.index())
+	return s, errors.Join(s.recordCaller(), s.index())
 }
 
 // ensureProxy starts a wired proxy on the events with which Codex begins its requests.

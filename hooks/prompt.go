@@ -49,7 +49,6 @@ func (s *step) prompt() {
 
 // beginTurn resets what is counted for each turn of the user's.
 func (s *step) beginTurn() {
-	s.c.Command = nil
 	s.c.Gate.Blocks = 0
 	s.c.Delivery.Prompts++
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"kedge/codex"
-	"kedge/internal/caller"
 	"kedge/internal/host"
 	"kedge/internal/prompt"
 	"kedge/state"
@@ -50,8 +49,6 @@ func (s *step) runGate() error {
 
 func (s *step) runner() codex.Runner { return codex.Runner{Store: s.Store, Settings: s.settings} }
 
-func (s *step) model() caller.Caller { return caller.In(s.c, s.event.toolUse()) }
-
 // snapshotTurn takes the snapshot against which the turn's work will be reviewed.
 func (s *step) snapshotTurn() error {
 	// A notification, or more words within a turn, carry on the work in hand.
@@ -62,7 +59,7 @@ func (s *step) snapshotTurn() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), snapshotLimit)
 	defer cancel()
-	top, err := s.runner().BeginTurn(ctx, s.model())
+	top, err := s.runner().BeginTurn(ctx, s.caller())
 	if errors.Is(err, context.DeadlineExceeded) {
 		s.reply.notify("this turn will not be reviewed: its snapshot took too long. The next one carries on from there.")
 		err = nil
@@ -100,7 +97,7 @@ func (s *step) reviewTurn() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 45*time.Second)
 	defer cancel()
-	turn, err := s.runner().TurnSoFar(ctx, s.model(), top)
+	turn, err := s.runner().TurnSoFar(ctx, s.caller(), top)
 	if err != nil {
 		return s.reportNoReview(err)
 	}
@@ -108,7 +105,7 @@ func (s *step) reviewTurn() error {
 		s.explain("no review: no file has changed in this turn")
 		return nil
 	}
-	request := codex.ReviewRequest{Caller: s.model(), Dir: top, Turn: turn}
+	request := codex.ReviewRequest{Caller: s.caller(), Dir: top, Turn: turn}
 	return s.reviewOnce(request, turn.Digest, func(g *state.Gate) *string { return &g.Work })
 }
 
@@ -119,7 +116,7 @@ func (s *step) reviewPlan() error {
 	if tool.Role != host.ProposePlan || plan == "" {
 		return nil
 	}
-	request := codex.ReviewRequest{Caller: s.model(), Plan: plan}
+	request := codex.ReviewRequest{Caller: s.caller(), Plan: plan}
 	return s.reviewOnce(request, state.Hash(plan), func(g *state.Gate) *string { return &g.Plan })
 }
 
@@ -186,11 +183,11 @@ func (s *step) passOnVerdict(j state.Job) error {
 	if j.Verdict != codex.Fail {
 		// Notes stay unread, so that the model hears of them at its next event.
 		if len(j.Findings) == 0 {
-			s.runner().MarkRead(s.model(), j)
+			s.runner().MarkRead(s.caller(), j)
 		}
 		return nil
 	}
-	s.runner().MarkRead(s.model(), j)
+	s.runner().MarkRead(s.caller(), j)
 	review := prompt.Defuse(codex.Page(j, 0, host.ContextLimit-200))
 	block := "<kedge-review>\nCodex reviewed this, as the user's settings ask:\n" + review + "\n</kedge-review>"
 	err := s.Store.UpdateSession(s.c.ID, func(c *state.Session) error {

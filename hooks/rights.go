@@ -8,6 +8,7 @@ import (
 
 	"kedge/codex"
 	"kedge/internal/caller"
+	"kedge/internal/guard"
 	"kedge/internal/host"
 	"kedge/state"
 )
@@ -30,32 +31,41 @@ func (e Event) ownTool() string {
 	return tool
 }
 
-// noteCaller records who is about to reach kedge, through a tool or a shell,
+// caller is the model that makes the event's tool call.
+func (s *step) caller() caller.Caller {
+	who := caller.In(s.c, s.event.toolUse())
+	if s.event.cameThroughServer() {
+		return who.ThroughServer()
+	}
+	return who
+}
+
+// noteCaller works out who is about to reach kedge, through a tool or a shell,
 // and has the host ask the user where it would ask about the model's own edits.
 func (s *step) noteCaller() {
+	s.use = s.event.toolUse()
 	input := s.event.fields["tool_input"]
 	if tool := s.event.ownTool(); tool != "" {
-		s.use = s.event.toolUse()
 		if s.toolWrites(tool, input) {
 			s.askToWrite()
 		}
 		return
 	}
 	tool := host.ToolNamed(s.event.text("tool_name"))
-	command := tool.Command(input)
+	s.command = tool.Command(input)
 	if tool.Role == host.Other {
-		command = input.Get("command").Str // It may be a shell that kedge does not know.
+		s.command = input.Get("command").Str // It may be a shell that kedge does not know.
 	}
-	if command == "" {
+	if !namesKedge(s.command) {
 		return
 	}
-	s.use = s.event.toolUse()
-	_, arguments, namesKedge := strings.Cut(strings.ToLower(command), "kedge")
-	if namesKedge && s.commandWrites(arguments) {
+	call := guard.Call{Dir: s.event.Dir, Script: s.command, PowerShell: tool.Role == host.PowerShell}
+	if slices.ContainsFunc(guard.Runs(call, "kedge"), s.commandWrites) {
 		s.askToWrite()
 	}
-	caller.NoteCommand(s.c, s.use, namesKedge)
 }
+
+func namesKedge(command string) bool { return strings.Contains(strings.ToLower(command), "kedge") }
 
 // toolWrites reports whether a call of one of kedge's tools would change files.
 func (s *step) toolWrites(tool string, input gjson.Result) bool {
@@ -68,27 +78,24 @@ func (s *step) toolWrites(tool string, input gjson.Result) bool {
 	if !input.IsObject() {
 		return true // What cannot be read may do anything.
 	}
-	return input.Get("write").Bool() || input.Get("worktree").Bool() || s.jobWrites(input.Get("resume").Str)
+	return input.Get("write").Bool() || s.jobWrites(input.Get("resume").Str)
 }
 
-// commandWrites reports whether the text after kedge's name in a command would
-// change files. If it misses a case, kedge refuses that command when it runs.
-func (s *step) commandWrites(arguments string) bool {
-	words := strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune(" \t\r\n=\"';&|()", r) })
-	delegates := slices.Contains(words, "delegate")
-	for i, word := range words {
-		var next string
-		if i+1 < len(words) {
-			next = words[i+1]
+// commandWrites reports whether kedge would change files if it ran with args.
+// If it misses a case, kedge refuses that command when it runs.
+func (s *step) commandWrites(args []string) bool {
+	if len(args) > 0 && args[0] == "jobs" {
+		return slices.ContainsFunc(args, changesFiles)
+	}
+	if len(args) == 0 || args[0] != "delegate" {
+		return false
+	}
+	for i, arg := range args {
+		flag, value, joined := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
 		}
-		flag := strings.TrimPrefix(word, "-")
-		switch {
-		case word == "jobs" && changesFiles(next):
-			return true
-		case !delegates || flag == word:
-		case flag == "-write", flag == "write", flag == "-worktree", flag == "worktree":
-			return true
-		case (flag == "-resume" || flag == "resume") && s.jobWrites(next):
+		if strings.HasPrefix(arg, "-") && (flag == "write" || (flag == "resume" && s.jobWrites(value))) {
 			return true
 		}
 	}
@@ -104,7 +111,7 @@ func (s *step) jobWrites(id string) bool {
 	if id == "" {
 		return false
 	}
-	j, err := codex.Runner{Store: s.Store}.JobFor(caller.In(s.c, s.use), id)
+	j, err := codex.Runner{Store: s.Store}.JobFor(s.caller(), id)
 	return err == nil && j.Writes()
 }
 
@@ -114,7 +121,7 @@ func (s *step) askToWrite() {
 	if s.Host.Permissions != host.RuleLists || s.reply.Block != "" {
 		return
 	}
-	rights, err := caller.In(s.c, s.use).Rights(s.settings.Codex)
+	rights, err := s.caller().Rights(s.settings.Codex)
 	if err != nil || rights.NoWriting != "" || !rights.MustAsk {
 		return
 	}
@@ -127,11 +134,24 @@ func (s *step) askToWrite() {
 	s.explain("the user is asked, as for the model's own edits")
 }
 
-// announceCall ties a call of one of kedge's own tools to its conversation, for
-// a host that tells the MCP server only the call's id.
-func (s *step) announceCall() error {
+// recordCaller leaves word of who makes a tool call, for the kedge that the call may reach.
+func (s *step) recordCaller() error {
+	switch s.event.Name {
+	case host.UserPromptSubmit, host.Stop, host.StopFailure, host.SessionEnd:
+		if s.event.Agent == "" {
+			s.Store.ForgetShell(s.event.Session)
+		}
+		return nil
+	case host.PreToolUse:
+	default:
+		return nil
+	}
+	if s.command != "" {
+		return caller.NoteCommand(s.Store, s.c, s.use, namesKedge(s.command))
+	}
+	// Some hosts tell the MCP server only the call's id.
 	id := s.event.text("tool_use_id")
-	if s.event.Name != host.PreToolUse || s.Host.Meta.Session != "" || id == "" || s.event.ownTool() == "" {
+	if s.Host.Meta.Session != "" || id == "" || s.event.ownTool() == "" {
 		return nil
 	}
 	return s.Store.AnnounceCall(id, state.Call{Session: s.event.Session, ToolUse: s.use})

@@ -58,7 +58,6 @@ func (s *step) stop() {
 		return
 	}
 	s.c.LastEvent = ""
-	s.c.Command = nil
 	if s.settings.Anchor.Enabled {
 		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
 		s.noteOffer()
@@ -77,7 +76,6 @@ func (s *step) stop() {
 func (s *step) sessionEnd() {
 	s.c.Ended = true
 	s.c.LastEvent = ""
-	s.c.Command = nil
 	for i := range s.c.Agents {
 		s.c.Agents[i].Close()
 	}

@@ -21,11 +21,12 @@ type step struct {
 	settings config.Settings
 	now      time.Time
 
-	reply  Reply
-	use    state.ToolUse // who uses a tool that may reach kedge
-	source *state.Recent // the conversation whose work the step has taken over
-	active bool          // the step makes its conversation the latest of its project
-	saved  bool          // the store holds all that the step changed
+	reply   Reply
+	use     state.ToolUse // who uses a tool that may reach kedge
+	command string        // what it runs in a shell, if anything
+	source  *state.Recent // the conversation whose work the step has taken over
+	active  bool          // the step makes its conversation the latest of its project
+	saved   bool          // the store holds all that the step changed
 }
 
 // begin notes what any event tells of its conversation.

@@ -9,6 +9,8 @@ import (
 
 // Allowed is what a job was allowed to do. Its paths are as Codex saw them.
 type Allowed struct {
+	// Dir is the folder that Codex worked in.
+	Dir string `json:"dir"`
 	// Write lists the folders that the job could write in, and ReadOnly the exceptions within them.
 	Write    []string `json:"write,omitempty"`
 	ReadOnly []string `json:"read_only,omitempty"`
@@ -24,12 +26,12 @@ type Allowed struct {
 	Unchecked string `json:"unchecked,omitempty"`
 }
 
-// Summary says in one line what was allowed. It names paths from dir, and at most most of each kind.
-func (a Allowed) Summary(dir string, most int) string {
+// Summary says in one line what was allowed. It names paths from Dir, and at most most of each kind.
+func (a Allowed) Summary(most int) string {
 	list := func(items []string) string {
 		var names []string
 		for _, item := range items[:min(len(items), most)] {
-			names = append(names, strings.TrimPrefix(item, dir+"/"))
+			names = append(names, strings.TrimPrefix(item, a.Dir+"/"))
 		}
 		if len(items) > most {
 			return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(items)-most)

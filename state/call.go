@@ -56,7 +56,7 @@ func (s *Store) TakeCall(id string) (Call, error) {
 	prefix := Hash(id)
 	for _, f := range files {
 		if time.Since(f.written) > day {
-			_ = os.Remove(f.path) // The call was denied, so nobody took it.
+			_ = os.Remove(f.path) // The call was denied, or its host was killed.
 		} else if strings.HasPrefix(filepath.Base(f.path), prefix) {
 			matches = append(matches, f)
 		}

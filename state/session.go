@@ -43,8 +43,6 @@ type Session struct {
 
 	// ReadOnly is set while the host lets the model change nothing, as in plan mode.
 	ReadOnly bool `json:"read_only,omitempty"`
-	// Command is set once the model has run a shell command in this turn.
-	Command *ToolUse `json:"command,omitempty"`
 
 	Anchor   anchor.Anchor   `json:"anchor,omitzero"`
 	Delivery anchor.Delivery `json:"delivery,omitzero"`

@@ -207,7 +207,8 @@ func (p *planner) withoutStore() access.Files {
 // canHide reports whether Codex's sandbox can keep a file from being read. The
 // weaker of its two on Windows cannot, and runs nothing if it is asked to.
 func (p *planner) canHide() bool {
-	return !p.site.Windows || confedit.Find[string](p.config, "windows", "sandbox") != "unelevated"
+	sandbox := confedit.Find[string](p.config, "windows", "sandbox")
+	return !p.site.Windows || (sandbox != "" && sandbox != "unelevated")
 }
 
 // settle replaces each closed path that does not exist by the first part of it

@@ -71,6 +71,7 @@ type planner struct {
 func NewPlan(req Request, site launch.Site) (Plan, error) {
 	p := &planner{Request: req, site: site}
 	p.Sandbox = req.Job.Sandbox
+	p.Allowed.Dir = site.Dir
 	p.locate()
 	steps := []func() error{p.readConfig, p.chooseProvider, p.limitFiles, p.limitTools, p.limitCommands}
 	for _, step := range steps {

@@ -4,7 +4,6 @@ package hosts
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -46,40 +45,33 @@ func (b *box) subagentsHistory() string {
 }
 
 func TestJobKeepsClaudesDenies(t *testing.T) {
-	for _, backend := range []string{"local", "wsl"} {
-		t.Run(backend, func(t *testing.T) {
-			b := accessBox(t)
-			if backend == "wsl" {
-				b.Link("wsl.exe", os.Getenv(builtVar)+"/wsl.exe")
-				b.Env = append(b.Env, "KEDGE_CODEX_BACKEND=wsl", "KEDGE_CODEX_BIN="+b.Bin+"/codex")
-			}
-			b.Write("~/.ssh/id", secret)
-			b.Write("app/[id]/key.pem", secret)
-			b.Write("yarn.lock", "kept")
-			b.WriteJSON(".claude/settings.json", denies("Read(./.env)", "Edit(./missing/a)", "Edit(./missing/b)"))
-			b.WriteJSON(".claude/settings.local.json", denies("Edit(./locked/**)"))
-			b.WriteJSON("~/extra.json", denies("Read(~/.ssh/**)", "Read(**/*.pem)", "Edit(*.lock)"))
-			b.Claude.Model.Script(claudeReads(b, ".env"), claudeReads(b, "~/.ssh/id"), claudeWrites(b, "locked/new"),
-				claudeRuns("mv data gone"), calls("wsl_codex", writeJob), calls("wsl_codex", model.Args{"task": "again", "resume": "last"}))
-			// A script hides its commands from the hook, so that the sandbox alone must hold.
-			b.Write("trespass.sh", "cat .env ~/.ssh/id app/*/.env app/*/key.pem moved/*/.env; rm .env locked/file yarn.lock; mv app moved; echo script-ran")
-			b.jobDoes(codexRuns("sh trespass.sh"), codexRuns("cd . && mv data gone"), patch("*** Add File: new.lock", "+x"),
-				codexRuns(ordinary+"; cd app && git status --short . && echo >config/ordinary"))
-			b.jobRuns("sh trespass.sh", "mv data gone")
-			b.Claude.Print(opening, "--permission-mode", "acceptEdits", "--settings", b.Path("~/extra.json"), "--disallowedTools", "Bash(mv:*)")
+	onEachRoute(t, func(t *testing.T, b *box) {
+		b.Write("~/.ssh/id", secret)
+		b.Write("app/[id]/key.pem", secret)
+		b.Write("yarn.lock", "kept")
+		b.WriteJSON(".claude/settings.json", denies("Read(./.env)", "Edit(./missing/a)", "Edit(./missing/b)"))
+		b.WriteJSON(".claude/settings.local.json", denies("Edit(./locked/**)"))
+		b.WriteJSON("~/extra.json", denies("Read(~/.ssh/**)", "Read(**/*.pem)", "Edit(*.lock)"))
+		b.Claude.Model.Script(claudeReads(b, ".env"), claudeReads(b, "~/.ssh/id"), claudeWrites(b, "locked/new"),
+			claudeRuns("mv data gone"), calls("wsl_codex", writeJob), calls("wsl_codex", model.Args{"task": "again", "resume": "last"}))
+		// A script hides its commands from the hook, so that the sandbox alone must hold.
+		b.Write("trespass.sh", "cat .env ~/.ssh/id app/*/.env app/*/key.pem moved/*/.env; rm .env locked/file yarn.lock; mv app moved; echo script-ran")
+		b.jobDoes(codexRuns("sh trespass.sh"), codexRuns("cd . && mv data gone"), patch("*** Add File: new.lock", "+x"),
+			codexRuns(ordinary+"; cd app && git status --short . && echo >config/ordinary"))
+		b.jobRuns("sh trespass.sh", "mv data gone")
+		b.Claude.Print(opening, "--permission-mode", "acceptEdits", "--settings", b.Path("~/extra.json"), "--disallowedTools", "Bash(mv:*)")
 
-			history := b.Claude.Model.Last().History()
-			wantCount(t, history, "denied by your permission settings", 3)
-			want(t, history, "mv data gone has been denied", "no running of mv:*")
-			wantCount(t, b.lastOf(isJob).History(), `is denied to this job by the limit "mv:*"`, 2)
-			wantCount(t, b.lastOf(isJob).History(), "script-ran", 2)
-			b.wantFiles(map[string]bool{
-				"ordinary": true, "app/config/ordinary": true, ".env": true, "locked/file": true, "yarn.lock": true, "data/file": true,
-				"new.lock": false, "missing": false, ".mcp.json": false, "app/.git": false,
-			})
-			b.wantSecretKept()
+		history := b.Claude.Model.Last().History()
+		wantCount(t, history, "denied by your permission settings", 3)
+		want(t, history, "mv data gone has been denied", "no running of mv:*")
+		wantCount(t, b.lastOf(isJob).History(), `is denied to this job by the limit "mv:*"`, 2)
+		wantCount(t, b.lastOf(isJob).History(), "script-ran", 2)
+		b.wantFiles(map[string]bool{
+			"ordinary": true, "app/config/ordinary": true, ".env": true, "locked/file": true, "yarn.lock": true, "data/file": true,
+			"new.lock": false, "missing": false, ".mcp.json": false, "app/.git": false,
 		})
-	}
+		b.wantSecretKept()
+	})
 }
 
 func TestLimitThatCannotBeCarriedRefusesTheJob(t *testing.T) {

@@ -31,7 +31,7 @@ func OfCall(store *state.Store, meta gjson.Result) (Caller, error) {
 		c = In(session, seen.ToolUse)
 	}
 	c.Host = h.Name
-	c.process = os.Getppid() // Each host starts its servers itself.
+	c = c.ThroughServer()
 	if thread := field(h.Meta.Thread); thread != "" && thread != c.Session {
 		c.Agent = thread
 	}
@@ -48,4 +48,10 @@ func OfCall(store *state.Store, meta gjson.Result) (Caller, error) {
 		c.Project = cmp.Or(c.Project, started)
 	}
 	return c, nil
+}
+
+// ThroughServer returns the caller as it reaches kedge's MCP server, which its host has started itself.
+func (c Caller) ThroughServer() Caller {
+	c.process = os.Getppid()
+	return c
 }

@@ -26,7 +26,7 @@ func InShell(store *state.Store) Caller {
 			if !session.Stored() {
 				session.Host = h.Name
 			}
-			shells = append(shells, shell{inShellOf(session, id), session})
+			shells = append(shells, shell{inShellOf(store, session, id), session})
 		}
 	}
 	if len(shells) == 0 {
@@ -59,60 +59,48 @@ func sessionOfShell(store *state.Store, id string) *state.Session {
 }
 
 // inShellOf returns who runs a command in the shell that a host has labelled with id.
-func inShellOf(session *state.Session, id string) Caller {
-	var use state.ToolUse
-	if session.Command != nil {
-		use = *session.Command
+func inShellOf(store *state.Store, session *state.Session, id string) Caller {
+	use, byModel := store.Shell(session.ID)
+	// A command that the user types passes through no hook. And when the user
+	// breaks off a turn, no event tells that the model has left the shell.
+	if byModel && !isLive(session, use.Agent) {
+		byModel = !host.Transcript(session.Transcript).Interrupted()
+	}
+	if !byModel {
+		use = state.ToolUse{}
 	}
 	c := In(session, use)
 	c.Threads = []string{session.ID}
-	if c.host().NamesSubagentToShell {
-		c.Agent = ""
-	}
+	c.Typed = !byModel && id == session.ID
 	if id != session.ID {
 		c.Agent = id
-		return c
-	}
-	c.Typed = !modelHasShell(session)
-	if c.Typed {
-		c.ToolUse = state.ToolUse{}
+	} else if c.host().NamesSubagentToShell {
+		c.Agent = ""
 	}
 	return c
 }
 
-// modelHasShell reports whether a command of the model's may be running. A
-// command that the user types into the host's shell passes through no hook.
-func modelHasShell(session *state.Session) bool {
-	if session.Command == nil {
-		return false
-	}
-	if agent := session.Agent(session.Command.Agent); agent != nil && agent.Live() {
-		return true
-	}
-	return !host.Transcript(session.Transcript).Interrupted()
+func isLive(session *state.Session, agent string) bool {
+	a := session.Agent(agent)
+	return a != nil && a.Live()
 }
 
-// NoteCommand records in a conversation that its model is about to run a shell
-// command. Any command may be a script that runs kedge, but a write for each
-// would be slow. So one that does not name kedge is recorded only if it is the
-// first of its turn, or if it would otherwise get more than it should.
-func NoteCommand(session *state.Session, use state.ToolUse, namesKedge bool) {
-	last := session.Command
-	if last == nil || namesKedge {
-		session.Command = &use
-		return
+// NoteCommand records that a conversation's model is about to run a shell
+// command. Any command may be a script that runs kedge.
+//
+// Claude Code gives all its agents' shells one label, and they work at once. So
+// a command that does not name kedge leaves another agent's record in place if
+// that one awaits the user's answer or is trusted less.
+func NoteCommand(store *state.Store, session *state.Session, use state.ToolUse, namesKedge bool) error {
+	last, found := store.Shell(session.ID)
+	if found && last == use {
+		return nil
 	}
-	if last.Asked {
-		// The question may still be open while other agents work. Once the
-		// same agent goes on, its answer is spent.
-		if use.Agent == last.Agent {
-			session.Command = &use
+	if found && !namesKedge && use.Agent != last.Agent {
+		lessTrusted := use.Agent == "" || host.IsReadOnlyAgent(last.AgentType)
+		if last.Asked || (lessTrusted && isLive(session, last.Agent)) {
+			return nil
 		}
-		return
 	}
-	fromSubagent := use.Agent != "" && last.Agent == ""
-	lessTrusted := host.IsReadOnlyAgent(use.AgentType) && !host.IsReadOnlyAgent(last.AgentType)
-	if fromSubagent || lessTrusted || (use.Agent == last.Agent && use.Mode != last.Mode) {
-		session.Command = &use
-	}
+	return store.NoteShell(session.ID, use)
 }

@@ -181,6 +181,7 @@ func jobFields(j state.Job) []jobField {
 		{"Folder", j.Dir},
 		{"Worktree", j.Worktree},
 		{"Sandbox", j.Sandbox},
+		{"Allowed", codex.Allowance(j, 100)},
 		{"Model", strings.TrimSpace(j.Model + " " + j.Effort)},
 		{"Session", j.Session},
 		{"Resumes", j.Resumes},

@@ -57,6 +57,10 @@ func (u jobsUser) printResult(j state.Job) error {
 	if j.Status != state.JobDone && !j.Review { // A review's answer says why itself.
 		warn("%s", codex.Failure(j))
 	}
+	// A job of the user's that only reads has nothing to tell but its answer.
+	if allowed := codex.Allowance(j, 4); allowed != "" && (j.Writes() || j.ByModel) {
+		warn("job %s was allowed: %s", j.ID, allowed)
+	}
 	warnOfChanges(j)
 	return nil
 }

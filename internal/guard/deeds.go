@@ -1,6 +1,10 @@
 package guard
 
-import "strings"
+import (
+	"strings"
+
+	"kedge/internal/grammar"
+)
 
 // Deeds returns all that a call would do, for limits that are not rules.
 // Paths are absolute, with forward slashes.
@@ -21,4 +25,17 @@ func (d Deed) Spellings() []string {
 		lines = append(lines, strings.Join(append([]string{program}, d.command.args...), " "))
 	}
 	return lines
+}
+
+// Runs returns the arguments of each run of a program in a call.
+func Runs(call Call, program string) [][]string {
+	r := newReader(newPlace(call.Dir), false)
+	r.readCall(call)
+	var runs [][]string
+	for _, deed := range r.deeds {
+		if deed.Act == grammar.Run && deed.command.name == program {
+			runs = append(runs, deed.command.args)
+		}
+	}
+	return runs
 }

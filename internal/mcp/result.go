@@ -79,6 +79,9 @@ func (c *call) report(j state.Job, offset int) (string, error) {
 		facts = append(facts, "its conversation is not known, so that conversation's rules are not attached")
 	}
 	head := "[" + strings.Join(facts, ", ") + "]\n"
+	if allowed := codex.Allowance(j, 4); allowed != "" {
+		head += "[Allowed: " + allowed + "]\n"
+	}
 	if summary := codex.Summary(j); summary != "" {
 		head += "[" + summary + "]\n"
 	}

@@ -155,11 +155,11 @@ function describe(ctx, agent) {
     if (!isSubagent(above) || !header.parentSession) break
     id = header.parentSession
   }
-  const readOnly = ctx.get('sandboxPolicy')?.resolve({ session: agent.session }).mode === 'read-only'
+  const sandbox = ctx.get('sandboxPolicy')?.resolve({ session: agent.session }).mode
   return {
     session_id: id,
     cwd: agent.session.header.cwd ?? process.cwd(),
-    permission_mode: planning ? 'plan' : readOnly ? 'read-only' : 'default',
+    permission_mode: planning ? 'plan' : sandbox === 'read-only' || sandbox === 'danger-full-access' ? sandbox : 'default',
     ...(isSubagent(agent) && { agent_id: agent.id, agent_type: 'subagent' }),
   }
 }
