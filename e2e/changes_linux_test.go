@@ -194,7 +194,7 @@ func TestWakeTellsOfAJobOnce(t *testing.T) {
 	stop := b.event("one", "Stop", nil)
 	b.run(stop, "wake") // Only Claude Code can be woken.
 
-	b.env = append(b.env, "CLAUDE_CODE_SESSION_ID=one")
+	b.env = append(b.env, "CLAUDE_CODE_SESSION_ID=one", "CLAUDE_CODE_SESSION_ATTENDED=1")
 	time.AfterFunc(200*time.Millisecond, b.openGate)
 	if _, notice, code := b.try(stop, "wake"); code != 2 || !strings.Contains(notice, id) {
 		t.Errorf("exit %d: %s", code, notice)

@@ -2,11 +2,15 @@ package hooks
 
 import (
 	"context"
+	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"kedge/codex"
 	"kedge/internal/host"
+	"kedge/internal/proc"
 	"kedge/state"
 )
 
@@ -20,7 +24,7 @@ const wakeEvery = 500 * time.Millisecond
 // cannot be woken, and a conversation for which another Wake is waiting.
 func (h Handler) Wake(ctx context.Context, e Event) (notice string, err error) {
 	h.Host = e.sender()
-	if !h.Host.Wakes || e.Name != host.Stop || e.Agent != "" {
+	if !canBeWoken(h.Host) || e.Name != host.Stop || e.Agent != "" {
 		return "", nil
 	}
 	if waiting, _, err := h.lookAtJobs(e.Session); !waiting {
@@ -48,6 +52,19 @@ func (h Handler) Wake(ctx context.Context, e Event) (notice string, err error) {
 		}
 	}
 	return "", nil
+}
+
+// canBeWoken reports whether the host that started this hook will be idle after its turn.
+func canBeWoken(h host.Host) bool {
+	if !h.Wakes {
+		return false
+	}
+	if os.Getenv(h.AttendedVariable) == "1" {
+		return true
+	}
+	pid, _ := strconv.Atoi(os.Getenv(h.ProcessVariable))
+	commandLine := strings.ReplaceAll(strings.Join(proc.Args(pid), " "), "=", " ")
+	return strings.Contains(commandLine, h.StreamFlag)
 }
 
 // lookAtJobs reports whether a live conversation has jobs whose end it has not

@@ -150,6 +150,10 @@ func (p *planner) settingsCaps() ([]access.Entry, error) {
 			paths = append(paths, path)
 		}
 	}
+	if p.Job.Worktree != "" {
+		// Its work reaches the user's checkout only by an apply, even if that lies in /tmp.
+		paths = append(paths, access.Path(p.Job.Checkout))
+	}
 	for _, dir := range []string{p.dir, p.project} {
 		for _, name := range caller.SettingsNames() {
 			// Codex itself keeps a job from making the others.

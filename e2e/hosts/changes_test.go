@@ -77,6 +77,21 @@ func TestThreeWorktreeJobsRunAtOnceAndAreAppliedInTurn(t *testing.T) {
 	wantCount(t, b.Run("git", "worktree", "list"), "\n", 2)
 }
 
+func TestClaudeAppliesItsOwnWorktreeJob(t *testing.T) {
+	t.Parallel()
+	b := wiredBox(t)
+	b.Write("a.txt", "one\n")
+	b.commit()
+	b.Codex.Model.Script(addsFile, codexRuns("git status --short >status"), model.Say(answer))
+	b.Claude.Model.Script(
+		calls("wsl_codex", model.Args{"task": task, "write": true, "worktree": true}),
+		calls("codex_job", model.Args{"id": "last", "action": "apply"}))
+	b.Claude.Print(opening, "--permission-mode", "acceptEdits")
+
+	want(t, b.Claude.Model.Last().History(), "changed 2 files", "Applied job")
+	want(t, b.Read("status"), addedFile)
+}
+
 func TestAnswerIsToTheTaskAndNotToAStopHook(t *testing.T) {
 	t.Parallel()
 	b := newBox(t)
@@ -114,12 +129,13 @@ func TestRunningQuestionGoesOnAsAFixWithImages(t *testing.T) {
 
 func TestIdleClaudeIsWokenByItsJob(t *testing.T) {
 	t.Parallel()
-	b := wiredBox(t)
-	b.Write("~/wake.json", `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"kedge wake","asyncRewake":true,"timeout":86400}]}]}}`)
+	b := newBox(t)
+	b.Run("kedge", "install", "claude", "--yes")
+	const allow = "--allowedTools=mcp__kedge"
 	mayEnd := make(chan struct{})
 	b.Codex.Model.Script(model.Reply{Text: answer, Hold: mayEnd}, model.Reply{Hold: make(chan struct{})})
 	b.Claude.Model.Script(calls("wsl_codex", model.Args{"task": task, "background": true}))
-	chat := b.Claude.Chat("--settings", b.Path("~/wake.json"))
+	chat := b.Claude.Chat(allow)
 	chat.Say(opening)
 
 	close(mayEnd)
@@ -127,8 +143,10 @@ func TestIdleClaudeIsWokenByItsJob(t *testing.T) {
 	want(t, b.Claude.Model.Last().News(), b.awaitJob())
 	wantCount(t, b.Claude.Model.Last().History(), "results are unread", 1)
 
-	// A run in print mode does not stay for its job.
+	// Neither a chat that is closed nor a run in print mode stays for a job.
 	b.Claude.Model.Script(calls("wsl_codex", model.Args{"task": task, "background": true}))
-	b.Claude.Print(opening, "--settings", b.Path("~/wake.json"))
+	chat.Say("And another")
+	chat.Close()
+	b.Claude.Print("go on", "--resume", chat.Session)
 	want(t, b.Run("kedge", "jobs", "cancel", "last"), "was cancelled")
 }

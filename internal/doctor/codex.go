@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"kedge/codex/launch"
-	"kedge/internal/folder"
 	"kedge/internal/confedit"
 	"kedge/internal/config"
+	"kedge/internal/folder"
 	"kedge/internal/install"
 	"kedge/internal/provider"
 	"kedge/internal/proxy/daemon"

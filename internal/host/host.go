@@ -26,6 +26,9 @@ type Host struct {
 	ReviewsHooks bool
 	// Wakes is set if a hook in the background can wake the host when it is idle.
 	Wakes bool
+	// StreamFlag is how an unattended host is told to stay for more prompts. Without it,
+	// such a host is never idle: it waits for its background hooks, and exits.
+	StreamFlag string
 	// KeptPrompts is how many bytes of the user's latest prompts surely outlast a compaction.
 	KeptPrompts int
 	// ToolContext is the tool event whose context reaches the model.
@@ -101,6 +104,7 @@ var (
 		Tools:             claudeTools,
 		Resident:          Resident{Since: "2.1.358", Fields: []string{"agent_id", "agent_type", "prompt_id"}, QuotesObjects: true},
 		Wakes:             true,
+		StreamFlag:        "--input-format stream-json",
 		AttendedVariable:  "CLAUDE_CODE_SESSION_ATTENDED",
 		ToolContext:       PreToolUse,
 		ProgressTools:     "Edit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
