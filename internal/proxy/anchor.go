@@ -13,22 +13,29 @@ import (
 	"kedge/internal/slim"
 )
 
-// anchoring does the hooks' work for a client that has none. An anchor is
-// appended to the request in which it is due. The client knows nothing of it, so
-// it is put back in the same place with every later request.
+// anchoring does the hooks' work for a client that has none. An anchor is appended
+// to the request in which it is due. The client knows nothing of it, so it is put
+// back in the same place with every later request.
+//
+// There is no record of the user's words here. Only a thread that Codex names is
+// followed through a compaction, and Codex keeps the user's messages by itself.
 type anchoring struct {
 	Anchor   anchor.Anchor   `json:"anchor,omitzero"`
-	Heard    map[string]int  `json:"heard,omitempty"` // how often, by the prompt's ID
-	Sent     []note          `json:"sent,omitempty"`
-	Record   anchor.Record   `json:"record,omitempty"`
 	Delivery anchor.Delivery `json:"delivery,omitzero"`
+	// Heard counts the prompts that have been learned from, by their ID.
+	Heard map[string]int `json:"heard,omitempty"`
+	Sent  []note         `json:"sent,omitempty"`
 }
 
-// A note follows the item with that index and ID.
+// A note is an anchor that follows the item with that index and ID.
 type note struct {
 	Index int    `json:"index"`
 	ID    string `json:"id"`
 	Text  string `json:"text"`
+}
+
+func (n note) fits(history []slim.Item) bool {
+	return n.Index < len(history) && history[n.Index].ID() == n.ID
 }
 
 // hasHooks reports whether a thread gets its anchor from this store: through the hooks, or as a job.
@@ -55,77 +62,68 @@ func (a *anchoring) follow(history []slim.Item, from sender, settings config.Anc
 	}
 	a.noticeLoss(history, from.named)
 	a.Anchor.Upgrade()
-	a.Anchor.Record = a.Record
-	kept := a.hear(history, settings)
-	a.Record = nil
-	if settings.RecordTokens > 0 {
-		a.Record = a.Anchor.Record.Trim()
-	}
+	a.learnNewPrompts(history, settings)
 
 	last := len(history) - 1
 	if kind := history[last].Kind; kind.FromModel() || kind == slim.Unknown {
 		return
 	}
 	whole := a.Anchor.With(settings.Rules, nil)
-	now := time.Now()
-	if a.Delivery.Due(whole, anchor.Schedule{Prompts: settings.EveryPrompts}, now) == "" {
+	if a.Delivery.Due(whole, anchor.Schedule{Prompts: settings.EveryPrompts}, from.At) == "" {
 		return
 	}
-	budget := anchor.Budget{Tokens: settings.MaxTokens, RecordTokens: settings.RecordTokens, Kept: kept}
-	if text := a.Delivery.Send(whole, anchor.Client, budget, now); text != "" {
-		a.Sent = append(a.Sent, note{last, history[last].ID(), text})
+	if text := a.Delivery.Send(whole, anchor.Client, anchor.Budget{Tokens: settings.MaxTokens}, from.At); text != "" {
+		a.Sent = append(a.Sent, note{Index: last, ID: history[last].ID(), Text: text})
 	}
 }
 
 // noticeLoss makes the anchor due if the client has dropped prompts or anchors from its history.
 func (a *anchoring) noticeLoss(history []slim.Item, named bool) {
-	count := map[string]int{}
+	present := map[string]int{}
 	for i := range history {
 		if history[i].Kind == slim.Prompt {
-			count[history[i].ID()]++
+			present[history[i].ID()]++
 		}
 	}
-	for id, n := range a.Heard {
-		if count[id] >= n {
+	for id, heard := range a.Heard {
+		if present[id] >= heard {
 			continue
 		}
 		// Where the client names no thread, a history that lacks an earlier prompt
-		// may be another conversation that opens alike. Nothing is carried over to it.
+		// may be another chat that opens alike. Nothing is carried over to it.
 		if !named {
 			*a = anchoring{}
 			return
 		}
-		a.Heard[id] = count[id]
+		a.Heard[id] = present[id]
 		a.Delivery.Lose(anchor.Compaction)
 	}
-	maps.DeleteFunc(a.Heard, func(_ string, n int) bool { return n == 0 })
+	maps.DeleteFunc(a.Heard, func(_ string, heard int) bool { return heard == 0 })
 
-	hadOne := len(a.Sent) > 0
+	hadNotes := len(a.Sent) > 0
 	a.Sent = slices.DeleteFunc(a.Sent, func(n note) bool { return !n.fits(history) })
-	if hadOne && len(a.Sent) == 0 {
+	if hadNotes && len(a.Sent) == 0 {
 		a.Delivery.Lose(anchor.Compaction)
 	}
 }
 
-// hear learns from the prompts that are new, and returns the size of all that the history holds.
-func (a *anchoring) hear(history []slim.Item, settings config.Anchor) (kept int) {
+func (a *anchoring) learnNewPrompts(history []slim.Item, settings config.Anchor) {
 	if a.Heard == nil {
 		a.Heard = map[string]int{}
 	}
-	count := map[string]int{}
+	passed := map[string]int{}
 	for i := range history {
-		it := &history[i]
-		if it.Kind != slim.Prompt {
+		item := &history[i]
+		if item.Kind != slim.Prompt {
 			continue
 		}
-		kept += len(it.Text)
-		count[it.ID()]++
-		if count[it.ID()] > a.Heard[it.ID()] {
-			a.Heard[it.ID()]++
-			a.learn(prompt.Read(it.Text), settings)
+		passed[item.ID()]++
+		if passed[item.ID()] > a.Heard[item.ID()] {
+			a.Heard[item.ID()]++
+			a.learn(prompt.Read(item.Text), settings)
 		}
 	}
-	return kept
+	a.Anchor.Record = nil
 }
 
 func (a *anchoring) learn(p prompt.Prompt, settings config.Anchor) {
@@ -137,10 +135,6 @@ func (a *anchoring) learn(p prompt.Prompt, settings config.Anchor) {
 	if len(p.Pins) == 0 {
 		a.Delivery.Witness(before, a.Anchor.With(settings.Rules, nil).Digest(), time.Now())
 	}
-}
-
-func (n note) fits(history []slim.Item) bool {
-	return n.Index < len(history) && history[n.Index].ID() == n.ID
 }
 
 // notes returns the anchors sent so far, by the index of the item that each follows.
