@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -101,8 +102,20 @@ func TestProxyThatDiesInATurnComesBack(t *testing.T) {
 	codex := b.Command("codex", "exec", "work")
 	check(t, codex.Start())
 	eventually(t, "the request", func() bool { return len(b.Codex.Model.Requests()) == 1 })
-	b.killProxy(listen)
+	pid := proxyPID(listen)
+	if pid == 0 {
+		t.Fatal("no proxy is running")
+	}
+	check(t, syscall.Kill(pid, syscall.SIGKILL))
 	check(t, codex.Wait())
+}
+
+func TestProxyStartsWithoutHooks(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	b.stopProxy(b.installProxy(8845))
+	b.Codex.Exec("--disable", "hooks", "rule: answer in French")
+	want(t, newestAnchor(b.Codex.Model.Last()), "answer in French")
 }
 
 func TestOnlyTheProxysOwnProviderIsStoppedByAStranger(t *testing.T) {

@@ -10,14 +10,12 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
 	"kedge/e2e/internal/model"
-	"kedge/internal/proxy/daemon"
 	"kedge/state"
 )
 
@@ -37,18 +35,22 @@ func (b *box) installProxy(port int) string {
 	return listen
 }
 
-func (b *box) killProxy(listen string) {
+// proxyPID returns the process id of the proxy, or 0 if none answers.
+func proxyPID(listen string) int {
 	answer, err := http.Get("http://" + listen + "/health")
-	check(b.t, err)
+	if err != nil {
+		return 0
+	}
+	defer answer.Body.Close()
 	health, _ := io.ReadAll(answer.Body)
-	answer.Body.Close()
-	check(b.t, syscall.Kill(int(gjson.GetBytes(health, "pid").Int()), syscall.SIGKILL))
+	return int(gjson.GetBytes(health, "pid").Int())
 }
 
 // stopProxy ends the proxy and its keeper, as a reboot does.
 func (b *box) stopProxy(listen string) {
+	running := proxyPID(listen)
 	b.store().PortLock(listen).Sign("")
-	eventually(b.t, "the proxy's end", func() bool { return daemon.Probe(b.store(), listen) != daemon.Kedge })
+	eventually(b.t, "the proxy's end", func() bool { return running == 0 || proxyPID(listen) != running })
 }
 
 // buildTurn is a turn that runs one command with 3,000 tokens of output.

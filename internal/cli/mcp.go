@@ -9,6 +9,7 @@ import (
 	"kedge/internal/config"
 	"kedge/internal/mcp"
 	"kedge/internal/proc"
+	"kedge/internal/proxy/daemon"
 )
 
 func mcpCommand() *cli.Command {
@@ -19,6 +20,7 @@ func mcpCommand() *cli.Command {
 			defer proc.VacateGroupOnExit()()
 			store := openStore()
 			store.RecordCrashes()
+			go daemon.Watch(store)
 			runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
 			return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(os.Stdin, os.Stdout)
 		},

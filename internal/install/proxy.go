@@ -58,8 +58,8 @@ func (p *Plan) wireProxy(add bool) {
 	}
 	providers, unnamedLeft := plan.findProxied(add)
 	if len(providers) == 0 {
-		if plan.ownsUnnamed() && !unnamedLeft {
-			p.last = plan.forgetUnnamed
+		if plan.ownsUnnamed() {
+			p.last = func() error { return plan.settleUnnamed(unnamedLeft) }
 		}
 		return
 	}
@@ -68,27 +68,24 @@ func (p *Plan) wireProxy(add bool) {
 		p.refuse(err)
 		return
 	}
+	changed := false
 	for i := range providers {
 		each := &providers[i]
 		each.address.Listen = listen
+		changed = changed || each.BaseURL != each.address.String()
 		// The address itself is not shown, since it can hold a key.
 		p.setBaseURL(each.Provider, each.address.String(), "through the proxy on "+listen+" to "+each.address.Destination())
 	}
 	p.exemptFromHTTPProxy(listen)
-	if add {
-		p.note("Codex's requests go through kedge's proxy on %s. The hooks start it, so they must be trusted.\n"+
-			"If Codex is running, %s.", listen, daemon.HowToRestart)
+	if changed {
+		p.note("Codex's requests go through kedge's proxy on %s.\nIf Codex is running, %s.", listen, daemon.HowToRestart)
 	}
 
 	// Codex waits for ever on a proxy that is down, so its settings change only once one runs.
 	p.first = func() error { return plan.startProxy(listen, providers) }
 	p.last = func() error {
-		if !unnamedLeft {
-			if err := plan.forgetUnnamed(); err != nil {
-				return err
-			}
-		}
-		return daemon.Start(p.Store, p.Program, listen) // The installed binary takes over.
+		// The installed binary takes over from this one.
+		return errors.Join(plan.settleUnnamed(unnamedLeft), daemon.Start(p.Store, p.Program, listen))
 	}
 }
 

@@ -93,6 +93,19 @@ func (p proxyPlan) earlierDefaults() (earlier []provider.Provider) {
 	return earlier
 }
 
+// settleUnnamed ends an install. If an address without an upstream is left, today's
+// proxy must take its port, since that of kedge 0.1.0 would go on guessing.
+func (p proxyPlan) settleUnnamed(left bool) error {
+	if !left || !p.ownsUnnamed() {
+		return p.forgetUnnamed()
+	}
+	listen, err := daemon.Loopback(p.wiring.Unnamed.Listen)
+	if err != nil {
+		return err
+	}
+	return daemon.Start(p.Store, p.Program, listen)
+}
+
 // forgetUnnamed drops the record of kedge 0.1.0, and ends a proxy that only it needed.
 func (p proxyPlan) forgetUnnamed() error {
 	if !p.ownsUnnamed() {

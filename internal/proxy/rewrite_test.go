@@ -102,6 +102,7 @@ func TestAnchorIsAppendedAndStaysInPlace(t *testing.T) {
 	compacted := next("go on")
 	r.wantCount(compacted, "never touch the schema", 1)
 	r.wantCount(compacted, "from the summary", 1)
+	r.wantCount(compacted, "Port the importer", 1)
 	r.wantPrefix(compacted, next("drop: schema"))
 	r.wantCount(next("go on"), "never touch the schema", 1)
 }

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"kedge/internal/confedit"
 	"kedge/internal/host"
@@ -57,15 +58,11 @@ func wiredSettings(store *state.Store) (settings confedit.Table, wired bool) {
 }
 
 func ensure(store *state.Store, settings confedit.Table, providerID string, network Network) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
 	inUse := provider.Named(settings, providerID)
 	wiring, _ := store.Wiring()
 	listen := listenOf(inUse, wiring)
 	if listen == "" {
-		revive(store, self, wiring)
+		revive(store, wiring) // A profile or a subagent may still use the proxy.
 		return nil
 	}
 	if address, named := ParseAddress(inUse.BaseURL); named {
@@ -75,6 +72,10 @@ func ensure(store *state.Store, settings confedit.Table, providerID string, netw
 		if err := adopt(store, wiring, address); err != nil {
 			return cannotStart(listen, err)
 		}
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
 	}
 	if err := Start(store, self, listen); err != nil {
 		return err
@@ -99,12 +100,29 @@ func adopt(store *state.Store, wiring state.Wiring, address Address) error {
 	return store.UpdateWiring(func(w *state.Wiring) { w.Add(route) })
 }
 
-// revive starts this home's proxies where their ports are free. The conversation
-// does not seem to use one, but a profile or a subagent may. A failure stops nothing.
-func revive(store *state.Store, program string, wiring state.Wiring) {
-	for _, listen := range Ports(wiring, CodexHome()) {
-		if !store.PortLock(listen).Taken() && !accepts(listen) {
-			_ = Start(store, program, listen)
+// Watch keeps this Codex home's proxies running, and returns once it has none.
+// kedge's MCP server calls it, since that runs even where hooks are off or not trusted.
+func Watch(store *state.Store) {
+	for {
+		wiring, err := store.Wiring()
+		if err != nil || len(Ports(wiring, CodexHome())) == 0 {
+			return
 		}
+		revive(store, wiring)
+		time.Sleep(watchInterval)
+	}
+}
+
+const watchInterval = 2 * time.Second
+
+// revive starts this home's proxies where their ports are free. It replaces none,
+// and leaves it to a prompt's hook to report a failure.
+func revive(store *state.Store, wiring state.Wiring) {
+	self, err := os.Executable()
+	if err != nil {
+		return
+	}
+	for _, listen := range Ports(wiring, CodexHome()) {
+		_ = startUnless(store, self, listen, func() bool { return store.PortLock(listen).Taken() || accepts(listen) })
 	}
 }

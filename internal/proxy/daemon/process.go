@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,12 +37,24 @@ const (
 // runs the kedge binary at program with Codex's network settings as they are now.
 // One that does not is replaced. Start fails if another program has the port.
 func Start(store *state.Store, program, listen string) error {
+	label := labelFor(program)
+	return startUnless(store, program, listen, func() bool {
+		lock := store.PortLock(listen)
+		return lock.Taken() && slices.Contains([]string{label, ByHand}, lock.Holder())
+	})
+}
+
+// labelFor stands for all that a proxy reads only as it starts.
+func labelFor(program string) string {
 	network := CodexNetwork()
-	label := state.Hash(fmt.Sprint(fileStamp(program), network, fileStamp(network.CAFile), config.Load("").Proxy.Upstream))
-	if running(store, listen, label) {
+	return state.Hash(fmt.Sprint(fileStamp(program), network, fileStamp(network.CAFile), config.Load("").Proxy.Upstream))
+}
+
+// startUnless starts a proxy in place of any other, unless needless reports true.
+func startUnless(store *state.Store, program, listen string, needless func() bool) error {
+	if needless() {
 		return nil
 	}
-
 	ctx, cancel := context.WithTimeout(context.Background(), startLimit)
 	defer cancel()
 	release, err := store.ProxyStartLock().Take(ctx)
@@ -49,18 +62,18 @@ func Start(store *state.Store, program, listen string) error {
 		return cannotStart(listen, err)
 	}
 	defer release()
-	if running(store, listen, label) {
+	if needless() {
 		return nil // Someone else has started it meanwhile.
 	}
 	if err := vacate(ctx, store, listen); err != nil {
 		return err
 	}
 
-	cmd := exec.Command(program, KeepCommand, listen, label)
+	cmd := exec.Command(program, KeepCommand, listen, labelFor(program))
 	// In the project's folder the proxy would keep Windows from removing it.
 	// So the paths that it needs must be absolute.
 	cmd.Dir = store.Dir
-	cmd.Env = append(os.Environ(), "CODEX_HOME="+CodexHome(), caVariable+"="+network.CAFile)
+	cmd.Env = append(os.Environ(), "CODEX_HOME="+CodexHome(), caVariable+"="+CodexNetwork().CAFile)
 	if os.Getenv(config.HomeVariable) != "" {
 		cmd.Env = append(cmd.Env, config.HomeVariable+"="+store.Dir)
 	}
@@ -82,16 +95,6 @@ func fileStamp(path string) string {
 		return ""
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-}
-
-// running reports whether the proxy on listen has that label, or is the user's own.
-func running(store *state.Store, listen, label string) bool {
-	lock := store.PortLock(listen)
-	if !lock.Taken() {
-		return false
-	}
-	holder := lock.Holder()
-	return holder == label || holder == ByHand
 }
 
 // vacate ends the proxy on listen, if there is one, and waits until the port is free.
@@ -179,7 +182,7 @@ func AwaitStop(store *state.Store, listen, label string) {
 }
 
 // Keep runs the proxy, and runs it again whenever it dies, until it is stopped.
-// No hook fires while Codex waits on a dead proxy, so nothing else could.
+// No hook fires while Codex waits on a dead proxy, and a job has no MCP server to [Watch] it.
 func Keep(store *state.Store, listen, label string) error {
 	self, err := os.Executable()
 	if err != nil {
