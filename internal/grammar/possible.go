@@ -28,13 +28,13 @@ func PossibleRules(s string) []Sentence {
 // A sentence that holds one of these may be a rule.
 var (
 	englishHint = has{bans, keepVerbs, chooseVerbs, permissions, lastingWords, forNowWords, standards, ruleHints}
-	chineseHint = has{chineseBans, chineseRuleHints}
+	chineseHint = has{chineseBans, chineseRuleHints, seq{words{"不"}, either{chineseChangeVerbs, chineseAddVerbs, chineseChoreVerbs}}}
 
 	ruleHints = words{
 		"always", "only", "must", "should", "without", "no", "stay", "using", "follow", "instead", "rather", "make sure",
 		"ensure", "remember", "every", "each", "whenever", "before", "until", "unless", "ask", "myself", "ignore", "skip",
 		"allowed", "has to", "have to", "needs to", "better", "rule", "will not", "acceptable", "consistent", "at a time",
-		"if we", "if you", "reuse", "mine",
+		"if we", "if you", "reuse", "we are not", "you are not",
 	}
 	chineseRuleHints = words{
 		"不能", "不用", "不需要", "不必", "无需", "不想", "不希望", "避免", "必须", "务必", "一定要", "都要", "只", "仅",

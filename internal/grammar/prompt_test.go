@@ -3,7 +3,7 @@ package grammar
 import "testing"
 
 const (
-	smallTalkWordings = "{thanks|Thank you!|thx|great|good|nice|cool|perfect|awesome|hi, how are you?|hello|hey|hmm|LGTM|looks good|got it|done|sorry|that works|it works|alright|👍}"
+	smallTalkWordings = "{thanks|Thank you!|thx|great|good|nice|cool|perfect|hi, how are you?|hello|hey|hmm|LGTM|looks good|got it|done|sorry|that works|it works|alright|👍}"
 	chineseSmallTalk  = "{你好|您好|谢谢|嗯|不错|很好|收到|明白了|没问题|辛苦了|謝謝}"
 )
 

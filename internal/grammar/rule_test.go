@@ -113,7 +113,7 @@ func TestMayBeRule(t *testing.T) {
 		"{avoid|keep|leave|preserve|maintain|use|prefer|follow|ensure|remember|ignore|skip|reuse|stop|ask about|stick to|stay with|make sure of} the old one",
 		"a small change {without|instead of|rather than|before|until|unless|whenever|keeping|using|for every|for each|consistent with} the other",
 		"{let's not|try not to|you can't|you can|feel free to|better to|if we|if you} go there",
-		"that is {mine|not allowed|not acceptable|our convention|a rule}", "no singletons", "one step at a time", "I'll see to that myself",
+		"that is {not allowed|not acceptable|our convention|a rule}", "no singletons", "{we|you} aren't moving the parser", "这个版本不{改|加|部署}缓存", "one step at a time", "I'll see to that myself",
 		"{不能|不可以|不用|不需要|不必|无需|不想|不希望|不打算|避免|必须|务必|一定要|都要|只|仅|尽量|优先|先|可以|记得|确保|每次|后续|完成后}这样写",
 		"{保持|保留|使用|采用|统一|遵照|按照|复用|忽略|注意|记住|确认|要有|不超过}那个", "{布局不变|所有页面|我的要求|团队规范|中文就好}",
 		"why is it on main? never mind, push after each commit",

@@ -167,7 +167,7 @@ func TestNotRules(t *testing.T) {
 		"{是不是|能不能|可不可以|需不需要|会不会|有没有|是否|为什么|怎么|如何|能否}不要改数据库", "不要改数据库{吗|呢}",
 		// Details of one change.
 		"always {show|display|click} it first", "always check the {button|buttons|column|row|icon|label|modal|sidebar|menu|screen|page|header|cell|border}",
-		"don't change the colour {if it is red|on click|on hover}", "{显示|展示|弹窗|图标|点击|页面|输入框|颜色|边框|用户}不要加表情",
+		"don't change the colour {if it is red|on click}", "{显示|展示|弹窗|图标|点击|页面|输入框|颜色|边框|用户}不要加表情",
 		// Other people's words.
 		"{the docs say|it says|he said|she told me|he wrote|according to him}: never edit the tests",
 		"{error|errors|warning|log|logs|output|I get}: never edit the tests",

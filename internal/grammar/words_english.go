@@ -103,7 +103,7 @@ var (
 	}
 
 	// These show that an order is about how the product behaves as it runs.
-	runTimeWords = words{"if", "when", "on click", "on hover"}
+	runTimeWords = words{"if", "when", "on click"}
 	// These show that an order is about what the product shows. Such an order is carried out once.
 	screenWords = words{
 		"show", "display", "click", "users", "button", "buttons", "column", "row", "icon", "label", "modal", "sidebar",
