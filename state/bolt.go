@@ -24,28 +24,34 @@ import (
 // [anchor.Anchor.Upgrade] is its migration.
 const Format = 2
 
-const metaBucket, formatKey = "meta", "format"
+const (
+	metaBucket = "meta"
+	formatKey  = "format"
+)
 
 // transact runs fn in one transaction on the file at path, whose lock is held.
 func transact(path string, writable bool, fn func(*bolt.Tx) error) (err error) {
 	var file *os.File
 	open := func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-		if file, err = os.OpenFile(name, flag, mode); err != nil {
+		file, err = os.OpenFile(name, flag, mode)
+		if err != nil {
 			return nil, err
 		}
-		return file, checkPages(file, writable) // bbolt closes the file on an error too
+		return file, checkPages(file, writable) // bbolt closes the file on an error too.
 	}
 	// On a garbled file bbolt panics, or reads past the end of its mapping.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	previous := debug.SetPanicOnFault(true)
+	defer debug.SetPanicOnFault(previous)
 	defer func() {
-		if cause := recover(); cause != nil {
-			_ = file.Close()
-			_, isFault := cause.(interface{ Addr() uintptr })
-			if !isFault && !bytes.Contains(debug.Stack(), []byte("go.etcd.io/bbolt")) {
-				panic(cause) // a bug in fn says nothing about the file
-			}
-			err = damaged(path, cause)
+		cause := recover()
+		if cause == nil {
+			return
 		}
+		_ = file.Close()
+		if !isFromDamage(cause) {
+			panic(cause) // A bug in fn says nothing about the file.
+		}
+		err = damaged(path, cause)
 	}()
 
 	db, err := bolt.Open(path, 0o600, &bolt.Options{ReadOnly: !writable, Timeout: 100 * time.Millisecond, OpenFile: open})
@@ -62,10 +68,19 @@ func transact(path string, writable bool, fn func(*bolt.Tx) error) (err error) {
 	if err := checkFormat(tx); err != nil {
 		return err
 	}
-	if err := fn(tx); err != nil || !writable {
+	if err := fn(tx); err != nil {
 		return err
 	}
+	if !writable {
+		return nil
+	}
 	return tx.Commit()
+}
+
+// isFromDamage reports whether the panic that is under way is a fault in memory, or bbolt's own.
+func isFromDamage(cause any) bool {
+	_, isFault := cause.(interface{ Addr() uintptr })
+	return isFault || bytes.Contains(debug.Stack(), []byte("go.etcd.io/bbolt"))
 }
 
 // openError tells a bad file from a bad moment, such as a full disk.

@@ -52,7 +52,7 @@ func (s *Store) TakeCall(id string) (Call, error) {
 	if err != nil {
 		return Call{}, err
 	}
-	var matches []dated
+	var matches []storedFile
 	prefix := Hash(id)
 	for _, f := range files {
 		if time.Since(f.written) > day {

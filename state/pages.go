@@ -8,17 +8,26 @@ import (
 	"os"
 )
 
-// bbolt believes the sizes and links in its pages. A wrong one makes it loop or
-// ask for gigabytes, which Go cannot recover from, so they are checked first.
-//
-// A page starts with its id (8 bytes), kind (2), number of elements (2) and
-// number of further pages (4). The elements follow, then their keys and values.
+// This file checks a database's pages before bbolt reads them. bbolt believes
+// the sizes and links in its pages, and a wrong one makes it loop or ask for
+// gigabytes. Go cannot recover from either, so the file would never be set
+// aside, and every later hook of its conversation would fail too.
+
+// A page is a header, then its elements, then their keys and values.
 const (
-	headerSize, elementSize            = 16, 16
-	branchPage, leafPage, freelistPage = 0x01, 0x02, 0x10
-	isBucket                           = 0x01 // of a leaf's element
-	maxDepth                           = 8
+	headerSize  = 16
+	elementSize = 16
 )
+
+// The kinds of page.
+const (
+	branchPage   = 0x01
+	leafPage     = 0x02
+	freelistPage = 0x10
+)
+
+// maxDepth is more than any of kedge's databases needs. It ends a cycle of links.
+const maxDepth = 8
 
 var errPage = errors.New("a page is garbled or missing")
 
@@ -26,10 +35,49 @@ func u16(b []byte, at uint64) uint64 { return uint64(binary.LittleEndian.Uint16(
 func u32(b []byte, at uint64) uint64 { return uint64(binary.LittleEndian.Uint32(b[at:])) }
 func u64(b []byte, at uint64) uint64 { return binary.LittleEndian.Uint64(b[at:]) }
 
+// A page is the bytes of one page, with those of the pages that it runs on into.
+type page []byte
+
+func (p page) id() uint64       { return u64(p, 0) }
+func (p page) kind() uint64     { return u16(p, 8) }
+func (p page) elements() uint64 { return u16(p, 10) }
+func (p page) overflow() uint64 { return u32(p, 12) }
+
+// An element is one entry of a branch or a leaf.
+type element struct {
+	keyStart uint64 // counted from the start of the page
+	valueEnd uint64
+	value    uint64 // the size of a leaf's value
+	child    uint64 // the page that a branch's element links to
+	isBucket bool   // whether a leaf's value is a bucket
+}
+
+// element reads the page's element number i.
+func (p page) element(i uint64) element {
+	at := headerSize + i*elementSize
+	if p.kind() == branchPage {
+		keyStart := at + u32(p, at)
+		return element{keyStart: keyStart, valueEnd: keyStart + u32(p, at+4), child: u64(p, at+8)}
+	}
+	const bucketFlag = 0x01
+	keyStart := at + u32(p, at+4)
+	value := u32(p, at+12)
+	return element{
+		keyStart: keyStart,
+		valueEnd: keyStart + u32(p, at+8) + value,
+		value:    value,
+		isBucket: u32(p, at) == bucketFlag,
+	}
+}
+
 // pages is a file as its latest commit left it.
 type pages struct {
-	file                                io.ReaderAt
-	size, root, freelist, count, commit uint64
+	file     io.ReaderAt
+	size     uint64 // of one page
+	count    uint64
+	root     uint64
+	freelist uint64
+	commit   uint64
 }
 
 // checkPages checks the pages that reading a record or adding to a log can reach.
@@ -38,9 +86,10 @@ func checkPages(file io.ReaderAt, writable bool) error {
 	p.readMeta(0)
 	p.readMeta(p.size)
 	if p.count == 0 {
-		return nil // the file is new, or bbolt will refuse it
+		return nil // The file is new, or bbolt will refuse it.
 	}
-	if _, err := p.bytes(p.count*p.size-1, 1); err != nil {
+	lastByte := p.count*p.size - 1
+	if _, err := p.bytes(lastByte, 1); err != nil {
 		return err
 	}
 	if writable {
@@ -53,116 +102,141 @@ func checkPages(file io.ReaderAt, writable bool) error {
 
 // readMeta takes the meta page at offset, if it is whole and the later of the two.
 func (p *pages) readMeta(offset uint64) {
-	meta, err := p.bytes(offset+headerSize, 64)
+	const summed = 56 // The checksum follows this many bytes.
+	meta, err := p.bytes(offset+headerSize, summed+8)
 	if err != nil {
 		return
 	}
 	sum := fnv.New64a()
-	if sum.Write(meta[:56]); sum.Sum64() == u64(meta, 56) && u64(meta, 48) >= p.commit {
-		p.size, p.root, p.freelist, p.count, p.commit = u32(meta, 8), u64(meta, 16), u64(meta, 32), u64(meta, 40), u64(meta, 48)
+	sum.Write(meta[:summed])
+	commit := u64(meta, 48)
+	if sum.Sum64() != u64(meta, summed) || commit < p.commit {
+		return
 	}
+	p.size = u32(meta, 8)
+	p.root = u64(meta, 16)
+	p.freelist = u64(meta, 32)
+	p.count = u64(meta, 40)
+	p.commit = commit
 }
 
+// bytes reads n bytes of the file.
 func (p *pages) bytes(offset, n uint64) ([]byte, error) {
 	b := make([]byte, n)
 	_, err := p.file.ReadAt(b, int64(offset))
 	if errors.Is(err, io.EOF) {
-		err = errPage
+		return nil, errPage
 	}
 	return b, err
 }
 
+// has reports whether id is a page of the file, other than its two meta pages.
 func (p *pages) has(id uint64) bool { return id >= 2 && id < p.count }
 
-// read returns a page with those that it runs on into.
-func (p *pages) read(id uint64) ([]byte, error) {
+// read returns the page with the given id.
+func (p *pages) read(id uint64) (page, error) {
 	if !p.has(id) {
 		return nil, errPage
 	}
-	page, err := p.bytes(id*p.size, p.size)
-	switch more := u32(page, 12); {
-	case err != nil || more == 0:
-		return page, err
-	case !p.has(id + more):
-		return nil, errPage
-	default:
-		return p.bytes(id*p.size, (1+more)*p.size)
+	first, err := p.bytes(id*p.size, p.size)
+	if err != nil {
+		return nil, err
 	}
+	overflow := page(first).overflow()
+	if overflow == 0 {
+		return first, nil
+	}
+	if !p.has(id + overflow) {
+		return nil, errPage
+	}
+	return p.bytes(id*p.size, (1+overflow)*p.size)
 }
 
+// checkFreelist checks that each page listed as free is in the file.
 func (p *pages) checkFreelist() error {
-	page, err := p.read(p.freelist)
+	list, err := p.read(p.freelist)
 	if err != nil {
 		return err
 	}
-	at, n := uint64(headerSize), u16(page, 10)
-	if n == 0xFFFF { // the true number comes first
-		at, n = at+8, u64(page, at)
+	const idSize = 8
+	start := uint64(headerSize)
+	count := list.elements()
+	if count == 0xFFFF { // The true count is too large for the header, and comes first.
+		count = u64(list, start)
+		start += idSize
 	}
-	if u16(page, 8) != freelistPage || n > (uint64(len(page))-at)/8 {
+	room := (uint64(len(list)) - start) / idSize
+	if list.kind() != freelistPage || count > room {
 		return errPage
 	}
-	for i := range n {
-		if !p.has(u64(page, at+8*i)) {
+	for i := range count {
+		if !p.has(u64(list, start+i*idSize)) {
 			return errPage
 		}
 	}
 	return nil
 }
 
+// checkTree checks the page with the given id, and what lies below it.
 func (p *pages) checkTree(id uint64, depth int) error {
-	page, err := p.read(id)
+	node, err := p.read(id)
 	if err != nil {
 		return err
 	}
-	return p.checkNode(page, depth)
+	return p.checkNode(node, depth)
 }
 
 // checkNode checks a branch or a leaf, and what lies below it.
-func (p *pages) checkNode(page []byte, depth int) (err error) {
-	kind, n := u16(page, 8), u16(page, 10)
-	end := headerSize + n*elementSize // of what the elements have claimed so far
-	if depth > maxDepth || end > uint64(len(page)) || kind != leafPage && (kind != branchPage || n == 0) {
+func (p *pages) checkNode(node page, depth int) error {
+	count := node.elements()
+	isBranch := node.kind() == branchPage && count > 0
+	if !isBranch && node.kind() != leafPage {
 		return errPage
 	}
-	for i := uint64(0); i < n && err == nil; i++ {
-		at := headerSize + i*elementSize
-		offset, key, value := sizes(kind, page[at:])
-		if at+offset != end || end+key+value > uint64(len(page)) {
+	// Each element's key starts where the one before it ends.
+	used := headerSize + count*elementSize
+	if depth > maxDepth || used > uint64(len(node)) {
+		return errPage
+	}
+	for i := range count {
+		e := node.element(i)
+		if e.keyStart != used || e.valueEnd > uint64(len(node)) {
 			return errPage
 		}
-		end += key + value
+		used = e.valueEnd
+		// A log changes only at its ends, so checking them alone keeps a long one cheap.
+		atAnEnd := i < 2 || i == count-1
+		var err error
 		switch {
-		case kind == branchPage && (i < 2 || i == n-1): // a log changes only at its ends, so its length costs nothing
-			err = p.checkTree(u64(page, at+8), depth+1)
-		case kind == branchPage && u64(page, at+8) == u64(page, 0):
-			err = errPage // a link to itself
-		case kind == leafPage && u32(page, at) == isBucket:
-			err = p.checkBucket(page[end-value:end], depth+1)
-		case kind == leafPage && depth == 0:
-			err = errPage // the top holds only buckets
+		case isBranch && atAnEnd:
+			err = p.checkTree(e.child, depth+1)
+		case isBranch && e.child == node.id():
+			err = errPage
+		case e.isBucket:
+			err = p.checkBucket(node[e.valueEnd-e.value:e.valueEnd], depth+1)
+		case !isBranch && depth == 0:
+			err = errPage // The top page holds only buckets.
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-// sizes tells how far from an element its key is, and how long the key and value are.
-func sizes(kind uint64, element []byte) (offset, key, value uint64) {
-	if kind == branchPage {
-		return u32(element, 0), u32(element, 4), 0
-	}
-	return u32(element, 4), u32(element, 8), u32(element, 12)
-}
-
-// checkBucket checks a value that is a bucket: its root page's id and a counter,
-// then, if the id is 0, its one leaf.
+// checkBucket checks a value that is a bucket. Its header holds the id of its
+// root page. A small bucket has the id 0, and its one leaf follows the header.
 func (p *pages) checkBucket(value []byte, depth int) error {
-	const size = 16
-	switch {
-	case len(value) == size:
+	const bucketHeaderSize = 16
+	if len(value) == bucketHeaderSize {
 		return p.checkTree(u64(value, 0), depth)
-	case len(value) < size+headerSize || u64(value, 0) != 0 || u16(value, size+8) != leafPage:
+	}
+	if len(value) < bucketHeaderSize+headerSize || u64(value, 0) != 0 {
 		return errPage
 	}
-	return p.checkNode(value[size:], depth)
+	leaf := page(value[bucketHeaderSize:])
+	if leaf.kind() != leafPage {
+		return errPage
+	}
+	return p.checkNode(leaf, depth)
 }
