@@ -179,3 +179,33 @@ func TestInstallWithProxy(t *testing.T) {
 	}
 	isGone(b)
 }
+
+func TestDoctorGivesAHostsOwnReasonForIgnoringItsSettings(t *testing.T) {
+	t.Parallel()
+	b := installedBox(t)
+	const settings, config = "~/.claude/settings.json", "~/.codex/config.toml"
+	good := b.Read(settings)
+	for mistake, reason := range map[string]string{
+		`{"cleanupPeriodDays":0,` + good[1:]: "cleanupPeriodDays: Number must be greater than 0",
+		strings.Replace(good, `"PreToolUse": [`, `"PreToolUse": [{"type":"command","command":"true"},`, 1): "must be an array of hook entries",
+	} {
+		b.Write(settings, mistake)
+		want(t, b.doctor("kedge", false), "Claude Code ignores the whole of", reason)
+	}
+	b.Write(settings, strings.Replace(good, `"Bash"`, `"Bash","skipped("`, 1))
+	b.doctor("kedge", true)
+
+	b.Write(config, "approval_policy = 'nope'\n"+b.Read(config))
+	report := b.doctor("kedge", false)
+	want(t, report, "Codex cannot load its settings", "unknown variant `nope`")
+	wantCount(t, report, "untrusted, and", 0)
+	wantCount(t, report, "logged in", 0)
+}
+
+func TestClaudeNeedNotAskAboutTheAnchor(t *testing.T) {
+	t.Parallel()
+	b := installedBox(t)
+	b.Claude.Model.Script(calls("anchor", model.Args{"decision": "use one table"}))
+	b.Claude.Print("go on", "--permission-mode", "default")
+	want(t, b.Claude.Model.Last().News(), anchorTag, "use one table")
+}

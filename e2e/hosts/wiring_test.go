@@ -79,24 +79,35 @@ type chat interface {
 	Clear()
 }
 
-// inEachHost runs test in a new conversation of Codex, and in one of Claude Code.
-func inEachHost(t *testing.T, test func(t *testing.T, c conversation)) {
-	t.Parallel()
-	t.Run("codex", func(t *testing.T) {
-		t.Parallel()
-		b := wiredBox(t)
-		test(t, conversation{b.Codex.Chat(), b.Codex.Model, b, codexCalls, codexRuns, []model.Reply{
+// conversationStarts starts a conversation in a box, for each host by name.
+var conversationStarts = map[string]func(*box) conversation{
+	"codex": func(b *box) conversation {
+		return conversation{b.Codex.Chat(), b.Codex.Model, b, codexCalls, codexRuns, []model.Reply{
 			{Namespace: "collaboration", Tool: "spawn_agent", Input: model.Args{"task_name": "look", "message": "List the files", "fork_turns": "none"}},
 			{Namespace: "collaboration", Tool: "wait_agent", Input: model.Args{}},
-		}})
-	})
-	t.Run("claude", func(t *testing.T) {
-		t.Parallel()
-		b := wiredBox(t)
-		test(t, conversation{b.Claude.Chat(), b.Claude.Model, b, calls, claudeRuns, []model.Reply{
+		}}
+	},
+	"claude": func(b *box) conversation {
+		return conversation{b.Claude.Chat(), b.Claude.Model, b, calls, claudeRuns, []model.Reply{
 			model.Call("Agent", model.Args{"description": "Look", "prompt": "List the files", "run_in_background": false}),
-		}})
-	})
+		}}
+	},
+}
+
+// inEachHost runs test in a new conversation of Codex, and in one of Claude Code.
+func inEachHost(t *testing.T, test func(t *testing.T, c conversation)) {
+	forEachHost(t, func(t *testing.T, _ string, start func(*box) conversation) { test(t, start(wiredBox(t))) })
+}
+
+// forEachHost runs test for Codex and for Claude Code, and leaves it to set up a box.
+func forEachHost(t *testing.T, test func(t *testing.T, name string, start func(*box) conversation)) {
+	t.Parallel()
+	for name, start := range conversationStarts {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, name, start)
+		})
+	}
 }
 
 // calls is how Claude Code and dsh call one of kedge's tools.

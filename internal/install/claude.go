@@ -51,7 +51,7 @@ func (t claudeTarget) server(p *Plan) serverEntry {
 func (t claudeTarget) wire(p *Plan) {
 	settings := t.settings(p)
 	settings.makeReadable()
-	wiring := p.wiringFor(host.Claude, claudeObstacle(settings.document, serverName))
+	wiring := p.wiringFor(host.Claude, "")
 	settings.subscribe(wiring, spelling{host.Claude, settings.command(Command{Program: p.Program}), serverName})
 	allowTools(settings.document, serverName)
 	t.server(p).register(p.Program)
@@ -70,14 +70,6 @@ func (t claudeTarget) unwire(p *Plan) {
 	p.put(t.ownFiles())
 }
 
-// claudeObstacle returns what in the settings keeps a hook from calling the server, or "".
-func claudeObstacle(settings *document, server string) string {
-	if rule := ruleFor(settings, "deny", server, host.HookTool); rule != "" {
-		return fmt.Sprintf("permissions.deny in %s has %s", settings.Path, rule)
-	}
-	return ""
-}
-
 func (t claudeTarget) inspect(p *Plan) Status {
 	settings := t.settings(p)
 	s := Status{Host: host.Claude, Server: t.server(p).commandLine()}
@@ -86,11 +78,9 @@ func (t claudeTarget) inspect(p *Plan) Status {
 	s.RemovePlugin = "claude plugin uninstall " + s.Plugin
 	settings.report(&s)
 	s.checkParts()
+	s.checkRoute(p.Machine, "")
 
-	if s.Plugin == "" {
-		s.checkRoute(p.Machine, claudeObstacle(settings.document, serverName))
-	} else {
-		s.checkRoute(p.Machine, claudeObstacle(settings.document, claudePluginServer))
+	if s.Plugin != "" {
 		checkClaudePlugin(&s, settings.document)
 	}
 	if s.Server != nil && len(s.Hooks) == 0 && s.Plugin == "" {

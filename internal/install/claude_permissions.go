@@ -21,24 +21,23 @@ func permissionList(settings *document, name string) confedit.List {
 	return confedit.Find[confedit.List](settings.Tree, "permissions", name)
 }
 
-// ruleFor returns the rule in the list allow, ask or deny that covers a tool, or "".
-func ruleFor(settings *document, list, server, tool string) string {
-	for _, rule := range confedit.Strings(permissionList(settings, list)) {
-		matches, _ := path.Match(rule, toolRule(server, tool)) // A rule that is no pattern matches nothing.
-		if matches || rule == serverRule(server) {
-			return rule
+// hasRuleFor reports whether any rule allows, denies or asks about a tool.
+func hasRuleFor(settings *document, server, tool string) bool {
+	for _, list := range []string{"allow", "ask", "deny"} {
+		for _, rule := range confedit.Strings(permissionList(settings, list)) {
+			matches, _ := path.Match(rule, toolRule(server, tool)) // A rule that is no pattern matches nothing.
+			if matches || rule == serverRule(server) {
+				return true
+			}
 		}
 	}
-	return ""
+	return false
 }
 
 // allowTools allows each of unaskedTools for which the user has no rule of their own.
 func allowTools(settings *document, server string) {
 	for _, tool := range unaskedTools() {
-		decided := slices.ContainsFunc([]string{"allow", "ask", "deny"}, func(list string) bool {
-			return ruleFor(settings, list, server, tool) != ""
-		})
-		if decided {
+		if hasRuleFor(settings, server, tool) {
 			continue
 		}
 		rule := toolRule(server, tool)

@@ -43,6 +43,8 @@ func main() {
 		ignoreSignals()
 		savePID(args[1])
 		time.Sleep(longestWait)
+	case slices.Contains(args, "app-server") && listsHooks():
+		serveHooks()
 	case len(args) > 0 && args[0] == "exec":
 		runTurn(args)
 	default:
