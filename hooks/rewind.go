@@ -8,28 +8,26 @@ import (
 // No host has an event for a rewind, so it is read from the transcript. Codex
 // follows one with a resume. Claude Code writes a row before the next prompt.
 
-// resumeChecks is how many prompts after a resume have the whole transcript
-// read. A resume from an earlier message shows only once its first prompt is there.
-const resumeChecks = 2
+// resumeChecks is for how many looks after a resume the whole transcript is
+// still wanted. A resume from an earlier message shows only once its first
+// prompt is written, which is sure by the third look: prompt, stop, prompt.
+const resumeChecks = 3
 
-// followRewind looks for a rewind before a prompt. It usually reads only what
-// the transcript has gained since the last turn ended.
+// followRewind looks for a rewind at the start and the end of a turn. The second
+// look finds a row that was written late. It usually reads only a little of what
+// the transcript has gained since the last.
 func (s *step) followRewind() {
 	transcript := host.Transcript(s.c.Transcript)
 	if transcript == "" || !s.settings.Anchor.Enabled {
 		return
 	}
-	afterResume := s.c.RewindChecks == 1
-	s.c.RewindChecks = max(0, s.c.RewindChecks-1)
+	size := transcript.Size()
+	afterResume := 0 < s.c.RewindChecks && s.c.RewindChecks < resumeChecks
 	if afterResume || transcript.RewoundSince(s.c.TranscriptRead) {
 		s.undoRewound()
 	}
-	s.markTranscriptRead()
-}
-
-// markTranscriptRead notes that the transcript holds no rewind that is still to be followed.
-func (s *step) markTranscriptRead() {
-	s.c.TranscriptRead = host.Transcript(s.c.Transcript).Size()
+	s.c.RewindChecks = max(0, s.c.RewindChecks-1)
+	s.c.TranscriptRead = size
 }
 
 // undoRewound takes back all that the user has rewound. Doing so twice changes nothing.

@@ -61,7 +61,7 @@ func (s *step) stop() {
 	if s.settings.Anchor.Enabled {
 		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
 		s.noteOffer()
-		s.markTranscriptRead()
+		s.followRewind()
 		s.explain("noted the gist of the reply")
 	}
 	s.c.Scheduled = nil

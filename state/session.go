@@ -38,7 +38,7 @@ type Session struct {
 	Forked time.Time `json:"forked,omitzero"`
 	// TranscriptRead is how many of the transcript's bytes hold no rewind that is still to be followed.
 	TranscriptRead int64 `json:"transcript_read,omitempty"`
-	// RewindChecks counts down the prompts after a resume, which may have been from an earlier message.
+	// RewindChecks counts down the looks at the transcript after a resume, which may have been from an earlier message.
 	RewindChecks int `json:"rewind_checks,omitempty"`
 
 	// ReadOnly is set while the host lets the model change nothing, as in plan mode.

@@ -3,12 +3,12 @@ package host
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,22 +34,25 @@ func (t Transcript) Size() int64 {
 // RewoundSince reports whether the transcript tells of a rewind past its first
 // so many bytes. It is the cheap test that spares most prompts [Transcript.Undone].
 func (t Transcript) RewoundSince(offset int64) bool {
-	// A rewind is followed by little before the next prompt.
-	const searched = 256 << 10
 	size := t.Size()
-	offset = max(offset-int64(len(rewindMark)), size-searched, 0)
-	return offset < size && bytes.Contains(t.readAt(offset, size-offset), []byte(rewindMark))
-}
-
-func (t Transcript) readAt(offset, length int64) []byte {
+	if size <= offset {
+		return false
+	}
 	f, err := os.Open(string(t))
 	if err != nil {
-		return nil
+		return false
 	}
 	defer f.Close()
-	data := make([]byte, length)
-	n, _ := f.ReadAt(data, offset) // A short read tells as much as it holds.
-	return data[:n]
+	// A rewind comes between turns, so it lies near one end of what is new.
+	const searched = 32 << 10
+	data := make([]byte, min(size-offset, searched))
+	for _, start := range slices.Compact([]int64{offset, size - int64(len(data))}) {
+		n, _ := f.ReadAt(data, start) // A short read tells as much as it holds.
+		if bytes.Contains(data[:n], []byte(rewindMark)) {
+			return true
+		}
+	}
+	return false
 }
 
 // rowAt returns the row that starts at an offset.
@@ -125,7 +128,10 @@ func (t Transcript) baseEnd(meta gjson.Result) (end time.Time, known bool) {
 	}
 	older := Transcript(filepath.Join(sessions, found[0]))
 	row := older.rowAt(base.Get("end_byte_offset").Int())
-	end = cmp.Or(row.Get("timestamp").Time(), meta.Get("timestamp").Time())
+	if !row.Exists() { // Nothing is left out.
+		row = meta
+	}
+	end = row.Get("timestamp").Time()
 	return end, !end.IsZero()
 }
 
