@@ -13,7 +13,9 @@ func (s *step) announce(changes []anchor.Change) {
 	unshown := 0
 	for i, change := range changes {
 		if change.Pattern != "" {
-			s.explain("%s matches the pattern %s", change.Item.ID, change.Pattern)
+			found := change.Item.ID + " matches the pattern " + change.Pattern
+			s.reply.Patterns = append(s.reply.Patterns, found)
+			s.explain("%s", found)
 		}
 		if i < maxLines || change.Masked {
 			s.reply.notify(s.describe(change))

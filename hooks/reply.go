@@ -20,6 +20,8 @@ type Reply struct {
 
 	// Why tells what was decided, for --explain.
 	Why []string
+	// Patterns tells which of the grammar's patterns found each rule that was noted.
+	Patterns []string
 }
 
 // silent reports whether the reply has nothing for the host.

@@ -149,6 +149,8 @@ func TestRulesLapseFromTheListAndStayInTheRecord(t *testing.T) {
 	wantIn(t, restored(a), "Only change the CSS")
 	say(&a, "drop: r1")
 	wantNotIn(t, restored(a), "Only change the CSS")
+
+	wantRules(t, heard("add a search page, only touch the frontend", "ok do the backend too"))
 }
 
 func TestModelCannotReplacePinnedTask(t *testing.T) {

@@ -140,17 +140,21 @@ func (a *Anchor) withdraw(words string) []Change {
 	return changes
 }
 
-// lapse takes off the list the rules whose time ends with a prompt, unless it states them again.
+// lapse takes off the list the rules whose time ends with a prompt, unless it
+// states them again. A correction may have changed any limit on the work in hand.
 func (a *Anchor) lapse(next Entry, stated []grammar.Rule) {
-	for i := len(a.Rules) - 1; i >= 0; i-- {
+	for i := range slices.Backward(a.Rules) {
 		it := &a.Rules[i]
-		counted := it.RequestsLeft > 0 && (next.Asks || next.Amends)
-		switch {
-		case slices.ContainsFunc(stated, func(rule grammar.Rule) bool { return rule.Text == it.Text }):
-		case it.ForNow, counted && (it.RequestsLeft == 1 || grammar.StartsNewWork(next.Words)):
+		if slices.ContainsFunc(stated, func(rule grammar.Rule) bool { return rule.Text == it.Text }) {
+			continue
+		}
+		lapsed := it.ForNow
+		if it.RequestsLeft > 0 && (next.Asks || next.Amends) {
+			lapsed = it.RequestsLeft == 1 || next.Amends || grammar.StartsNewWork(next.Words)
+			it.RequestsLeft = max(1, it.RequestsLeft-1)
+		}
+		if lapsed {
 			a.remove(Removal{Item: *it})
-		case counted:
-			it.RequestsLeft--
 		}
 	}
 }

@@ -32,6 +32,7 @@ const (
 	restInHistory
 	userLabel
 	userLatest
+	userAmended
 	modelLabel
 )
 
@@ -65,6 +66,7 @@ var phrases = [...]struct{ en, zh string }{
 	restInHistory:     {"The user's later messages are still in the history.", "用户之后的消息仍在历史记录中。"},
 	userLabel:         {"User: ", "用户："},
 	userLatest:        {"User (latest request): ", "用户（最近的请求）："},
+	userAmended:       {"User (latest request, amended below): ", "用户（最近的请求，下文有更正）："},
 	modelLabel:        {"Model: ", "模型："},
 }
 

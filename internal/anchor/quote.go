@@ -33,7 +33,7 @@ func (a Anchor) quoteAll(said Record, kept int, space room) quotes {
 		replies = a.quoteReplies(said[inHost:], space.over(3))
 		said = said[:inHost]
 	}
-	space = space.minus(roomOf(a.say(recordHeading) + a.say(userLatest) + a.say(restInHistory) + strings.Join(replies, "\n") + "\n\n"))
+	space = space.minus(roomOf(a.say(recordHeading) + a.say(userAmended) + a.say(restInHistory) + strings.Join(replies, "\n") + "\n\n"))
 
 	e := newExcerpt(said)
 	e.choose(space, roomOf("\n- "+a.say(modelLabel)))
@@ -53,7 +53,10 @@ func (a Anchor) quoteAll(said Record, kept int, space room) quotes {
 			q.lines = append(q.lines, "- "+a.say(modelLabel)+prompt.Defuse(entry.Reply))
 		}
 		label := userLabel
-		if i == latest {
+		switch {
+		case i == latest && len(a.Request) > 1:
+			label = userAmended
+		case i == latest:
 			label = userLatest
 		}
 		q.lines = append(q.lines, "- "+a.say(label)+entry.OneLine())

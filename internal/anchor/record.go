@@ -2,6 +2,7 @@ package anchor
 
 import (
 	"slices"
+	"strings"
 
 	"kedge/internal/grammar"
 	"kedge/internal/prompt"
@@ -50,7 +51,8 @@ func (a *Anchor) noteRemoval(r Removal) {
 // newEntry judges the words of a prompt.
 func (a Anchor) newEntry(words string, start int) Entry {
 	entry := Entry{At: a.Now, Words: words, Start: start}
-	if words == "" {
+	bareCommand := strings.HasPrefix(words, "/") && !strings.ContainsAny(words, " \n")
+	if words == "" || bareCommand {
 		return entry
 	}
 	entry.Amends = grammar.IsCorrection(words) && !grammar.StartsNewWork(words)

@@ -36,6 +36,8 @@ type scene struct {
 	Context string `json:"context"`
 	Message string `json:"message,omitempty"`
 	Stop    string `json:"stop,omitempty"` // why the command may not run
+
+	Patterns []string `json:"patterns,omitempty"`
 }
 
 func try(c *cli.Context) error {
@@ -82,6 +84,9 @@ func (s scene) print() {
 	if s.Message != "" {
 		fmt.Println(indent(s.Message))
 	}
+	for _, pattern := range s.Patterns {
+		fmt.Println(" ", dim.paint(pattern))
+	}
 	switch {
 	case s.Stop != "":
 		fmt.Printf("  %s\n%s\n\n", red.paint("kedge stops the call, and tells the model:"), indent(s.Stop))
@@ -119,6 +124,7 @@ func play(scenes []scene) error {
 		scenes[i].Context = reply.Context
 		scenes[i].Message = reply.Message
 		scenes[i].Stop = reply.Block
+		scenes[i].Patterns = reply.Patterns
 	}
 	return nil
 }
