@@ -136,16 +136,25 @@ func (a *alteration) toApply(ctx context.Context) (*checkout.Changeset, error) {
 		return nil, err
 	}
 	if a.job.Changes == state.ChangesInterrupted {
-		// Start again from the user's own files, so that an undo can bring them all back.
-		half, err := checkout.Load(a.effectDir(a.job))
-		if err != nil {
-			return nil, err
-		}
-		if err := half.Revert(a.user.Top); err != nil {
+		if err := a.revertHalfApplied(); err != nil {
 			return nil, err
 		}
 	}
 	return a.user.Merge(ctx, work, a.effectDir(a.job))
+}
+
+// revertHalfApplied has a new merge start from the user's own files, so that an
+// undo can bring them all back. Files that were edited since are merged as they stand.
+func (a *alteration) revertHalfApplied() error {
+	half, err := checkout.Load(a.effectDir(a.job))
+	if err != nil {
+		return err
+	}
+	err = half.Revert(a.user.Top)
+	if _, edited := errors.AsType[*checkout.ConflictError](err); edited {
+		return nil
+	}
+	return err
 }
 
 // collectWork stores all that has changed in the job's worktree, so that the
@@ -188,8 +197,11 @@ func (a *alteration) undo(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, a.explain(err, "undone")
 	}
-	message := fmt.Sprintf("Undid job %s: %s. Files that Git ignores are not covered. `kedge jobs undo %[1]s` again brings the changes back.",
-		a.job.ID, describeFiles(files))
+	message := fmt.Sprintf("Undid job %s: %s.", a.job.ID, describeFiles(files))
+	if a.job.Worktree == "" {
+		message += " That is all that changed while it ran, whoever changed it, but for files that Git ignores."
+	}
+	message += fmt.Sprintf(" `kedge jobs undo %s` again brings it back.", a.job.ID)
 	return Outcome{Files: files, Message: message}, nil
 }
 

@@ -114,7 +114,7 @@ func ChangeCount(j state.Job) string {
 func nextStep(j state.Job) string {
 	switch j.Changes {
 	case state.ChangesWaiting:
-		return fmt.Sprintf("The work waits in %s. `kedge jobs diff %s` shows it, `kedge jobs apply %[2]s` merges it, and `kedge jobs discard %[2]s` drops it.", j.Worktree, j.ID)
+		return fmt.Sprintf("The work waits in %s. `kedge jobs diff %s` shows it, `kedge jobs apply %[2]s` merges it (not files that Git ignores), and `kedge jobs discard %[2]s` drops it.", j.Worktree, j.ID)
 	case state.ChangesInterrupted:
 		return fmt.Sprintf("An apply or undo was cut short. `kedge jobs apply %s` or `kedge jobs undo %[1]s` finishes it.", j.ID)
 	case state.ChangesUndone, state.ChangesDiscarded:

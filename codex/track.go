@@ -45,7 +45,7 @@ func (w *worker) takeSnapshot(ctx context.Context) {
 		return
 	}
 	// This stands if the worker is killed. recordChanges clears it.
-	partial := "the job's changes were not recorded when it ended"
+	partial := "the job's changes have not been recorded"
 	if err := w.snapshot(ctx); err != nil {
 		partial = err.Error()
 	}

@@ -12,8 +12,9 @@ import (
 	"time"
 )
 
-// BenchmarkSnapshot reports the time of a snapshot as a multiple of `git status`,
-// with ten files edited. The first snapshot of a checkout reads every file, so
+// BenchmarkSnapshot reports the times of the snapshots before and after a job as
+// multiples of `git status`, with ten files edited.
+// The first snapshot of a checkout reads every file, so
 // it is reported apart.
 func BenchmarkSnapshot(b *testing.B) {
 	for _, files := range []int{5_000, 50_000} {
@@ -40,14 +41,20 @@ func BenchmarkSnapshot(b *testing.B) {
 			}
 			snapshot := func() error { return r.Snapshot(b.Context(), "job") }
 			first := timed(snapshot)
-			var statuses, snapshots []float64
+			comparison := func() error {
+				_, err := r.Since(b.Context(), "job", r.scratch+"/changes")
+				return err
+			}
+			var statuses, snapshots, comparisons []float64
 			for b.Loop() {
 				statuses = append(statuses, timed(exec.Command("git", "-C", r.Top, "status").Run))
 				snapshots = append(snapshots, timed(snapshot))
+				comparisons = append(comparisons, timed(comparison))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(statuses), "status-ms")
-			b.ReportMetric(median(snapshots)/median(statuses), "ratio")
+			b.ReportMetric(median(snapshots)/median(statuses), "before-ratio")
+			b.ReportMetric(median(comparisons)/median(statuses), "after-ratio")
 			b.ReportMetric(first/median(statuses), "first-ratio")
 		})
 	}

@@ -69,19 +69,19 @@ func delegate(c *cli.Context) error {
 	if strings.TrimSpace(req.Task) == "" && req.Resume == "" {
 		return usageError(c, "the task is empty; give it as an argument or on stdin")
 	}
-	return runJob(c, func(u jobsUser, dir string) (state.Job, error) {
-		req.Caller = u.who
+	return runJob(c, func(r jobsRun, dir string) (state.Job, error) {
+		req.Caller = r.who
 		if req.Resume == "" || c.IsSet("cwd") {
 			req.Dir = dir
 		}
 		for _, name := range *c.Generic("image").(*fileList) {
-			image, err := folder.Resolve(u.runner.Settings.Codex, "", name)
+			image, err := folder.Resolve(r.runner.Settings.Codex, "", name)
 			if err != nil {
 				return state.Job{}, err
 			}
 			req.Images = append(req.Images, image)
 		}
-		return u.runner.Start(req)
+		return r.runner.Start(req)
 	})
 }
 
@@ -103,11 +103,11 @@ func readTask(args []string, resuming bool) (string, error) {
 }
 
 // runJob starts a job. Unless it is for the background, it waits and prints the result.
-func runJob(c *cli.Context, start func(u jobsUser, dir string) (state.Job, error)) error {
+func runJob(c *cli.Context, start func(r jobsRun, dir string) (state.Job, error)) error {
 	if err := checkStartFlags(c); err != nil {
 		return err
 	}
-	u, err := openJobs(c)
+	r, err := openJobs(c)
 	if err != nil {
 		return err
 	}
@@ -115,29 +115,29 @@ func runJob(c *cli.Context, start func(u jobsUser, dir string) (state.Job, error
 	if err != nil {
 		return err
 	}
-	u.loadSettingsFor(dir)
+	r.loadSettingsFor(dir)
 
 	ctx, stop := interruptible(c)
 	defer stop()
-	started, err := start(u, dir)
+	started, err := start(r, dir)
 	if err != nil {
 		return err
 	}
 	if c.Bool("background") && ctx.Err() == nil {
-		return u.leaveInBackground(started)
+		return r.leaveInBackground(started)
 	}
 	if started.Status == state.JobQueued && !ansi(os.Stderr) {
 		warn("job %s is queued, %s", started.ID, started.Step)
 	}
-	j, err := u.await(ctx, started.ID)
+	j, err := r.await(ctx, started.ID)
 	if ctx.Err() != nil {
 		stop() // A second Ctrl-C leaves at once. The worker still ends the job.
-		j, err = u.runner.Cancel(started.ID)
+		j, err = r.runner.Cancel(started.ID)
 	}
 	if err != nil {
 		return err
 	}
-	return u.deliver(j)
+	return r.deliver(j)
 }
 
 func checkStartFlags(c *cli.Context) error {
@@ -154,8 +154,8 @@ func checkStartFlags(c *cli.Context) error {
 }
 
 // leaveInBackground prints a new job's id, and tells how the job stands.
-func (u jobsUser) leaveInBackground(j state.Job) error {
-	if u.flags.Bool("json") {
+func (r jobsRun) leaveInBackground(j state.Job) error {
+	if r.flags.Bool("json") {
 		return printJSON(j)
 	}
 	fmt.Println(j.ID)
@@ -165,7 +165,7 @@ func (u jobsUser) leaveInBackground(j state.Job) error {
 	case state.JobQueued:
 		warn("the job is queued, %s; `kedge jobs wait %s` prints its answer", j.Step, j.ID)
 	default:
-		return u.failedAtOnce(j)
+		return r.failedAtOnce(j)
 	}
 	if j.EndsWithHost {
 		warn("%s", codex.EndsWithHost)
@@ -173,8 +173,8 @@ func (u jobsUser) leaveInBackground(j state.Job) error {
 	return nil
 }
 
-func (u jobsUser) failedAtOnce(j state.Job) error {
+func (r jobsRun) failedAtOnce(j state.Job) error {
 	warn("%s", codex.Failure(j))
-	u.runner.MarkRead(u.who, j)
+	r.runner.MarkRead(r.who, j)
 	return errReported
 }

@@ -33,7 +33,7 @@ func jobsCommand() *cli.Command {
 		Action:      listJobs,
 		Subcommands: []*cli.Command{
 			{Name: "list", Usage: "list jobs, newest first", Flags: listFlags, Action: listJobs},
-			jobCommand("show", "show a job and its answer", jobsUser.show, offset, full),
+			jobCommand("show", "show a job and its answer", jobsRun.show, offset, full),
 			{
 				Name:      "wait",
 				Usage:     "wait for jobs and print their answers",
@@ -41,9 +41,9 @@ func jobsCommand() *cli.Command {
 				Flags:     []cli.Flag{timeout, full, sessionFlag(), jsonFlag()},
 				Action:    waitForJobs,
 			},
-			jobCommand("logs", "show what a job has done, step by step", jobsUser.logs, follow),
-			jobCommand("cancel", "end a job and everything that it started", jobsUser.cancel),
-			jobCommand("diff", "show what changed while a job ran, other than files that Git ignores", jobsUser.diff, offset, full),
+			jobCommand("logs", "show what a job has done, step by step", jobsRun.logs, follow),
+			jobCommand("cancel", "end a job and everything that it started", jobsRun.cancel),
+			jobCommand("diff", "show what changed while a job ran, other than files that Git ignores", jobsRun.diff, offset, full),
 			jobCommand("undo", "take a job's changes back, or undo that", altering(codex.Runner.Undo)),
 			jobCommand("apply", "merge the work in a job's worktree into your files", altering(codex.Runner.Apply)),
 			jobCommand("discard", "remove a job's worktree without merging it", altering(codex.Runner.Discard)),
@@ -51,46 +51,46 @@ func jobsCommand() *cli.Command {
 	}
 }
 
-// A jobsUser is one run of a command about jobs: its flags, who runs it, and the runner.
-type jobsUser struct {
+// A jobsRun is one run of a command about jobs: its flags, who runs it, and the runner.
+type jobsRun struct {
 	flags  *cli.Context
 	who    caller.Caller
 	runner codex.Runner
 }
 
-func openJobs(c *cli.Context) (jobsUser, error) {
+func openJobs(c *cli.Context) (jobsRun, error) {
 	store := openStore()
 	who, err := shellCaller(c, store)
-	return jobsUser{flags: c, who: who, runner: codex.Runner{Store: store}}, err
+	return jobsRun{flags: c, who: who, runner: codex.Runner{Store: store}}, err
 }
 
 // loadSettingsFor reads the settings of the caller's project, or else those that hold in dir.
-func (u *jobsUser) loadSettingsFor(dir string) {
-	u.runner.Settings = config.Load(cmp.Or(u.who.Project, dir))
+func (r *jobsRun) loadSettingsFor(dir string) {
+	r.runner.Settings = config.Load(cmp.Or(r.who.Project, dir))
 }
 
 // jobCommand is a subcommand that acts on one of the caller's jobs.
-func jobCommand(name, usage string, act func(jobsUser, state.Job) error, flags ...cli.Flag) *cli.Command {
+func jobCommand(name, usage string, act func(jobsRun, state.Job) error, flags ...cli.Flag) *cli.Command {
 	action := func(c *cli.Context) error {
 		if c.NArg() != 1 {
 			return usageError(c, "give the id of one job; `kedge jobs` lists them")
 		}
-		u, err := openJobs(c)
+		r, err := openJobs(c)
 		if err != nil {
 			return err
 		}
-		j, err := u.runner.JobFor(u.who, c.Args().First())
+		j, err := r.runner.JobFor(r.who, c.Args().First())
 		if err != nil {
 			return err
 		}
-		u.loadSettingsFor(j.Dir)
-		return act(u, j)
+		r.loadSettingsFor(j.Dir)
+		return act(r, j)
 	}
 	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "ID", Flags: append(flags, sessionFlag(), jsonFlag()), Action: action}
 }
 
 func listJobs(c *cli.Context) error {
-	u, err := openJobs(c)
+	r, err := openJobs(c)
 	if err != nil {
 		return err
 	}
@@ -99,13 +99,13 @@ func listJobs(c *cli.Context) error {
 		limit = 20
 	}
 	if c.IsSet("session") {
-		u.who.Model = true // List what that conversation would see.
+		r.who.Model = true // List what that conversation would see.
 	}
 	// Jobs that cannot be read are reported after the rest.
-	jobs, unreadable := u.runner.JobsFor(u.who, limit)
+	jobs, unreadable := r.runner.JobsFor(r.who, limit)
 	if c.Bool("json") {
 		for i, j := range jobs {
-			jobs[i] = u.paged(j)
+			jobs[i] = r.paged(j)
 		}
 		return errors.Join(printJSON(jobs), unreadable)
 	}
@@ -114,7 +114,7 @@ func listJobs(c *cli.Context) error {
 		return unreadable
 	}
 	fmt.Print(jobTable(jobs))
-	u.remindOfWorktrees()
+	r.remindOfWorktrees()
 	return unreadable
 }
 
@@ -127,8 +127,8 @@ func jobTable(jobs []state.Job) string {
 }
 
 // remindOfWorktrees names the worktrees that wait, since nothing else ever removes them.
-func (u jobsUser) remindOfWorktrees() {
-	waiting, _ := u.runner.Worktrees(u.who) // The listing has reported what cannot be read.
+func (r jobsRun) remindOfWorktrees() {
+	waiting, _ := r.runner.Worktrees(r.who) // The listing has reported what cannot be read.
 	var ids []string
 	for _, j := range waiting {
 		ids = append(ids, j.ID)
@@ -138,13 +138,13 @@ func (u jobsUser) remindOfWorktrees() {
 	}
 }
 
-func (u jobsUser) show(j state.Job) error {
-	defer u.runner.MarkRead(u.who, j)
-	j = u.paged(j)
+func (r jobsRun) show(j state.Job) error {
+	defer r.runner.MarkRead(r.who, j)
+	j = r.paged(j)
 	switch {
-	case u.flags.Bool("json"):
+	case r.flags.Bool("json"):
 		return printJSON(j)
-	case u.flags.IsSet("offset") || u.flags.Bool("full"):
+	case r.flags.IsSet("offset") || r.flags.Bool("full"):
 		return printAnswer(j.Answer)
 	}
 	for _, field := range jobFields(j) {
@@ -194,9 +194,9 @@ func jobFields(j state.Job) []jobField {
 	}
 }
 
-func (u jobsUser) logs(j state.Job) error {
-	return u.runner.Events(u.flags.Context, j.ID, u.flags.Bool("follow"), func(e state.JobEvent) {
-		if u.flags.Bool("json") {
+func (r jobsRun) logs(j state.Job) error {
+	return r.runner.Events(r.flags.Context, j.ID, r.flags.Bool("follow"), func(e state.JobEvent) {
+		if r.flags.Bool("json") {
 			_ = json.NewEncoder(os.Stdout).Encode(e)
 			return
 		}
@@ -204,17 +204,17 @@ func (u jobsUser) logs(j state.Job) error {
 	})
 }
 
-func (u jobsUser) cancel(j state.Job) error {
-	j, err := u.runner.Cancel(j.ID)
+func (r jobsRun) cancel(j state.Job) error {
+	j, err := r.runner.Cancel(j.ID)
 	if err != nil {
 		return err
 	}
 	if j.Status == state.JobCancelled {
-		u.runner.MarkRead(u.who, j)
+		r.runner.MarkRead(r.who, j)
 	}
 	switch {
-	case u.flags.Bool("json"):
-		return printJSON(u.paged(j))
+	case r.flags.Bool("json"):
+		return printJSON(r.paged(j))
 	case j.Status == state.JobCancelled:
 		fmt.Println(codex.Failure(j))
 		warnOfChanges(j)
@@ -224,16 +224,16 @@ func (u jobsUser) cancel(j state.Job) error {
 	return nil
 }
 
-func (u jobsUser) diff(j state.Job) error {
-	diff, err := u.runner.Diff(u.flags.Context, u.who, j)
+func (r jobsRun) diff(j state.Job) error {
+	diff, err := r.runner.Diff(r.flags.Context, r.who, j)
 	if err != nil {
 		return err
 	}
 	// A patch that is cut cannot be applied, so only a model's shell gets it in pages.
-	if u.flags.IsSet("offset") || (u.who.Model && !u.flags.Bool("full")) {
-		diff.Patch, _ = codex.PageOf(diff.Patch, u.flags.Int("offset"), u.pageSize(), "kedge jobs diff "+j.ID)
+	if r.flags.IsSet("offset") || (r.who.Model && !r.flags.Bool("full")) {
+		diff.Patch, _ = codex.PageOf(diff.Patch, r.flags.Int("offset"), r.pageSize(), "kedge jobs diff "+j.ID)
 	}
-	if u.flags.Bool("json") {
+	if r.flags.Bool("json") {
 		return printJSON(diff)
 	}
 	if diff.Note != "" {
@@ -243,16 +243,16 @@ func (u jobsUser) diff(j state.Job) error {
 }
 
 // altering makes a command of Apply, Undo or Discard.
-func altering(alter func(codex.Runner, context.Context, caller.Caller, state.Job) (codex.Outcome, error)) func(jobsUser, state.Job) error {
-	return func(u jobsUser, j state.Job) error {
+func altering(alter func(codex.Runner, context.Context, caller.Caller, state.Job) (codex.Outcome, error)) func(jobsRun, state.Job) error {
+	return func(r jobsRun, j state.Job) error {
 		// Ctrl-C ends a wait, but lets files that are being written be finished.
-		ctx, stop := interruptible(u.flags)
+		ctx, stop := interruptible(r.flags)
 		defer stop()
-		outcome, err := alter(u.runner, ctx, u.who, j)
+		outcome, err := alter(r.runner, ctx, r.who, j)
 		if err != nil {
 			return err
 		}
-		if u.flags.Bool("json") {
+		if r.flags.Bool("json") {
 			return printJSON(outcome)
 		}
 		fmt.Println(plain(outcome.Message))

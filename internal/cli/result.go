@@ -19,14 +19,14 @@ import (
 const shellLimit = 28_000
 
 // await waits for a job, with a line of progress if stderr is a terminal.
-func (u jobsUser) await(ctx context.Context, id string) (state.Job, error) {
+func (r jobsRun) await(ctx context.Context, id string) (state.Job, error) {
 	if !ansi(os.Stderr) {
-		return u.runner.Wait(ctx, id, nil)
+		return r.runner.Wait(ctx, id, nil)
 	}
 	const erase, spinner = "\r\x1b[K", `|/-\`
 	defer fmt.Fprint(os.Stderr, erase)
 	frame := 0
-	return u.runner.Wait(ctx, id, func(j state.Job) {
+	return r.runner.Wait(ctx, id, func(j state.Job) {
 		width, _, _ := term.GetSize(int(os.Stderr.Fd()))
 		line := fmt.Sprintf("%c %s %v %s", spinner[frame%len(spinner)], j.ID, time.Since(j.Created).Round(time.Second), j.Step)
 		fmt.Fprint(os.Stderr, erase+clip(line, cmp.Or(width, 80)-1))
@@ -36,22 +36,22 @@ func (u jobsUser) await(ctx context.Context, id string) (state.Job, error) {
 
 // deliver prints an ended job's result. The answer goes to stdout, and what
 // changed or went wrong to stderr. The exit code tells whether it is a success.
-func (u jobsUser) deliver(j state.Job) error {
-	if err := u.printResult(j); err != nil {
+func (r jobsRun) deliver(j state.Job) error {
+	if err := r.printResult(j); err != nil {
 		return err
 	}
-	u.runner.MarkRead(u.who, j)
+	r.runner.MarkRead(r.who, j)
 	if !succeeded(j) {
 		return errReported
 	}
 	return nil
 }
 
-func (u jobsUser) printResult(j state.Job) error {
-	if u.flags.Bool("json") {
-		return printJSON(u.paged(j))
+func (r jobsRun) printResult(j state.Job) error {
+	if r.flags.Bool("json") {
+		return printJSON(r.paged(j))
 	}
-	if err := printAnswer(u.paged(j).Answer); err != nil {
+	if err := printAnswer(r.paged(j).Answer); err != nil {
 		return err
 	}
 	if j.Status != state.JobDone && !j.Review { // A review's answer says why itself.
@@ -74,15 +74,15 @@ func warnOfChanges(j state.Job) {
 func succeeded(j state.Job) bool { return j.Status == state.JobDone && j.Verdict != codex.Fail }
 
 // paged returns j with as much of its answer as is to be shown.
-func (u jobsUser) paged(j state.Job) state.Job {
-	if !u.flags.Bool("full") {
-		j.Answer = codex.Page(j, u.flags.Int("offset"), u.pageSize())
+func (r jobsRun) paged(j state.Job) state.Job {
+	if !r.flags.Bool("full") {
+		j.Answer = codex.Page(j, r.flags.Int("offset"), r.pageSize())
 	}
 	return j
 }
 
-func (u jobsUser) pageSize() int {
-	if u.who.Model {
+func (r jobsRun) pageSize() int {
+	if r.who.Model {
 		return shellLimit
 	}
 	return codex.MaxAnswer

@@ -48,12 +48,12 @@ func review(c *cli.Context) error {
 			return fmt.Errorf("the plan in %s is empty", c.String("plan"))
 		}
 	}
-	return runJob(c, func(u jobsUser, dir string) (state.Job, error) {
-		req.Caller = u.who
+	return runJob(c, func(r jobsRun, dir string) (state.Job, error) {
+		req.Caller = r.who
 		req.Dir = dir
-		j, err := u.runner.Review(req)
+		j, err := r.runner.Review(req)
 		if err == nil {
-			u.tellOfRules(j)
+			r.tellOfRules(j)
 		}
 		return j, err
 	})
@@ -69,7 +69,7 @@ func readPlan(path string) (string, error) {
 
 // tellOfRules says which rules a review is made against. A terminal belongs to
 // no conversation, so it also names any that is open in the same folder.
-func (u jobsUser) tellOfRules(j state.Job) {
+func (r jobsRun) tellOfRules(j state.Job) {
 	if len(j.Rules) == 0 {
 		warn("no rules are attached to this review")
 	} else {
@@ -78,7 +78,7 @@ func (u jobsUser) tellOfRules(j state.Job) {
 	if j.Session != "" {
 		return
 	}
-	sessions, _ := u.runner.Store.Sessions(20) // The hint is only a help.
+	sessions, _ := r.runner.Store.Sessions(20) // The hint is only a help.
 	i := slices.IndexFunc(sessions, func(s *state.Session) bool {
 		return !s.Ended && folder.Inside(folder.Follow(s.Project), j.Dir)
 	})

@@ -16,14 +16,14 @@ func waitForJobs(c *cli.Context) error {
 	if c.NArg() == 0 {
 		return usageError(c, "give the id of one job or more; `kedge jobs` lists them")
 	}
-	u, err := openJobs(c)
+	r, err := openJobs(c)
 	if err != nil {
 		return err
 	}
 	// Every name is looked up first, so that a wrong one costs no wait.
 	var jobs []state.Job
 	for _, name := range c.Args().Slice() {
-		j, err := u.runner.JobFor(u.who, name)
+		j, err := r.runner.JobFor(r.who, name)
 		if err != nil {
 			return err
 		}
@@ -38,11 +38,11 @@ func waitForJobs(c *cli.Context) error {
 		defer cancel()
 	}
 	if len(jobs) > 1 && c.Bool("json") {
-		return u.waitAsArray(ctx, jobs)
+		return r.waitAsArray(ctx, jobs)
 	}
 	var result error
 	for _, j := range jobs {
-		if err := u.waitAndPrint(ctx, j, len(jobs) > 1); errors.Is(err, errReported) {
+		if err := r.waitAndPrint(ctx, j, len(jobs) > 1); errors.Is(err, errReported) {
 			result = err
 		} else if err != nil {
 			return err
@@ -51,8 +51,8 @@ func waitForJobs(c *cli.Context) error {
 	return result
 }
 
-func (u jobsUser) waitAndPrint(ctx context.Context, j state.Job, withHeading bool) error {
-	j, err := u.await(ctx, j.ID)
+func (r jobsRun) waitAndPrint(ctx context.Context, j state.Job, withHeading bool) error {
+	j, err := r.await(ctx, j.ID)
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
@@ -60,20 +60,20 @@ func (u jobsUser) waitAndPrint(ctx context.Context, j state.Job, withHeading boo
 		fmt.Println(bold.paint(plain(fmt.Sprintf("== %s (%s): %s", j.ID, codex.Status(j), j.Task))))
 	}
 	if j.Ended() {
-		return u.deliver(j)
+		return r.deliver(j)
 	}
-	if u.flags.Bool("json") {
-		_ = printJSON(u.paged(j))
+	if r.flags.Bool("json") {
+		_ = printJSON(r.paged(j))
 	}
 	warnStillAtWork(j)
 	return errReported
 }
 
 // waitAsArray prints the jobs as one JSON array, once they have all ended or ctx has.
-func (u jobsUser) waitAsArray(ctx context.Context, jobs []state.Job) error {
+func (r jobsRun) waitAsArray(ctx context.Context, jobs []state.Job) error {
 	var result error
 	for i := range jobs {
-		j, err := u.await(ctx, jobs[i].ID)
+		j, err := r.await(ctx, jobs[i].ID)
 		if err != nil && ctx.Err() == nil {
 			return err
 		}
@@ -83,8 +83,8 @@ func (u jobsUser) waitAsArray(ctx context.Context, jobs []state.Job) error {
 		if !succeeded(j) {
 			result = errReported
 		}
-		jobs[i] = u.paged(j)
-		defer u.runner.MarkRead(u.who, j)
+		jobs[i] = r.paged(j)
+		defer r.runner.MarkRead(r.who, j)
 	}
 	if err := printJSON(jobs); err != nil {
 		return err
