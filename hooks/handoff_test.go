@@ -263,3 +263,42 @@ func TestCodexsApprovedPlanIsFollowedOnlyOnEvidence(t *testing.T) {
 	c.lacks(same.Context, "Read the approved plan")
 	c.lacks(same.Message, "handoff:")
 }
+
+// edits reports whether the model may edit a file.
+func (c *chat) edits(file string) bool {
+	c.t.Helper()
+	reply := c.send(host.PreToolUse, fields{"tool_name": "Edit", "tool_input": fields{"file_path": "/work/app/" + file}})
+	return reply.Block == "" && reply.Ask == ""
+}
+
+func TestGuardFollowsTheWork(t *testing.T) {
+	c := atWork(t)
+	c.say("Plan it first. Don't edit any files yet.\nrule: never edit files under vendor/")
+	if taker := c.beside("taker", host.Codex); taker.say("handoff: one") == "" || taker.edits("export.go") {
+		t.Error(`a handoff has ended "no edits yet"`)
+	}
+
+	c.send(host.PreToolUse, fields{"tool_name": "ExitPlanMode", "prompt_id": "planning"})
+	c.send(host.SessionEnd, fields{"reason": "clear", "prompt_id": "planning"})
+	next := c.beside("next", host.Claude)
+	next.start("clear")
+	if !next.edits("export.go") {
+		t.Error(`the approved plan has not ended "no edits yet"`)
+	}
+	if next.edits("vendor/lib.go") {
+		t.Error("the approved plan has lifted a pinned rule")
+	}
+}
+
+func TestProjectRuleStopsTheNextCallOfARunningConversation(t *testing.T) {
+	c := atWork(t)
+	other := c.beside("other", host.Codex)
+	other.say("project rule: never edit files under vendor/")
+	if c.edits("vendor/lib.go") || c.edits("vendor/lib.go") {
+		t.Error("the call went through, at once or when it was repeated")
+	}
+	other.say("drop: g1")
+	if !c.edits("vendor/lib.go") {
+		t.Error("the dropped rule still stops the call")
+	}
+}

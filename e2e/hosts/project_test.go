@@ -17,7 +17,7 @@ const (
 
 func TestHandoffFromClaudeOnAUsageLimit(t *testing.T) {
 	t.Parallel()
-	b := wiredBox(t)
+	b := installedBox(t)
 	b.Claude.Model.Script(
 		model.Say("The slow part is the query. I added a benchmark for it."),
 		model.Call("Write", model.Args{"file_path": b.Path("export.sql"), "content": "create index"}),
@@ -78,7 +78,7 @@ func TestHandoffReachesTheFirstRequest(t *testing.T) {
 
 func TestProjectRuleStopsACallInTheOtherHost(t *testing.T) {
 	t.Parallel()
-	b := wiredBox(t)
+	b := installedBox(t)
 	b.Run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "Begin")
 	b.Run("git", "worktree", "add", "../worktree")
 	b.Write("~/worktree/vendor/lib.go", "kept")
@@ -146,7 +146,7 @@ func TestNewConversationGetsOnlyItsProjectsRules(t *testing.T) {
 
 func TestApprovedPlanKeepsItsRulesInClaude(t *testing.T) {
 	t.Parallel()
-	b := wiredBox(t)
+	b := installedBox(t)
 	b.Claude.Model.Script(model.Say("Noted."), model.Call("ExitPlanMode", model.Args{}), model.Say("Implemented."), model.Say("Hello."))
 	claude := b.Claude.Terminal("--permission-mode", "plan", "--settings", `{"showClearContextOnPlanAccept": true}`)
 	claude.Say("rule: " + pinnedRule)
@@ -171,7 +171,7 @@ func TestApprovedPlanKeepsItsRulesInClaude(t *testing.T) {
 
 func TestApprovedPlanKeepsItsRulesInCodex(t *testing.T) {
 	t.Parallel()
-	b := wiredBox(t)
+	b := installedBox(t)
 	b.Codex.Model.Script(model.Say("Noted."), model.Say(fmt.Sprintf("<proposed_plan>\n%s</proposed_plan>", approvedPlan)))
 	codex := b.Codex.Terminal()
 	codex.Say("rule: " + pinnedRule)
