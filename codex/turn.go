@@ -2,7 +2,6 @@ package codex
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -60,12 +59,11 @@ func (r Runner) TurnSoFar(ctx context.Context, who caller.Caller, top string) (t
 		return nil, err
 	}
 	err = r.withCache(ctx, c, func() error {
-		scratch := filepath.Join(c.Cache, "turn")
-		defer os.RemoveAll(scratch)
-		set, err := c.Since(ctx, turnSnapshot(who.Session), scratch)
+		set, err := c.Since(ctx, turnSnapshot(who.Session), filepath.Join(c.Cache, "turn"))
 		if err != nil {
 			return err
 		}
+		defer set.Delete() //nolint:errcheck // The next turn replaces what is left.
 		turn, err = newTurn(ctx, c.Git, set.Only(readableBy(rights, top)))
 		return err
 	})

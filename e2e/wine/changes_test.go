@@ -70,18 +70,19 @@ func TestKilledUndoThroughWSL(t *testing.T) {
 	b := newBox(t)
 	b.inProject(`git init -q; for n in $(seq 100 199); do echo old >f$n; done; git add -A`)
 	before := b.fingerprint()
-	b.run("", "delegate", "--write", "fake: sh sed -i s/old/new/ f*")
+	b.run("", "delegate", "--write", "fake: sh sed -i s/old/newer/ f*")
 
 	undo := b.command("", b.kedge, "jobs", "undo", "last")
 	check(t, undo.Start())
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
-		if data, _ := os.ReadFile(filepath.Join(b.project, "f110")); string(data) == "old\n" {
+		// Reading the file would keep Windows from replacing it.
+		if info, err := os.Stat(filepath.Join(b.project, "f110")); err == nil && info.Size() == int64(len("old\n")) {
 			break
 		}
 	}
 	_ = undo.Process.Kill()
 	_ = undo.Wait()
-	contains(t, b.inProject(`cat f* | grep -cx 'old\|new'`), "100\n")
+	contains(t, b.inProject(`cat f* | grep -cx 'old\|newer'`), "100\n")
 
 	if !strings.Contains(b.run("", "jobs"), "undone") {
 		b.run("", "jobs", "undo", "last")

@@ -99,7 +99,7 @@ func newChangeset(dir string, state State) (*Changeset, error) {
 	set := &Changeset{State: state, dir: dir, before: listing{}, after: listing{}}
 	// The state goes first, so that no part of an old changeset is taken for a whole one.
 	_ = os.Remove(set.file("state"))
-	return set, os.RemoveAll(dir)
+	return set, removeAll(dir)
 }
 
 func (s *Changeset) add(name string, before, after entry) {
@@ -138,6 +138,9 @@ func (s *Changeset) setState(state State) error {
 	s.State = state
 	return replaceFile(s.file("state"), []byte(state))
 }
+
+// Delete removes the changeset's folder.
+func (s *Changeset) Delete() error { return removeAll(s.dir) }
 
 // StateOf returns the state of the changeset in dir, or "" if there is none.
 func StateOf(dir string) State {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -104,20 +103,4 @@ func parseEntry(row string) (name string, e entry, err error) {
 	mode, modeErr := strconv.ParseUint(modeText, 16, 32)
 	stamp, stampErr := strconv.ParseUint(stampText, 16, 64)
 	return name, entry{mode: fs.FileMode(mode), id: id, stamp: stamp}, errors.Join(modeErr, stampErr)
-}
-
-// replaceFile writes a private file so that it appears whole or not at all.
-func replaceFile(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	if err := os.WriteFile(file+".part", data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(file+".part", file)
-}
-
-func exists(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
 )
 
 // errConflict is the error of two edits to one path that cannot both be kept.
@@ -33,7 +32,7 @@ func (c Checkout) Merge(ctx context.Context, changes *Changeset, dir string) (*C
 		}
 	}
 	if err := conflict.orNil(); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
+		return nil, errors.Join(err, removeAll(dir))
 	}
 	return result, result.save()
 }

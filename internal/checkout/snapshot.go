@@ -29,7 +29,7 @@ var ErrNoSnapshot = errors.New("there is no snapshot to compare with")
 // Snapshot records the files as they are now, under a name that is safe as a
 // file's name. It replaces any earlier snapshot of that name, even if it fails.
 func (c Checkout) Snapshot(ctx context.Context, name string) error {
-	if err := os.Remove(c.snapshotFile(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := removeFile(c.snapshotFile(name)); err != nil {
 		return err
 	}
 	now, err := c.list(ctx, nil)
@@ -126,7 +126,7 @@ func stampOf(info fs.FileInfo, now time.Time) uint64 {
 
 // Forget removes a snapshot, and the content that nothing else needs.
 func (c Checkout) Forget(name string) error {
-	if err := os.Remove(c.snapshotFile(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := removeFile(c.snapshotFile(name)); err != nil {
 		return err
 	}
 	stored, _ := readFolder(string(c.contents()))

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 // startSnapshot names the snapshot of a worktree as it was made.
@@ -90,7 +89,7 @@ func (c Checkout) Work(ctx context.Context, dir string) (*Changeset, error) {
 func (c Checkout) RemoveWorktree(ctx context.Context, worktree Checkout) error {
 	// The snapshot goes first. Against it, a worktree that is half removed would
 	// look like work that deletes files.
-	if err := os.Remove(worktree.snapshotFile(startSnapshot)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := removeFile(worktree.snapshotFile(startSnapshot)); err != nil {
 		return err
 	}
 	if err := removeAll(worktree.Top); err != nil {
@@ -98,16 +97,5 @@ func (c Checkout) RemoveWorktree(ctx context.Context, worktree Checkout) error {
 	}
 	// This fails if Git never knew the worktree, or if the repository is gone.
 	_ = c.git("worktree", "remove", "--force", worktree.Top).run(ctx, nil)
-	return os.RemoveAll(worktree.Cache)
-}
-
-// removeAll is os.RemoveAll, also for a tree with read-only folders in it.
-func removeAll(top string) error {
-	_ = filepath.WalkDir(top, func(dir string, d fs.DirEntry, err error) error {
-		if err == nil && d.IsDir() {
-			_ = os.Chmod(dir, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(top)
+	return removeAll(worktree.Cache)
 }

@@ -28,7 +28,7 @@ func (w writer) removeParts(names []string) {
 		parts[path.Join(path.Dir(name), partName)] = true
 	}
 	for part := range parts {
-		_ = w.root.Remove(part)
+		_ = removeIn(w.root, part)
 	}
 }
 
@@ -66,11 +66,11 @@ func (w writer) clear(name string, from, to entry) error {
 	switch {
 	case from.isFolder() && to.isAbsent():
 		// The folder stays if it holds other files, such as ignored ones.
-		if w.root.Remove(name) != nil {
+		if removeIn(w.root, name) != nil {
 			_ = w.root.Chmod(name, from.mode)
 		}
 	case from.isFolder() && to.isFile(), from.isFile() && !to.isFile():
-		return w.root.Remove(name)
+		return removeIn(w.root, name)
 	}
 	return nil
 }
@@ -100,7 +100,7 @@ func (w writer) create(name string, from, to entry) error {
 		err = w.root.Rename(part, name)
 	}
 	if err != nil {
-		_ = w.root.Remove(part)
+		_ = removeIn(w.root, part)
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
 	return nil
