@@ -198,7 +198,8 @@ func (p proxyPlan) startProxy(listen string, providers []proxied) error {
 // UninstallProxy plans to take the proxy out of Codex, and to leave the rest of kedge.
 func (m Machine) UninstallProxy(names []string) (*Plan, error) {
 	return m.plan(func(p *Plan) {
-		if len(names) > 0 && !slices.Contains(names, host.Codex.Name) {
+		isProxied := func(t target) bool { return t.host().Proxied }
+		if len(names) > 0 && !slices.ContainsFunc(m.choose(names), isProxied) {
 			p.refuse(errors.New("--proxy is for Codex; run `kedge uninstall codex --proxy`"))
 			return
 		}
