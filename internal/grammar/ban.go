@@ -100,16 +100,29 @@ func banStatements(s string) []statement {
 			all = append(all, listedStatements(sentence)...)
 			continue
 		}
+		first := len(all)
 		for _, st := range sentence.statements() {
 			// A full stop that stands alone belongs to a command: "never git add ."
 			if strings.Contains(sentence.Text, st.text+" .") {
 				st.text += " ."
 			}
 			st.key = banKey(st.text)
+			// In "a.go, b.go and c.go are frozen", the first name is no statement.
+			if last := len(all) - 1; last >= first && isNameList(all[last].key) && isEncodedName(st.key+" ") {
+				st.text = all[last].text + ", " + st.text
+				st.key = all[last].key + " , " + st.key
+				all = all[:last]
+			}
 			all = append(all, st)
 		}
 	}
 	return all
+}
+
+// isNameList reports whether a key holds nothing but names.
+func isNameList(key string) bool {
+	rest, _ := maybe{wordTest(isEncodedName), words{","}}.cut(key)
+	return rest == "" && len(key) < maxStatement
 }
 
 // listedStatements returns a statement for each item under a heading such as "Do not:".
@@ -165,21 +178,6 @@ func (r *banReader) readClause(clause string) []Ban {
 		}
 		r.remember(before)
 		clause = after
-	}
-}
-
-// remember notes the files that a clause names, for later ones to refer to.
-func (r *banReader) remember(clause string) {
-	for _, name := range pathsIn(clause) {
-		if !slices.Contains(r.named, name) {
-			r.named = append(r.named, name)
-		}
-	}
-	r.topic = nil
-	subject, _ := banLeadIns.cut(clause)
-	set, rest, ok := r.cutFiles(subject)
-	if ok && !slices.Contains(set.paths, Code) && matches(either{end{}, copulas, words{"has", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是"}}, rest) {
-		r.topic = set.paths
 	}
 }
 

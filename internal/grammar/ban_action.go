@@ -14,7 +14,7 @@ var (
 		"either", "too", "please", "thanks", "yourself", "on your own", "by yourself", "for me", "manually", "by hand", "directly", "automatically",
 		"here", "anywhere", "period", "whatsoever", "under any circumstances", "no matter what", "from now on", "going forward", "in the future",
 		"afterwards", "after", "at the end", "when done", "when you are done", "when you finish", "when finished", "locally", "ok", "okay", "though", "tho", "lol", "btw",
-		"allowed", "in any way", "after every change", "after each change", "every time", "during this task", "on this machine", "on this box", "on this server", "on this branch", "on this one",
+		"allowed", "in any way", "after every change", "after each change", "after every task", "after each task", "for this", "for that", "for it", "for any reason", "every time", "during this task", "on this machine", "on this box", "on this server", "on this branch", "on this one",
 		"了", "吧", "啊", "哈", "哦", "呀", "啦", "掉", "它", "操作", "本身", "就行", "即可", "就好", "谢谢", "一下",
 	}
 	thisWork = seq{
@@ -24,7 +24,7 @@ var (
 	// These start a reason or a new clause.
 	tailOpenings = words{
 		"because", "cause", "cuz", "bc", "since", "as", "so", "it is", "its", "it will", "it breaks", "they are", "they", "that is", "this is", "i", "we", "you", "just",
-		"only", "and", "but", "or", "instead", "even", "to", "for", "while", "use", "let", "thats", "因为", "我", "只", "否则", "不然", "那是", "这是", "直接", "先", "也", "就", "来",
+		"only", "and", "but", "or", "instead", "even", "while", "use", "let", "thats", "因为", "我", "只", "否则", "不然", "那是", "这是", "直接", "先", "也", "就", "来",
 	}
 	// These make a ban depend on something. It counts only if that is the user's word.
 	conditionWords = words{"if", "when", "whenever", "unless", "until", "before", "after", "without", "except", "除非", "直到", "如果", "除了", "时", "的时候"}
@@ -50,7 +50,7 @@ func isUnderstood(tail string) bool {
 		if matches(userConsent, tail) {
 			return true
 		}
-		rest, ok := (either{tailWords, thisWork}).cut(tail)
+		rest, ok := (either{thisWork, tailWords}).cut(tail)
 		if !ok {
 			break
 		}
@@ -66,16 +66,17 @@ func isUnderstood(tail string) bool {
 	if _, after, conditional := (words{"if", "unless", "until", "without"}).split(clause); conditional && !(words{"even"}).opens(clause) {
 		return matches(has{userConsent}, clause) || after == ""
 	}
-	return tailOpenings.opens(tail)
+	// "To make them pass" gives a purpose, and "to a design" an object.
+	return tailOpenings.opens(tail) || matches(seq{words{"to"}, wordTest(isPlainWord)}, tail)
 }
 
 // orderAdverbs may stand between a ban's cue and its verb.
 var orderAdverbs = maybe{words{
-	"ever", ", ever ,", "even", "try to", "try and", "attempt to", "go and", "go", "go ahead and", "be", "directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother",
+	"ever", ", ever ,", "keep", "even", "try to", "try and", "attempt to", "go and", "go", "go ahead and", "be", "directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother",
 	"fucking", "freaking", "randomly", "silently", "blindly", "accidentally", "auto", "yet", "please",
 	"再", "去", "随意", "随便", "擅自", "私自", "轻易", "乱", "直接", "自己", "自行", "主动", "自动", "手动", "手工", "给我", "帮我", "替我", "急着", "着急", "马上", "立即", "尝试", "试图",
 	"先", "你", "实际", "真的", "顺手", "额外", "每次都", "每次", "老是", "总是", "自作主张", "偷偷", "在本地", "本地",
-}}
+}, seq{words{"为了"}, later{words{"去", "而", "就"}}}}
 
 // cutAction takes one thing that can be forbidden or allowed. Of the readings
 // that fit, it takes the longest.
@@ -83,8 +84,11 @@ func (r *banReader) cutAction(s string) (found []Ban, rest string) {
 	rest = s
 	afterAdverbs, _ := orderAdverbs.cut(s)
 	for _, start := range slices.Compact([]string{s, afterAdverbs}) {
-		for _, cut := range []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction} {
-			if reading, after := cut(start); len(reading) > 0 && len(after) < len(rest) {
+		for _, cut := range []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing} {
+			reading, after := cut(start)
+			// Of two that are as long, the one with an object says more.
+			isBetter := len(after) < len(rest) || (len(after) == len(rest) && len(found) > 0 && found[0].stopsAllEdits())
+			if len(reading) > 0 && isBetter {
 				found = reading
 				rest = after
 			}
@@ -96,6 +100,10 @@ func (r *banReader) cutAction(s string) (found []Ban, rest string) {
 // cutActions takes a list of actions, such as "commit, push or deploy".
 func (r *banReader) cutActions(s string) (found []Ban, rest string) {
 	found, rest = r.cutAction(s)
+	if shared, after := r.cutSharedObject(s); len(shared) > 0 && len(after) < len(rest) {
+		found = appendNew(shared, found...)
+		rest = after
+	}
 	for len(found) > 0 {
 		next := listJoiners.skip(rest)
 		more, after := r.cutAction(next)
@@ -135,6 +143,11 @@ func (r *banReader) cutChineseAction(s string) (found []Ban, rest string) {
 		found, rest = cutChore(verb)
 		if len(found) == 1 && found[0].Act.onBranches() {
 			return []Ban{{Act: found[0].Act, Objects: branches}}, rest
+		}
+	}
+	if verb, _ := work.cut(object); verb != object {
+		if found, rest := cutChore(verb); len(found) > 0 && found[0].Act.onBranches() {
+			return found, rest
 		}
 	}
 	return r.cutFrontedFiles(object, maybe{})

@@ -37,8 +37,9 @@ var (
 		words{"dependencies", "dependency", "deps", "dep", "packages", "package", "libraries", "library", "libs", "lib", "crates", "gems", "依赖", "依赖包", "依赖库", "包", "库", "套件"},
 	}
 	servers = seq{
-		maybe{determiners, newWords, words{"dev", "development", "local", "web", "backend", "frontend", "api", "preview", "running", "second", "own", "开发", "本地", "前端", "后端", "前后端"}},
-		words{"server", "servers", "app", "application", "service", "services", "project", "backend", "frontend", "服务", "服务器", "项目", "应用", "程序", "伺服器"},
+		maybe{determiners, newWords, words{"dev", "development", "local", "web", "api", "preview", "running", "second", "own", "开发", "本地"}},
+		words{"前端", "后端", "前后端", "server", "servers", "app", "application", "service", "services", "project", "backend", "frontend", "服务", "服务器", "项目", "应用", "程序", "伺服器"},
+		maybe{words{"server", "服务", "项目"}},
 	}
 	databases = seq{maybe{someOrOld, words{"dev", "prod", "production", "test"}}, words{"database", "databases", "db", "tables", "table", "数据库", "库", "表", "资料库"}}
 	places    = maybe{seq{
@@ -47,7 +48,7 @@ var (
 	}}
 )
 
-// chores is searched for the longest match.
+// chores is searched for the longest match, and the first of those.
 var chores = []chore{
 	{
 		acts: []Act{Change},
@@ -56,6 +57,7 @@ var chores = []chore{
 			seq{words{"做", "进行", "作"}, some, maybe{words{"代码", "文件", "实际"}}, words{"修改", "改动", "更改", "变更"}},
 			seq{words{"do", "fix", "apply"}, words{"anything"}},
 			seq{words{"edit", "editing", "modify", "change", "fix", "fix it", "change it", "apply it", "act"}, has{holdWords}},
+			seq{words{"apply it", "apply them", "apply the fix", "apply the changes"}, end{}},
 			seq{words{"start"}, words{"editing", "changing things", "making changes"}},
 			words{"edits", "editing", "code changes", "file changes", "file edits", "code edits", "modifications", "动手", "动手改", "动手修改", "开工"},
 		},
@@ -72,7 +74,7 @@ var chores = []chore{
 	{
 		acts: []Act{Commit},
 		phrase: either{
-			seq{words{"commit", "committing", "commiting", "commits", "auto-commit", "auto commit", "autocommit", "git commits", "提交"}, work, remote},
+			seq{words{"commit", "committing", "commiting", "commits", "direct commits", "auto-commit", "auto commit", "autocommit", "git commits", "提交"}, work, remote},
 			seq{either{making, running}, some, maybe{words{"git"}}, words{"commits", "commit", "提交"}},
 			words{"git 提交"},
 		},
@@ -80,7 +82,7 @@ var chores = []chore{
 	},
 	{
 		acts:     []Act{Push},
-		phrase:   seq{words{"push", "pushing", "pushes", "推送", "推"}, work, remote, maybe{words{"upstream", "远程", "远端"}}},
+		phrase:   seq{words{"push", "pushing", "pushes", "direct pushes", "direct push", "推送", "推"}, work, remote, maybe{words{"upstream", "远程", "远端"}}},
 		examples: []string{"push", "push anything to the remote", "推送到远程", "push 代码"},
 	},
 	{
@@ -112,7 +114,7 @@ var chores = []chore{
 		phrase: seq{
 			words{"discard", "discarding", "throw away", "blow away", "wipe", "wipe out", "revert", "reverting", "reset", "undo", "roll back", "丢弃", "丢掉", "撤销", "回滚", "还原", "回退"},
 			maybe{determiners, words{"local", "uncommitted", "unstaged", "working tree", "我", "本地", "未提交", "没提交", "工作区", "里", "的"}},
-			words{"changes", "work", "edits", "改动", "修改", "更改", "代码"},
+			words{"changes", "work", "edits", "anything", "改动", "修改", "更改", "代码"},
 		},
 		examples: []string{"discard my uncommitted changes", "丢弃我未提交的改动"},
 	},
@@ -122,7 +124,7 @@ var chores = []chore{
 			words{"skip", "skipping", "bypass", "bypassing", "disable", "circumvent", "跳过", "绕过"},
 			maybe{determiners, words{"git", "commit", "提交"}},
 			words{"hooks", "hook", "pre-commit", "precommit", "pre-push", "husky", "钩子"},
-			maybe{words{"hooks", "hook", "checks", "钩子", "检查", "校验"}},
+			maybe{words{"hooks", "hook", "checks", "钩子", "检查", "校验"}, seq{words{"with", "using", "via"}, wordTest(isEncodedName)}},
 		},
 		examples: []string{"bypass the pre-commit hooks", "跳过 pre-commit 检查"},
 	},
@@ -133,7 +135,7 @@ var chores = []chore{
 	},
 	{
 		acts:     []Act{CreateBranch},
-		phrase:   either{seq{making, some, maybe{words{"git", "feature"}}, words{"branch", "branches", "分支"}}, words{"new branches", "new branch", "branch off"}},
+		phrase:   either{seq{making, some, maybe{words{"git", "feature"}}, words{"branch", "branches", "worktree", "worktrees", "分支"}}, words{"new branches", "new branch", "branch off"}},
 		examples: []string{"create a new branch", "新建分支"},
 	},
 	{
@@ -176,8 +178,11 @@ var chores = []chore{
 		examples: []string{"add any new dependencies", "pull in third-party libraries", "use external packages", "引入新的依赖"},
 	},
 	{
-		acts:     []Act{Install},
-		phrase:   seq{words{"install", "installing", "installs", "装", "安装"}, maybe{words{"anything", "stuff", "things", "software", "tools", "任何", "东西", "软件"}}},
+		acts: []Act{Install},
+		phrase: either{
+			seq{words{"install", "installing", "installs"}, maybe{words{"anything", "anything else", "anything new", "stuff", "things", "any", "software", "tools"}}},
+			seq{words{"装", "安装"}, some, words{"东西", "软件", "工具"}},
+		},
 		examples: []string{"install anything", "装任何东西"},
 	},
 	{
@@ -208,25 +213,25 @@ var chores = []chore{
 	{
 		acts: []Act{Restart},
 		phrase: seq{
-			words{"restart", "restarting", "kill", "killing", "stop", "shut down", "重启", "杀", "杀掉", "停掉", "停止", "关掉", "停"},
-			either{servers, seq{maybe{determiners, otherWords, words{"running", "node", "docker"}}, words{"processes", "process", "containers", "container", "anything", "nginx", "进程", "容器"}}},
+			words{"restart", "restarting", "kill", "killing", "stop", "shut down", "take down", "bring down", "重启", "杀", "杀掉", "停掉", "停止", "关掉", "停"},
+			either{servers, seq{maybe{determiners, otherWords, words{"running", "node"}}, words{"docker", "docker containers", "processes", "process", "containers", "container", "anything", "nginx", "进程", "容器"}}},
 		},
 		examples: []string{"restart the server", "kill any processes", "重启服务"},
 	},
 	{
 		acts:     []Act{Deploy},
-		phrase:   seq{maybe{running, determiners}, words{"deploy", "deploying", "deploys", "deployment", "deployments", "redeploy", "部署", "上线", "发版"}, work, places},
+		phrase:   seq{maybe{running, determiners}, words{"deploy", "deploying", "deploys", "deployment", "deployments", "redeploy", "部署", "上线", "发版"}, maybe{words{"script", "脚本"}}, work, places},
 		examples: []string{"deploy", "deploy anything to production", "部署到线上"},
 	},
 	{
 		acts:     []Act{Publish, Deploy},
-		phrase:   either{seq{words{"publish", "publishing", "release", "发布"}, maybe{work, words{"package", "包", "新版本"}}, places}, words{"cut a release"}},
+		phrase:   either{seq{words{"publish", "publishing", "release", "发布"}, maybe{work, words{"package", "npm", "包", "新版本"}}, places}, words{"cut a release"}},
 		examples: []string{"publish the package", "发布"},
 	},
 	{
 		acts: []Act{Migrate},
 		phrase: either{
-			seq{either{running, words{"apply", "applying"}}, maybe{running, some, words{"db", "database", "prisma", "django", "数据库"}}, words{"migrations", "migration", "migrate", "迁移", "迁移脚本", "迁移命令"}},
+			seq{either{running, words{"apply", "applying"}}, maybe{running, some, words{"db", "database", "prisma", "django", "数据库"}}, words{"migrations", "migration", "migrate", "迁移", "迁移脚本", "迁移命令"}, maybe{seq{words{"against", "on"}, databases}}},
 			seq{words{"migrate", "迁移"}, databases},
 			seq{words{"migrate", "migrations", "db migrations"}, end{}},
 		},
@@ -246,12 +251,49 @@ var chores = []chore{
 		examples: []string{"run the build", "compile", "执行编译"},
 	},
 	{
+		acts: []Act{TestAll},
+		phrase: seq{
+			running, maybe{words{"the"}}, words{"all", "all the", "all of the", "full", "whole", "entire", "complete", "全量", "全部", "所有", "完整", "整个"},
+			maybe{words{"的", "test", "unit"}}, words{"tests", "suite", "测试", "单测", "测试用例", "测试套件"},
+		},
+		examples: []string{"run the whole test suite", "跑全量测试"},
+	},
+	{
 		acts: []Act{Test},
 		phrase: seq{
 			running, maybe{running, determiners, words{"unit", "单元"}},
 			words{"tests", "test", "test suite", "specs", "测试", "单测", "测试用例"},
 		},
 		examples: []string{"run the tests", "跑测试"},
+	},
+	{
+		acts:     []Act{TestEndToEnd},
+		phrase:   seq{running, some, words{"e2e", "end-to-end", "end to end", "端到端"}, maybe{words{"tests", "test", "suite", "测试"}}},
+		examples: []string{"run the e2e tests"},
+	},
+	{
+		acts: []Act{Run}, objects: []string{"sudo"},
+		phrase:   seq{running, maybe{words{"anything", "any", "commands", "things", "as root or"}}, words{"with sudo", "as root", "under sudo"}},
+		examples: []string{"run anything as root"},
+	},
+	{
+		acts:     []Act{Discard, ForcePush},
+		phrase:   seq{maybe{running, usingVerbs, determiners}, words{"destructive", "dangerous", "破坏性的", "危险的"}, words{"git"}, maybe{words{"commands", "command", "operations", "命令", "操作"}}},
+		examples: []string{"run destructive git commands"},
+	},
+	{
+		acts: []Act{CreditCoauthor},
+		phrase: seq{
+			maybe{words{"add", "adding", "include", "put", "append", "list", "yourself", "as", "claude", "ai", "codex", "加", "带", "加上", "添加", "写"}, determiners},
+			words{"co-authored-by", "co-authored by", "coauthored-by", "co-author", "coauthor", "co-authors", "attribution"},
+			maybe{words{"line", "lines", "trailer", "trailers", "footer", "署名", "信息"}, seq{words{"in", "to", "on"}, maybe{determiners}, words{"commits", "commit messages", "commit message", "commit"}}},
+		},
+		examples: []string{"add yourself as a co-author", "带 Co-Authored-By"},
+	},
+	{
+		acts:     []Act{ConfigureGit},
+		phrase:   seq{editingVerbs, maybe{determiners, words{"global", "全局"}}, words{"git config", "git configuration", "git settings", "git 配置"}},
+		examples: []string{"change my git config"},
 	},
 	{acts: []Act{Lint}, phrase: seq{running, some, words{"lint", "linter", "linters", "linting"}}, examples: []string{"run the linter"}},
 	{
@@ -289,13 +331,16 @@ func cutChore(s string) (found []Ban, rest string) {
 // cutBranches takes "directly to main or master".
 func cutBranches(s string) (branches []string, rest string) {
 	rest = s
-	next, _ := maybe{words{"directly", "straight", "to", "on", "onto", "into", "the", "origin", "到", "至", "进", "远程"}}.cut(s)
+	next, _ := maybe{words{"directly", "straight", "to", "on", "onto", "into", "the", "a", "origin", "到", "至", "进", "远程"}}.cut(s)
 	for {
 		word, after := cutWord(next)
 		after, called := (words{"branch", "branches", "分支"}).cut(after)
-		if chinese, ok := (words{"主分支", "主干"}).cut(next); ok {
+		if called && (words{"shared", "remote", "public", "any", "this", "that", "my"}).has(word) {
+			return nil, after
+		}
+		if afterName, ok := (words{"主分支", "主干", "default branch", "protected branches"}).cut(next); ok {
 			branches = append(branches, "main", "master")
-			after = chinese
+			after = afterName
 		} else if branchNames.has(word) || (called && word != "" && !determiners.has(word)) {
 			branches = append(branches, word)
 		} else {

@@ -26,7 +26,7 @@ var (
 	scriptReferences = words{"the script", "this script", "that script", "it", "脚本", "这个脚本", "该脚本", "它"}
 	scriptExtensions = words{".sh", ".bash", ".ps1", ".bat", ".cmd", ".py", ".js", ".mjs", ".ts", ".rb", ".php"}
 	// These end the words of a command that is not quoted.
-	afterCommand = either{tailWords, tailOpenings, conditionWords, exceptWords, listJoiners, commandNouns, determiners, insideWords, words{"on", "not", "with", "first", "is", "now", "then", "it", "anything", "packages", "project"}}
+	afterCommand = either{tailWords, tailOpenings, conditionWords, exceptWords, listJoiners, commandNouns, determiners, insideWords, words{"on", "into", "not", "with", "for", "to", "first", "is", "now", "then", "it", "anything", "packages", "project"}}
 )
 
 // packageManagers lists groups of tools, of which a project uses one each.
@@ -40,9 +40,18 @@ func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
 			return []Ban{{Act: Run, Objects: []string{r.named[i]}}}, after
 		}
 	}
+	if name, ok := (words{"the"}).cut(rest); ok && isRun && isPlainWord(firstWord(name)) {
+		if after, ok := (words{"script"}).cut(skipWord(name)); ok {
+			return []Ban{{Act: Run, Objects: []string{"*" + firstWord(name) + "*.*"}}}, after
+		}
+	}
 	rest, isUsed := usingVerbs.cut(rest)
 	for next := rest; ; next = listJoiners.skip(rest) {
 		line, after := cutCommand(next, isRun, isUsed)
+		if verb, afterVerb := cutWord(next); line == nil && subcommands.has(verb) && toolsWithSubcommands.has(r.program) && matches(either{end{}, listJoiners}, afterVerb) {
+			line = []string{r.program, verb}
+			after = afterVerb
+		}
 		if line == nil || (found != nil && (next == rest || copulas.opens(after))) {
 			break
 		}
@@ -50,19 +59,32 @@ func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
 			line = append(line, "-i")
 		}
 		found = append(found, commandBans(line)...)
-		rest, _ = maybe{commandNouns}.cut(after)
+		rest, _ = maybe{commandNouns, words{"on my files", "on my changes", "on anything"}}.cut(after)
+		r.program = line[0]
 	}
 	if found == nil {
 		return nil, s
 	}
-	// Chinese says what the tool is not to be used for with no word between.
-	if before, _, _ := strings.Cut(rest, ","); isUsed && hasHan(before) && !conditionWords.in(before) && matches(chinesePurposes, rest) {
-		rest = rest[len(before):]
-	}
-	return found, rest
+	return found, skipPurpose(rest, isUsed, r.program)
 }
 
-var chinesePurposes = either{editingVerbs, deletingVerbs, running, words{"来", "去", "装", "安装", "提交", "杀", "管理", "启动", "批量", "跳过", "绕过"}}
+// skipPurpose passes over what a command is not to be used for. That narrows
+// the ban less than it explains it.
+func skipPurpose(rest string, isUsed bool, program string) string {
+	purpose, _, _ := strings.Cut(rest, ",")
+	isRemote := program == "ssh" && (words{"into", "to", "on", "到", "连", "登录"}).opens(purpose)
+	if (isRemote || (isUsed && matches(purposes, purpose))) && !conditionWords.in(purpose) {
+		return rest[len(purpose):]
+	}
+	return rest
+}
+
+var (
+	toolsWithSubcommands = words{"terraform", "kubectl", "helm", "pulumi", "docker"}
+	subcommands          = words{"apply", "destroy", "delete", "exec", "scale", "patch", "install", "upgrade", "up", "down", "prune", "import"}
+)
+
+var purposes = either{editingVerbs, deletingVerbs, running, words{"for", "还原", "回滚", "恢复", "来", "去", "装", "安装", "提交", "杀", "管理", "启动", "批量", "跳过", "绕过"}}
 
 func isScript(name string) bool { return scriptExtensions.has(path.Ext(Fold(name))) }
 

@@ -11,6 +11,7 @@ type fileSet struct {
 	paths    []string // none: any file
 	existing bool     // only those that are there already
 	isNew    bool     // the phrase says "new"
+	vague    bool     // the phrase is "anything", which need not mean files
 	others   bool     // all but those that the user named before
 }
 
@@ -20,12 +21,14 @@ var fileKinds = []struct {
 	words words
 }{
 	{Tests, words{"tests", "test", "test cases", "test suite", "unit tests", "unit test", "integration tests", "e2e tests", "failing tests", "failing test", "specs", "spec", "测试", "测试用例", "单元测试", "单测", "用例"}},
-	{Docs, words{"docs", "doc", "documentation", "documents", "summary docs", "summary documents", "文档", "说明文档", "总结文档", "文档说明"}},
+	{Docs, words{"docs", "doc", "documentation", "documents", "summary docs", "summary documents", "summary files", "summaries", "文档", "说明文档", "总结文档", "文档说明"}},
 	{"*.md", words{"markdown", "markdown docs", "markdown summaries", "md", "summary markdown", "summary md", "markdown 文档", "md 文档"}},
 	{"README*", words{"readme", "readmes"}},
 	{"CHANGELOG*", words{"changelog"}},
 	{"LICENSE*", words{"license file", "licence file"}},
-	{"tsconfig*.json", words{"tsconfig"}},
+	{"tsconfig*.json", words{"tsconfig", "typescript config", "ts config"}},
+	{"{.eslint*,eslint.*,biome.json*,ruff.toml,.golangci*,.flake8,.pylintrc,.rubocop.yml}", words{"lint config", "linter config", "lint rules", "lint 配置", "lint 规则"}},
+	{"*prod*.{yml,yaml,json,toml,properties,conf,env}", words{"prod config", "production config", "生产配置", "生产环境配置", "生产环境的配置", "线上配置"}},
 	{".gitignore", words{"gitignore"}},
 	{"docker-compose*", words{"docker-compose file", "compose file"}},
 	{Styles, words{"css", "stylesheets", "stylesheet", "style files", "scss", "样式文件", "样式表"}},
@@ -54,20 +57,28 @@ var (
 	}
 	determiners = words{
 		"the", "any", "a", "an", "my", "our", "your", "all", "of", "those", "these", "this", "that", "single", "whole", "entire", "actual", "more",
-		"任何", "所有", "所有的", "全部", "任意", "我的", "这些", "那些", "这个", "那个", "整个", "项目里的", "项目中的", "项目的", "一行", "各种",
+		"任何", "所有", "所有的", "全部", "任意", "我的", "这些", "那些", "这个", "那个", "整个", "项目里的", "项目中的", "项目的", "一行", "各种", "一堆", "一个",
 	}
 	existingWords = words{"existing", "old", "current", "applied", "already applied", "previous", "现有", "现有的", "已有", "已有的", "原有", "原有的", "旧的", "之前的", "历史", "已存在的"}
 	newWords      = words{"new", "extra", "additional", "another", "separate", "新", "新的", "额外的", "额外", "多余的"}
 	otherWords    = words{"other", "其他", "其它", "其他的", "其它的", "别的", "其余", "其余的"}
-	anyFiles      = words{"files", "file", "anything", "a thing", "thing", "stuff", "文件", "东西", "内容", "档案"}
+	anyFiles      = words{"files", "file", "anything", "everything", "a thing", "thing", "stuff", "文件", "东西", "内容", "档案"}
 	anyCode       = words{"code", "codebase", "line of code", "code files", "代码", "程式码"}
 	insideWords   = words{"in", "under", "inside", "inside of", "within", "from", "below", "matching", "ending in", "ending with", "at"}
 	folderNouns   = words{"folder", "folders", "directory", "directories", "dir", "dirs", "package", "module", "crate", "repo", "submodule", "tree", "目录", "文件夹", "模块", "包", "资料夹"}
 	// These may follow a path and add nothing to it.
 	fileNouns = words{
-		"file", "files", "code", "stuff", "itself", "contents", "side", "这个", "这些", "这两个", "文件", "档案", "代码", "东西", "内容", "任何", "所有", "的", "下", "下面", "底下",
-		"里", "里面", "中", "内", "本身", "下的配置", "里的配置", "结尾",
+		"file", "files", "code", "stuff", "itself", "contents", "side", "这个", "这些", "这一个", "这两个", "这几个", "一个", "两个", "文件", "档案", "代码", "东西", "内容", "任何", "所有", "的", "下", "下面", "底下",
+		"里", "里面", "中", "内", "本身", "结尾",
 	}
+	// These are whole files, so "the scripts in bin/" is all of that folder.
+	fileLikeNouns = words{
+		"scripts", "script", "libraries", "libs", "components", "modules", "packages", "templates", "assets", "images", "data", "datasets", "logs", "keys", "certs", "output", "files", "file",
+		"脚本", "库", "第三方库", "组件", "模板", "图片", "数据", "原始数据", "日志", "证书", "私钥", "密钥", "配置", "配置文件", "源码",
+	}
+	// These tools have a file of settings that is named after them.
+	configuredTools = words{"eslint", "prettier", "stylelint", "biome", "babel", "webpack", "vite", "vitest", "jest", "tailwind", "next", "nginx", "ruff", "mypy", "pytest", "playwright", "pre-commit", "golangci"}
+
 	// These stand for a path that was named before.
 	fileReferences = words{
 		"that file", "this file", "those files", "these files", "that folder", "this folder", "that directory", "this directory", "that dir",
@@ -77,17 +88,6 @@ var (
 	listJoiners = words{"or", "and", "nor", ",", "和", "或", "或者", "与", "以及", "及", "跟", "还有"}
 	thisProject = seq{maybe{determiners, words{"current", "当前", "本"}}, words{"repo", "repository", "project", "codebase", "workspace", "working directory", "folder", "directory", "项目", "仓库", "工作区", "目录"}, maybe{folderNouns, words{"root"}}}
 )
-
-// A banReader reads the statements of one text in order, and remembers what
-// later ones may refer back to.
-type banReader struct {
-	// named lists the paths that the text has named so far.
-	named []string
-	// topic holds the files that the last clause was about, for "it" and "them".
-	topic []string
-	// allowing is set when the phrases are read as permits, which is done more freely.
-	allowing bool
-}
 
 // cutFiles takes a list of files from the start of a key.
 func (r *banReader) cutFiles(s string) (set fileSet, rest string, ok bool) {
@@ -107,7 +107,7 @@ func (r *banReader) cutFiles(s string) (set fileSet, rest string, ok bool) {
 
 func endsFileList(joiner, after string) bool {
 	if strings.HasPrefix(joiner, ",") || strings.HasPrefix(joiner, "and ") {
-		return !matches(either{copulas, words{"should", "can", "will", "must", "need", "needs", "has", "have", "可以", "是"}}, after) || offLimits.opens(after)
+		return !matches(either{copulas, words{"should", "can", "will", "must", "need", "needs", "has", "have", "可以", "是"}}, after) || matches(either{offLimits, passiveBans}, after)
 	}
 	return true
 }
@@ -120,11 +120,22 @@ func (r *banReader) cutFile(s string) (set fileSet, rest string, ok bool) {
 		}
 	}
 	set, rest = cutModifiers(s)
-	if name, after, ok := cutPath(rest); ok && !set.others {
+	if name, after, ok := r.cutPath(rest); ok && !set.others {
 		set.paths = []string{name}
 		return r.cutLocation(set, skipFileNouns(after))
 	}
+	if place, ok := (seq{either{fileLikeNouns, seq{wordTest(isPlainWord), fileLikeNouns}}, has{insideWords}}).cut(rest); ok && !anyFiles.opens(rest) {
+		located, after, _ := r.cutLocation(set, place)
+		if len(located.paths) > 0 && (strings.HasSuffix(located.paths[0], "/") || located.paths[0] == TopLevel) {
+			return located, after, true
+		}
+	}
+	if name, after := cutWord(rest); strings.HasPrefix(s, "the ") && isPlainWord(name) && (words{"code", "service"}).opens(after) {
+		set.paths = []string{name + "/"} // "the auth code", if a folder has that name
+		return set, skipWord(after), true
+	}
 	if after, ok := anyFiles.cut(rest); ok {
+		set.vague = !(words{"file", "files", "文件", "档案"}).opens(rest)
 		if afterElse, ok := (words{"else"}).cut(after); ok {
 			set.others = true
 			after = afterElse
@@ -165,11 +176,14 @@ func cutModifiers(s string) (set fileSet, rest string) {
 
 func skipFileNouns(s string) string {
 	rest, _ := maybe{folderNouns, fileNouns}.cut(s)
+	if strings.HasSuffix(s[:len(s)-len(rest)], "的") { // cert 目录下的证书和私钥
+		rest, _ = maybe{fileLikeNouns, fileNouns, seq{listJoiners, fileLikeNouns}}.cut(rest)
+	}
 	return rest
 }
 
 // cutPath takes a path, a folder's name or a kind of file.
-func cutPath(s string) (name, rest string, ok bool) {
+func (r *banReader) cutPath(s string) (name, rest string, ok bool) {
 	word, rest := cutWord(s)
 	isExtension := extensions.has(strings.TrimPrefix(word, ".")) && !(words{".env", "env", "config", "lock", "key", "db"}).has(word)
 	kind, afterKind := cutKind(s)
@@ -180,6 +194,12 @@ func cutPath(s string) (name, rest string, ok bool) {
 		return EnvFiles, rest, true
 	case pathName(word) != "":
 		return pathName(word), rest, true
+	case configuredTools.has(word) && (words{"config", "configuration", "settings", "rules", "配置", "的配置", "规则"}).opens(rest):
+		rest, _ = maybe{words{"config", "configuration", "settings", "rules", "配置", "的配置", "规则"}}.cut(rest)
+		return "{." + word + "*," + word + ".*}", rest, true
+	case (word == "implementation" || strings.HasPrefix(s, "实现")) && kind == "" && (words{"tests", "test", "测试"}).has(r.thing):
+		rest, _ = (words{"implementation", "实现"}).cut(s)
+		return Source, rest, true
 	case kind != "" && (!folderNouns.opens(rest) || kind == TopLevel || strings.HasSuffix(kind, "/")):
 		return kind, afterKind, true
 	case isExtension && (words{"files", "文件"}).opens(rest):
@@ -209,7 +229,7 @@ func (r *banReader) cutLocation(set fileSet, s string) (fileSet, string, bool) {
 	after, ok := insideWords.cut(s)
 	if !ok {
 		// Chinese puts the place first: "tests/ 下的 json 文件".
-		if name, rest, ok := cutPath(s); ok && len(set.paths) == 1 && strings.HasSuffix(set.paths[0], "/") {
+		if name, rest, ok := r.cutPath(s); ok && len(set.paths) == 1 && strings.HasSuffix(set.paths[0], "/") {
 			set.paths = []string{locate(name, set.paths[0])}
 			return set, skipFileNouns(rest), true
 		}
@@ -247,9 +267,9 @@ var (
 	editingVerbs = words{
 		"touch", "touching", "edit", "editing", "change", "changing", "modify", "modifying", "alter", "altering", "update", "updating", "overwrite",
 		"overwriting", "patch", "patching", "tweak", "mess with", "messing with", "mess around with", "mess around in", "fiddle with", "tamper with",
-		"hand-edit", "hand edit", "hand-editing", "go near", "write to", "writing to", "write into", "write in", "make changes to", "make changes in",
+		"hand-edit", "hand edit", "hand-editing", "go near", "write to", "writing to", "write into", "write in", "make changes to", "make changes in", "make changes under", "add anything to", "change to", "edit to",
 		"make any changes to", "make any changes in", "making changes to", "make edits to", "make any edits to", "changes to", "changes in", "edits to",
-		"edits in", "modifications to", "changes under", "edits under",
+		"edits in", "modifications to", "changes under", "edits under", "reformat", "rewrite", "refactor", "重写", "重构",
 		"修改", "改动", "更改", "改", "动", "碰", "编辑", "改变", "变更", "变动", "触碰", "复盖", "更新", "改写", "写入", "手改", "动到", "改到", "调整",
 	}
 	deletingVerbs = words{"delete", "deleting", "remove", "removing", "rm", "wipe", "erase", "move", "moving", "rename", "renaming", "删除", "删", "删掉", "删了", "移除", "清理", "清空", "移动", "重命名"}
@@ -363,6 +383,8 @@ func (r *banReader) fileBans(acts []Act, set fileSet, except []string) []Ban {
 		switch {
 		case (act == Read || act == Stage) && isAnything:
 			continue
+		case act == Create && len(set.paths) == 0 && set.vague:
+			continue // "don't add anything"
 		case act == Create && slices.Contains(set.paths, Code):
 			act = Change // "don't write any code"
 		case act == Change && sparesNew && !r.allowing:

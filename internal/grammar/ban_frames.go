@@ -17,6 +17,7 @@ type frame struct {
 var frames = []frame{
 	{"negative order", (*banReader).readNegativeOrder, []string{"Never push.", "fix it but dont touch vendor/", "别用 npm"}},
 	{"object first", (*banReader).readObjectFirst, []string{"vendor/ is off limits", "go.mod must not be changed", "go.mod 绝对不能改"}},
+	{"contrast", (*banReader).readContrast, []string{"Fix the code, not the tests.", "you can change anything except go.mod"}},
 	{"no", (*banReader).readNo, []string{"No new dependencies.", "no edits yet", "no sudo"}},
 	{"leave alone", (*banReader).readLeaveAlone, []string{"Leave the tests alone.", "stay out of infra/"}},
 	{"only", (*banReader).readOnly, []string{"Only edit main.go.", "keep your changes inside src/", "只改 main.go"}},
@@ -37,7 +38,7 @@ var (
 	}
 	negativeCues = either{
 		words{
-			"do not", "never", "avoid", "stop", "quit", "refrain from", "hold off on", "hold off", "under no circumstances", "no need to", "not to", "lets not", "please not", "try not to",
+			"do not", "never", "avoid", "refrain from", "hold off on", "hold off", "under no circumstances", "no need to", "not to", "lets not", "please not", "try not to",
 			"i do not want you to", "i do not want you", "i would rather you did not", "i would rather you not", "i would prefer you not", "i would prefer you did not", "can you not", "could you not",
 		},
 		seq{maybe{words{"you", "we"}}, words{
@@ -59,21 +60,53 @@ func (r *banReader) readNegativeOrder(clause string) []Ban {
 	var found []Ban
 	for from := clause; from != "" && from[0] != ','; from = skipWord(from) {
 		before := strings.TrimSpace(clause[:len(clause)-len(from)])
-		if action, ok := negativeCues.cut(from); ok && opensOrder(before) && !namesAChore(from) {
-			found = append(found, r.readActions(action)...)
-		} else if action, ok := (words{"without"}).cut(from); ok && isOrder(before) && strings.HasSuffix(firstWord(action), "ing") {
+		if action, ok := cutEnglishCue(before, from); ok {
+			r.rememberLead(before)
 			found = append(found, r.readActions(action)...)
 		} else if action, ok := cutChineseCue(before, from); ok {
+			r.rememberLead(before)
 			found = append(found, r.readChineseOrder(before, action)...)
 		}
 	}
 	return found
 }
 
-// namesAChore tells "stop the dev server" from "stop running the dev server".
-func namesAChore(s string) bool {
-	rest, ok := (words{"stop", "quit"}).cut(s)
-	return ok && !strings.HasSuffix(firstWord(rest), "ing")
+// rememberLead notes what a clause names before its cue, if it says anything there.
+func (r *banReader) rememberLead(before string) {
+	if lead, _ := chineseLeadWords.cut(before); lead != "" {
+		r.remember(before)
+	}
+}
+
+// cutEnglishCue takes "don't" and its like, unless the clause only describes.
+func cutEnglishCue(before, s string) (action string, ok bool) {
+	// "Stop running the server" forbids, and "stop the server" asks.
+	if action, ok := (words{"stop", "quit", "skip", "without"}).cut(s); ok {
+		isVerb := isGerund(firstWord(action))
+		if strings.HasPrefix(s, "without") {
+			return action, isVerb && !describes(before) && matches(lacks{negativeCues}, before)
+		}
+		return action, isVerb && opensOrder(before)
+	}
+	if action, ok := (words{"not"}).cut(s); ok && (words{"but"}).ends(before) && (before == "but" || allowingCues.in(before)) {
+		return action, matches(either{anyVerb, subcommands}, action)
+	}
+	action, ok = negativeCues.cut(s)
+	return action, ok && opensOrder(before)
+}
+
+// readContrast reads "fix the code, not the tests" and "you can change anything but vendor/".
+func (r *banReader) readContrast(clause string) []Ban {
+	clause, _ = banLeadIns.cut(clause)
+	object, ok := (seq{words{"fix", "change", "edit", "modify", "update"}, later{words{", not", "but not"}}}).cut(clause)
+	if !ok {
+		object, ok = (seq{maybe{allowingCues}, editingVerbs, words{"anything", "everything", "any file", "whatever you want", "whatever you need"}, maybe{words{","}}, exceptWords}).cut(clause)
+	}
+	set, rest, isFiles := r.cutFiles(object)
+	if !ok || !isFiles || len(set.paths) == 0 || set.paths[0] == Code || !isUnderstood(rest) {
+		return nil
+	}
+	return r.fileBans([]Act{Change}, set, nil)
 }
 
 // opensOrder reports whether an order may start after these words of its clause.
@@ -101,7 +134,7 @@ func cutChineseCue(before, s string) (action string, ok bool) {
 		// A bare 不 forbids in 只分析不改代码, and after a lead-in alone.
 		lead, _ := banLeadIns.cut(before)
 		action, ok = (words{"不"}).cut(s)
-		return action, ok && (lead == "" || strings.HasPrefix(lead, "只")) && !matches(end{}, skipWord(action))
+		return action, ok && (lead == "" || strings.HasPrefix(lead, "只")) && len(action) > len("改")
 	}
 	if strings.HasPrefix(s, "不用") && programs.opens(action) {
 		action = "用 " + action
@@ -118,29 +151,33 @@ func cutChineseCue(before, s string) (action string, ok bool) {
 	return action, !chineseDescribers.in(before) && !strings.HasSuffix(before, "我") && !strings.HasSuffix(before, "要")
 }
 
+var chineseLeadWords = maybe{banLeadIns, words{"千万", "绝对", "也", "都", "就", "还", "什么都", "啥都", "啥也", "什么也"}}
+
+// These name a chore only if they have no other object.
+var commonChineseVerbs = words{"提交", "推送", "推", "合并", "合", "实现", "开发", "编码", "发布", "构建", "编译", "打包", "格式化", "上线"}
+
 var orderAdverbsOnly = words{"直接", "擅自", "私自", "随意", "随便", "自己", "手动"}
 
 // readChineseOrder reads what follows a Chinese cue. A bare 改 means all
 // editing, unless the clause has named something else before it.
 func (r *banReader) readChineseOrder(before, action string) []Ban {
-	lead, _ := maybe{banLeadIns, words{"千万", "绝对", "也", "都", "就", "还", "什么都", "啥都", "啥也", "什么也"}}.cut(before)
-	isBare := lead == "" || (words{"前", "只"}).in(lead)
+	lead, _ := chineseLeadWords.cut(before)
+	isBare := lead == "" || (words{"前", "只", "未经", "没有我", "没经过"}).in(lead)
 	verb, _ := orderAdverbs.cut(action)
-	if rest, ok := (words{"改", "修改", "动", "改动"}).cut(verb); ok && matches(seq{maybe{tailWords}, end{}}, rest) {
+	if acts, rest := cutFileVerbs(verb); len(acts) > 0 && acts[0] != Stage && matches(seq{maybe{tailWords}, end{}}, rest) {
 		switch {
-		case isBare && len(r.topic) > 0:
-			return r.fileBans([]Act{Change}, fileSet{paths: slices.Clone(r.topic)}, nil)
-		case isBare && (holdWords.in(before+action) || (words{"什么", "啥", "只"}).in(before)):
+		case isBare && len(r.topic) > 0 && acts[0] != Create:
+			return r.fileBans(acts, fileSet{paths: slices.Clone(r.topic)}, nil)
+		case isBare && acts[0] == Change && (holdWords.in(before+action) || (words{"什么", "啥", "只"}).in(before)):
 			return []Ban{{Act: Change}}
 		}
 		return nil
 	}
 	found, rest := r.cutActions(action)
 	// In 这个功能先不要实现 and 表头不要合并, the verb's object came first, and is not ours.
-	hasObject := len(action)-len(rest) > len("直接合并") || !hasHan(action[:len(action)-len(rest)])
-	isChore := len(found) > 0 && (found[0].Act == Commit || found[0].Act == Push || found[0].Act == Deploy)
-	afterWork := (words{"完", "后", "代码", "改动", "修改"}).in(lead) && len(pathsIn(lead)) == 0
-	if !isUnderstood(rest) || (!isBare && !hasObject && (!isChore || !afterWork)) {
+	verb, _ = orderAdverbs.cut(strings.TrimSpace(action[:len(action)-len(rest)]))
+	afterWork := (words{"完", "后", "代码", "改动", "修改", "pr", "分支"}).in(lead) && len(pathsIn(lead)) == 0
+	if !isUnderstood(rest) || (commonChineseVerbs.has(verb) && !isBare && (!afterWork || found[0].Act == Change)) {
 		return nil
 	}
 	return found
@@ -151,7 +188,7 @@ var (
 		"is off limits", "are off limits", "is off-limits", "are off-limits", "off limits", "off-limits", "is read-only", "are read-only", "is read only", "are read only",
 		"is readonly", "is frozen", "are frozen", "is out of bounds", "is a no-go", "is out of scope", "is not yours to touch", "stays as is", "stays as it is", "stay as they are",
 		"stays untouched", "stay untouched", "must not change", "should not change", "must stay unchanged", "must remain unchanged", "must stay untouched", "should remain unchanged", "should stay untouched",
-		"保持不变", "保持原样", "保持不动", "是只读的", "只读", "只能看不能改", "只能读不能改",
+		"保持不变", "保持原样", "保持不动", "是只读的", "只读", "只能看不能改", "只能读不能改", "只能读不能写",
 	}
 	passiveBans = seq{words{"must not", "must never", "should not", "should never", "may not", "is not to", "are not to"}, words{"be"}, maybe{words{"manually", "directly"}}}
 	participles = []struct {
@@ -182,9 +219,18 @@ func (r *banReader) readObjectFirst(clause string) []Ban {
 			return found
 		}
 	}
-	set, rest, ok := r.cutFiles(strings.TrimPrefix(clause, "everything in "))
+	if files, ok := (words{"nothing"}).cut(clause); ok {
+		clause = "anything " + strings.NewReplacer(" should be ", " should not be ", " may be ", " may not be ", " should change", " should not change").Replace(files)
+	}
+	if verb, ok := (words{"只能读不能写", "只能读不能改", "只能看不能改", "只读"}).cut(clause); ok && len(r.topic) > 0 && isUnderstood(verb) {
+		return r.fileBans([]Act{Change}, fileSet{paths: slices.Clone(r.topic)}, nil)
+	}
+	set, rest, ok := r.cutFiles(clause)
 	if !ok || len(set.paths) == 0 {
 		return nil
+	}
+	if matches(seq{copulas, words{"the only"}, later{words{"you", "that"}}, words{"should", "may", "can", "are allowed to"}, editingVerbs}, rest) {
+		return []Ban{{Act: Change, Except: set.paths}}
 	}
 	// "The folder is read-only so the build fails" reports a fault.
 	if tail, ok := offLimits.cut(rest); ok && isUnderstood(tail) && !(words{"so", "and", "but"}).opens(tail) {
@@ -202,17 +248,18 @@ func (r *banReader) readObjectFirst(clause string) []Ban {
 
 // readNo reads "no new dependencies" and "no pushing".
 func (r *banReader) readNo(clause string) []Ban {
-	phrase, ok := (seq{banLeadIns, maybe{words{"with"}}, words{"no", "no more", "zero", "i do not want", "i do not want any"}}).cut(clause)
+	phrase, ok := (seq{banLeadIns, maybe{words{"with", "make"}}, words{"no", "no more", "zero", "i do not want", "i do not want any"}}).cut(clause)
 	if !ok {
 		return nil
 	}
 	// A lost comma makes "no, push it" look like a ban.
-	if verb := firstWord(phrase); matches(either{anyVerb, editingVerbs}, phrase) && !strings.HasSuffix(verb, "ing") && !strings.HasSuffix(verb, "s") {
-		if _, rest := cutWord(phrase); !programs.has(verb) && verb != "force" && !(gitVerbs.has(verb) && matches(either{end{}, listJoiners, holdWords}, rest)) {
+	if verb := firstWord(phrase); matches(either{anyVerb, editingVerbs}, phrase) && !isGerund(verb) && !strings.HasSuffix(verb, "s") {
+		if _, rest := cutWord(phrase); !programs.has(verb) && verb != "force" && !((gitVerbs.has(verb) || subcommands.has(verb)) && matches(either{end{}, listJoiners, holdWords}, rest)) {
 			return nil
 		}
 	}
-	if matches(seq{words{"changes", "code"}, either{holdWords, words{"please"}}}, phrase) {
+	// Alone, "no changes" more often reports than forbids.
+	if rest, ok := (words{"changes", "code"}).cut(phrase); ok && isUnderstood(rest) && (holdWords.opens(rest) || r.askedToTalk || (words{"make", "please"}).in(clause)) {
 		return []Ban{{Act: Change}}
 	}
 	if found := r.readActions(phrase); len(found) > 0 {
@@ -260,27 +307,32 @@ func (r *banReader) readLeaveAlone(clause string) []Ban {
 }
 
 var (
-	onlyVerbs = either{editingVerbs, words{"work in", "work on", "work inside", "work within", "work under"}}
+	onlyVerbs = either{editingVerbs, seq{words{"add or", "create or", "write or"}, editingVerbs}, seq{words{"add", "write", "写", "加", "补"}, has{words{"tests", "测试"}}}, words{"work in", "work on", "work inside", "work within", "work under"}}
 	onlyCues  = either{
 		seq{maybe{words{"you", "can", "may", "should", "must", "are", "allowed to", "i want you to"}}, words{"only"}, maybe{words{"allowed to", "ever"}}, onlyVerbs},
 		seq{maybe{words{"you", "can", "may", "should"}}, onlyVerbs, either{words{"only", "nothing but", "nothing except"}, seq{words{"nothing"}, outsideWords}}, maybe{insideWords}},
 		seq{words{"stay", "work only"}, insideWords},
+		seq{words{"do not go", "do not stray", "do not wander", "do not work"}, outsideWords},
 		seq{
 			maybe{words{"keep", "limit", "restrict", "confine", "scope", "all"}, determiners},
 			words{"changes", "change", "edits", "work", "diff", "scope", "yourself"},
 			maybe{words{"should", "must", "be", "is", "are", "stay", "strictly"}},
 			words{"limited to", "restricted to", "confined to", "scoped to", "inside", "within", "only in"},
 		},
-		seq{words{"keep", "limit", "restrict", "confine", "scope"}, maybe{determiners}, words{"changes", "change", "edits", "work", "diff", "yourself"}, words{"to", "in", "under"}},
+		seq{words{"keep", "limit", "restrict", "confine", "scope"}, maybe{determiners}, words{"changes", "change", "edits", "work", "diff", "fix", "yourself"}, words{"to", "in", "under"}},
 		seq{words{"the only file", "the only files", "the only folder"}, words{"you"}, words{"may", "can", "should", "are allowed to"}, editingVerbs, copulas},
-		seq{words{"只", "仅", "只能", "只许", "只准", "只允许", "只可以", "仅限", "仅允许"}, maybe{words{"你"}}, editingVerbs},
+		seq{words{"只", "仅", "只能", "只许", "只准", "只允许", "只可以", "仅限", "仅允许"}, maybe{words{"你"}}, onlyVerbs},
 		seq{maybe{words{"改动", "修改", "范围", "所有", "的", "把", "都", "只", "要", "请"}}, words{"限制在", "限定在", "仅限于", "仅限", "限于", "控制在"}},
 	}
 )
 
 // readOnly reads "only edit main.go" and "keep your changes inside src/".
 func (r *banReader) readOnly(clause string) []Ban {
-	clause, _ = banLeadIns.cut(clause)
+	clause, _ = banLeadIns.cut(strings.Replace(clause, "just touch ", "only touch ", 1))
+	standard := words{"stdlib", "standard library", "标准库"}
+	if matches(either{seq{maybe{words{"use"}}, words{"only", "only use", "stick to", "stick with", "只用", "只能用", "只使用"}, maybe{words{"the", "python", "go"}}, standard}, seq{maybe{words{"use", "the"}}, standard, words{"only"}}}, clause) {
+		return []Ban{{Act: AddDependency}}
+	}
 	object, ok := onlyCues.cut(clause)
 	closing := pattern(maybe{words{"范围", "之内", "以内", "内", "一个文件"}})
 	if !ok {
@@ -294,13 +346,15 @@ func (r *banReader) readOnly(clause string) []Ban {
 	if !ok {
 		return nil
 	}
-	if rest, ok := thisProject.cut(object); ok && isUnderstood(skipFileNouns(rest)) && len(r.named) == 0 {
+	if rest, ok := thisProject.cut(object); ok && isUnderstood(skipFileNouns(rest)) && (len(r.named) == 0 || !fileReferences.opens(object)) {
 		return []Ban{{Act: Change, Objects: []string{Outside}}}
 	}
 	set, rest, ok := r.cutFiles(object)
 	rest, closed := closing.cut(rest)
 	rest, _ = maybe{words{"nothing else"}}.cut(rest)
-	// "Only change the CSS" may mean styles that are kept anywhere.
+	if ok && set.existing && len(set.paths) == 0 && isUnderstood(rest) {
+		return []Ban{{Act: Create}}
+	}
 	if !ok || !closed || len(set.paths) == 0 || set.paths[0] == Code || !isUnderstood(rest) {
 		return nil
 	}
@@ -334,7 +388,7 @@ var (
 // readAskFirst reads "ask before you push" and "only commit when I say so".
 func (r *banReader) readAskFirst(clause string) []Ban {
 	clause, _ = banLeadIns.cut(clause)
-	doer := maybe{words{"you", "need to", "want to", "have to", "need", "ever", "要", "需要", "想", "如果", "如需", "在", "每次", "任何", "所有", "凡是"}}
+	doer := maybe{words{"you", "any", "all", "every", "need to", "want to", "have to", "need", "ever", "要", "需要", "想", "如果", "如需", "在", "每次", "任何", "所有", "凡是"}}
 	if action, ok := (seq{either{seq{asking, maybe{words{"first"}}, words{"before", "if"}}, planning}, doer}).cut(clause); ok {
 		return r.readActions(action)
 	}

@@ -67,7 +67,8 @@ func latinWords(run string) []string {
 	if word != run {
 		pause = []string{","}
 	}
-	if bare := strings.Trim(word, "*"); !strings.ContainsAny(bare, "./") || strings.HasSuffix(word, "**") == strings.HasPrefix(word, "**") && strings.HasPrefix(word, "**") {
+	isBold := strings.HasPrefix(word, "**") && strings.HasSuffix(word, "**")
+	if bare := strings.Trim(word, "*"); isBold || !strings.ContainsAny(bare, "./") {
 		word = bare // Markdown's stars, and no glob
 	}
 	lower := Fold(word)
@@ -121,7 +122,7 @@ func quotedName(quotation string) string {
 	if inside == "" || strings.Count(inside, " ") >= mostWords {
 		return "_"
 	}
-	if lower := Fold(inside); programs.has(lower) || folderNames.has(lower) || gitVerbs.has(lower) || branchNames.has(lower) {
+	if lower := strings.TrimSuffix(Fold(inside), ":"); lower == "co-authored-by" || programs.has(lower) || folderNames.has(lower) || gitVerbs.has(lower) || branchNames.has(lower) {
 		return lower
 	}
 	return encodeName(inside)
@@ -180,7 +181,7 @@ func pathName(word string) string {
 	switch {
 	case len(word) < 2 || notFiles.has(lower) || strings.Contains(word, "://") || strings.ContainsAny(word, "<>=$|'") || word[0] == '-':
 		return ""
-	case strings.Contains(word, " ") && !strings.Contains(firstWord(word), "/") || strings.Trim(word, "./*") == "":
+	case strings.Contains(word, " ") && !strings.Contains(firstWord(word), "/"), strings.Trim(word, "./*") == "":
 		return ""
 	case extensions.has(extension) || bareFileNames.has(base) || strings.HasSuffix(word, "/"):
 		return word
@@ -206,3 +207,12 @@ func pathsIn(key string) []string {
 	}
 	return paths
 }
+
+func isEncodedName(word string) bool { return word[0] == '_' }
+
+// isPlainWord reports whether a word could be an adjective or a noun.
+func isPlainWord(word string) bool {
+	return word != "" && isLetter(word[0]) && !determiners.has(word) && !listJoiners.has(word) && !insideWords.has(word)
+}
+
+func isGerund(word string) bool { return strings.HasSuffix(word, "ing") }

@@ -69,7 +69,7 @@ func narrowInstalls(permits []Ban) []Ban {
 
 // readPermits reads each order of a statement, up to the first that forbids.
 func (r *banReader) readPermits(key string) []Ban {
-	for _, cue := range []pattern{negativeCues, chineseNegativeCues, words{"not", "without", "instead of", "rather than", "before", "而不是", "之前"}} {
+	for _, cue := range []pattern{negativeCues, chineseNegativeCues, seq{words{"stop", "quit"}, wordTest(isGerund)}, words{"not", "without", "instead of", "rather than", "before", "而不是", "之前"}} {
 		if rest, ok := (later{cue}).cut(key); ok && !(words{"forget"}).opens(rest) {
 			key = key[:len(key)-len(rest)]
 			if cut := strings.LastIndex(key, ","); cut >= 0 || hasHan(key) {
@@ -105,7 +105,7 @@ func (r *banReader) readOrder(key string) []Ban {
 		found, rest = cutChore(object)
 	}
 	clause, _, _ := strings.Cut(rest, ",")
-	isReport := matches(either{copulas, words{"failed", "fails", "了", "过", "失败", "不了", "的", "报错", "时"}}, rest) && !allowedAfter.opens(rest) && !strings.HasPrefix(rest, "了吧")
+	isReport := matches(either{copulas, words{"failed", "fails", "了", "过", "失败", "不了", "的", "报错", "时"}}, rest) && !allowedAfter.opens(rest) && !strings.HasPrefix(rest, "了吧") && !isExplicit
 	if isReport || screenWords.opens(clause) || chineseScreenWords.opens(clause) || (words{"back"}).opens(clause) {
 		return permits
 	}
@@ -132,6 +132,7 @@ func cutLooseChore(order string) ([]Ban, string) {
 		{words{"restart", "kill", "重启"}, []Act{Restart, Serve}},
 		{words{"test it", "test this", "测一下", "测试一下"}, []Act{Test}},
 		{words{"upgrade", "bump", "升级"}, []Act{Upgrade}},
+		{words{"装", "安装"}, []Act{Install}},
 		{words{"squash"}, []Act{Rebase, Amend, Commit}},
 		{words{"revert", "undo", "discard", "roll back", "回滚", "撤销", "还原"}, []Act{Discard}},
 	} {
@@ -158,12 +159,14 @@ func (b Ban) implied() []Ban {
 		all = append(all, Ban{Act: Push}, Ban{Act: Commit}, Ban{Act: CreateBranch})
 	case CreateBranch:
 		all = append(all, Ban{Act: SwitchBranch})
+	case TestAll, TestEndToEnd:
+		all = append(all, Ban{Act: Test})
 	case Restart:
 		all = append(all, Ban{Act: Serve})
 	case Stage:
 		all = append(all, Ban{Act: Commit})
 	case Commit, Push, Merge:
-		all = append(all, Ban{Act: b.Act, Objects: b.Objects}, Ban{Act: ChangeCheckout})
+		all = append(all, Ban{Act: ChangeCheckout})
 	}
 	return all
 }
@@ -190,7 +193,7 @@ func packagePermits(order string) []Ban {
 // namedChanges allows changes to the paths that a request names: "raise the timeout in config/app.yml".
 func namedChanges(key string) []Ban {
 	order, _ := permitLeadIns.cut(key)
-	verbs := either{workVerbs, editingVerbs}
+	verbs := either{workVerbs, editingVerbs, creatingVerbs}
 	isRequest := matches(verbs, order) || allowedAfter.in(key) || (hasHan(key) && matches(has{verbs}, key) && !chinesePast.in(key))
 	if !isRequest {
 		return nil
@@ -205,7 +208,7 @@ func namedChanges(key string) []Ban {
 	switch {
 	case names == nil:
 		return nil
-	case (words{"write", "save", "create", "generate", "写到", "写入", "写进", "保存", "输出到", "新建", "创建"}).in(key):
+	case (words{"write", "save", "create", "generate", "写到", "写入", "写进", "保存", "输出到", "建"}).in(key):
 		return []Ban{{Act: Change, Objects: names}, {Act: Create, Objects: names}}
 	}
 	return []Ban{{Act: Change, Objects: names}}
@@ -223,6 +226,8 @@ var (
 	startWords = either{
 		words{"go ahead", "go for it", "do it", "do that", "make it so", "proceed", "get started", "lets go", "开始吧", "动手", "开工", "开干", "改吧", "做吧", "写吧", "执行吧", "就这么", "就这样", "就按", "照这个", "开始改", "开始写", "开始实现", "开始执行", "开始做", "可以改", "可以开始"},
 		seq{words{"implement", "apply", "execute", "make", "start", "build", "go with", "fix"}, words{"it", "that", "this", "them", "the plan", "your plan", "the changes", "the change", "those changes", "the edits", "the fix", "implementing", "coding", "option"}},
+		seq{words{"go"}, end{}},
+		seq{pick, maybe{softeners}, end{}},
 		seq{words{"按", "按照"}, has{planWords, words{"你说的", "这个"}}},
 	}
 )

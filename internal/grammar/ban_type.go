@@ -35,6 +35,8 @@ const (
 	SwitchBranch   Act = "switching branches"
 	DeleteBranch   Act = "deleting branches"
 	Tag            Act = "tagging"
+	CreditCoauthor Act = "naming a co-author in commits"
+	ConfigureGit   Act = "changing git's settings"
 	OpenPR         Act = "opening pull requests"
 	ChangeCheckout Act = "git commands that write"
 )
@@ -55,6 +57,8 @@ const (
 	ResetDatabase   Act = "resetting databases"
 	Build           Act = "building"
 	Test            Act = "running tests"
+	TestAll         Act = "running the whole test suite"
+	TestEndToEnd    Act = "running end-to-end tests"
 	Lint            Act = "running linters"
 	Format          Act = "running formatters"
 	UpdateSnapshots Act = "updating snapshots"

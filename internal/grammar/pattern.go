@@ -48,13 +48,13 @@ func (choices either) cut(s string) (string, bool) {
 type maybe []pattern
 
 func (choices maybe) cut(s string) (string, bool) {
-	for {
-		rest, _ := either(choices).cut(s)
-		if len(rest) == len(s) {
-			return s, true
+	for i := 0; i < len(choices); i++ {
+		if rest, ok := choices[i].cut(s); ok && len(rest) < len(s) {
+			s = rest
+			i = -1 // Start again from the first choice.
 		}
-		s = rest
 	}
+	return s, true
 }
 
 // not matches where none of its choices does. It consumes nothing.

@@ -32,6 +32,9 @@ var gitActs = []task{
 	{act: grammar.StageAll, pattern: "add .|:/|./"},
 	{act: grammar.CreateBranch, pattern: "checkout|worktree -b|-B|--orphan"},
 	{act: grammar.CreateBranch, pattern: "switch -c|-C|--create"},
+	{act: grammar.ConfigureGit, pattern: "config *.* ?*", unless: "--get --get-all --get-regexp"},
+	{act: grammar.ConfigureGit, pattern: "config --unset|--unset-all|--add"},
+	{act: grammar.ConfigureGit, pattern: "config set|unset"},
 	{act: grammar.DeleteBranch, pattern: "branch|push -d|-D|--delete"},
 }
 
@@ -100,6 +103,9 @@ func (r *reader) runSubcommand(git gitCommand) {
 	switch git.name {
 	case "commit":
 		r.add(git.whole, grammar.Commit, r.currentBranch())
+		if message := strings.Join(git.whole.args, "\n") + git.whole.input; strings.Contains(strings.ToLower(message), "co-authored-by:") {
+			r.add(git.whole, grammar.CreditCoauthor, "")
+		}
 		r.addFiles(grammar.Stage, git.operands("-C -c --author --date --fixup")...)
 	case "cherry-pick", "revert":
 		if !git.has("-n --no-commit --abort") {

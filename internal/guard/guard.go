@@ -148,13 +148,8 @@ func (r Rule) lifted(ban grammar.Ban, deed Deed, at *place) bool {
 func lifts(permit, ban grammar.Ban, deed Deed, at *place) bool {
 	named := len(permit.Objects) > 0
 	switch {
-	case permit.Act == grammar.Run && ban.Act != grammar.Run && deed.command != nil:
-		// "Run npm test" allows whatever that command does, but "use npm" does not.
-		return slices.ContainsFunc(permit.Objects, func(line string) bool {
-			return deed.command.is(line) && (strings.ContainsAny(line, " .") || !deed.command.hasSubcommands())
-		})
-	case ban.Act == grammar.Run && !named:
-		return false
+	case permit.Act == grammar.Run:
+		return slices.ContainsFunc(permit.Objects, func(line string) bool { return liftsByCommand(line, ban, deed.command) })
 	case ban.Act == grammar.Read && permit.Act == grammar.Change:
 		return named && at.covers(permit, deed.Object)
 	case ban.Act == grammar.Delete && permit.Act != grammar.Delete:
@@ -165,6 +160,20 @@ func lifts(permit, ban grammar.Ban, deed Deed, at *place) bool {
 		return false
 	}
 	return covers(permit, deed, at)
+}
+
+// liftsByCommand reports whether asking for a command allows a run of it. "Run
+// npm test" allows whatever that does. "Use npm" lifts only a ban on npm itself.
+func liftsByCommand(line string, ban grammar.Ban, c *command) bool {
+	switch {
+	case c == nil || !c.is(line):
+		return false
+	case strings.ContainsAny(line, " .") && !isFlag(line):
+		return true
+	case ban.Act == grammar.Run:
+		return slices.ContainsFunc(ban.Objects, func(banned string) bool { return strings.HasPrefix(line, banned) })
+	}
+	return !isFlag(line) && !c.hasSubcommands()
 }
 
 // hasObject reports whether the deed's command, branch or package is the one named.

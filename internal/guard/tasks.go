@@ -132,6 +132,28 @@ const ownCommands = "rm remove patch install i add ln link unlink ls list find d
 
 // runTask notes what a command builds, tests, starts or deploys.
 func (r *reader) runTask(c *command) {
+	before := len(r.deeds)
+	r.runAnyTask(c)
+	if slices.ContainsFunc(r.deeds[before:], func(d Deed) bool { return d.Act == grammar.Test && d.command == c }) {
+		r.describeTests(c)
+	}
+}
+
+// describeTests notes whether a run of tests is of all of them, or of the end-to-end ones.
+func (r *reader) describeTests(c *command) {
+	if isOneOf(c.name, "playwright cypress") || strings.Contains(strings.Join(c.args, " "), "e2e") {
+		r.add(c, grammar.TestEndToEnd, "")
+		return
+	}
+	selects := func(operand string) bool {
+		return !isFlag(operand) && !isOneOf(operand, "run test tests tests/ spec . ./... clean")
+	}
+	if !c.has("-k -m -t -p -run --tests --filter --grep --lf --changed -Dtest") && !slices.ContainsFunc(c.operands("-n -timeout -count"), selects) {
+		r.add(c, grammar.TestAll, "")
+	}
+}
+
+func (r *reader) runAnyTask(c *command) {
 	for _, row := range tasks {
 		if row.fits(c) {
 			r.add(c, row.act, "")

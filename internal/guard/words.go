@@ -101,6 +101,10 @@ func (r *reader) expandPart(part syntax.WordPart, quoted bool) []string {
 			choices = append(choices, r.expandParts(choice.Parts, quoted)...)
 		}
 		return choices
+	case *syntax.CmdSubst:
+		if len(part.Stmts) == 1 && len(part.Stmts[0].Redirs) == 1 { // as in "$(cat <<EOF …)"
+			return []string{unknown + heredocText(part.Stmts[0].Redirs[0].Hdoc)}
+		}
 	case *syntax.ParamExp:
 		plain := part.Exp == nil && part.Repl == nil && part.Slice == nil && part.Index == nil && !part.Length && !part.Excl
 		if plain && part.Param != nil {

@@ -142,7 +142,13 @@ func (r *reader) unwrapInterpreter(c *command) {
 	words := c.afterFlags("-W -X -r --require --import --loader")
 	own := &command{name: c.name, args: c.args[:len(c.args)-len(words)]}
 	r.runTask(own) // as in node --test
-	if !own.has("-c -e -p -l --eval --check --test") {
+	switch {
+	case own.has("-p -l --check --test"):
+	case len(words) == 0 || words[0] == "-":
+		r.readInlineCode(c.input)
+	case own.has("-c -e --eval"):
+		r.readInlineCode(words[0])
+	default:
 		r.runInner(c, words)
 	}
 }

@@ -1,0 +1,108 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+)
+
+// A banReader reads the statements of one text in order, and remembers what
+// later ones may refer back to.
+type banReader struct {
+	// named lists the paths that the text has named so far.
+	named []string
+	// topic holds the files that the last clause was about, for "don't edit them".
+	topic []string
+	// thing is the last script, server or the like that was named, for "don't run it".
+	thing string
+	// program is the last one that was named, for "plan is fine, but never apply".
+	program string
+	// askedToTalk is set once a clause has asked for an explanation or a plan.
+	askedToTalk bool
+	// allowing is set when the phrases are read as permits, which is done more freely.
+	allowing bool
+}
+
+var (
+	things = words{
+		"server", "migration", "migrations", "tests", "test", "containers", "container", "database", "db", "pr", "main", "master",
+		"服务", "服务器", "迁移", "测试", "容器", "数据库",
+	}
+	// After the files that a clause opens with, these show that it is about them.
+	describingVerbs = either{end{}, copulas, words{"has", "have", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是", "放的", "存"}}
+	thingPronouns   = words{"it", "them", "another one", "another", "one", "a second one", "a new one", "它"}
+)
+
+// remember notes what a clause names.
+func (r *banReader) remember(clause string) {
+	for from := clause; from != ""; from = skipWord(from) {
+		word, _ := cutWord(from)
+		if rest, ok := things.cut(from); ok {
+			r.thing = strings.TrimSpace(from[:len(from)-len(rest)])
+		} else if isScript(word) {
+			r.thing = firstWord(from)
+		} else if programs.has(word) {
+			r.program = word
+		}
+	}
+	for _, name := range pathsIn(clause) {
+		if !slices.Contains(r.named, name) {
+			r.named = append(r.named, name)
+		}
+	}
+	subject, _ := banLeadIns.cut(clause)
+	r.askedToTalk = r.askedToTalk || talkVerbs.opens(subject) || (words{"plan"}).in(subject)
+	subject, isRead := (seq{maybe{allowingCues}, readingVerbs}).cut(subject)
+	set, rest, ok := r.cutFiles(subject)
+	r.topic = nil
+	if ok && !slices.Contains(set.paths, Code) && (isRead || matches(describingVerbs, rest)) {
+		r.topic = set.paths
+	}
+}
+
+// cutActionOnThing takes a verb whose object was named before: "don't run it", 不要执行.
+func (r *banReader) cutActionOnThing(s string) (found []Ban, rest string) {
+	object, ok := (either{running, words{
+		"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to", "commit to", "启动", "重启", "停", "合并", "清空",
+	}}).cut(s)
+	rest, isPronoun := thingPronouns.cut(object)
+	if !ok || r.thing == "" || (!isPronoun && !hasHan(s[:len(s)-len(object)])) || (!isPronoun && !matches(seq{maybe{tailWords}, end{}}, rest)) {
+		return nil, s
+	}
+	whole := strings.TrimSpace(s[:len(s)-len(object)]) + " " + r.thing
+	if found, left := cutChore(whole); len(found) > 0 && left == "" {
+		return found, rest
+	}
+	if found, left := r.cutCommandAction(whole); len(found) > 0 && left == "" {
+		return found, rest
+	}
+	return nil, s
+}
+
+// cutSharedObject takes verbs with one object, as in "start, stop or restart the
+// server". Verbs that mean nothing here are passed over.
+func (r *banReader) cutSharedObject(s string) (found []Ban, rest string) {
+	const mostVerbs = 5
+	var verbs []string
+	object := s
+	for joined := true; joined; {
+		verb := firstWord(object)
+		if verb == "" || verb[0] == '_' || len(verbs) == mostVerbs || determiners.has(verb) {
+			return nil, s
+		}
+		verbs = append(verbs, verb)
+		after := trimSpace(object[len(verb):])
+		object, _ = maybe{words{",", "or", "nor"}}.cut(after)
+		joined = object != after
+	}
+	rest = s
+	if len(verbs) == 1 || !(words{"or", "nor"}).in(s[:len(s)-len(object)]) {
+		return nil, s
+	}
+	for _, verb := range verbs {
+		if reading, after := r.cutAction(verb + " " + object); len(reading) > 0 && len(after) < len(object) && isUnderstood(after) {
+			found = appendNew(found, reading...)
+			rest = after
+		}
+	}
+	return found, rest
+}
