@@ -45,6 +45,8 @@ func Limits(s string) []Limit {
 			limits = append(limits, Limit{Text: st.text, Bans: found, Span: spanOf(st.key, found)})
 		}
 	}
+	// "Add comments, but don't change the code" asks for edits to the same files.
+	limits = slices.DeleteFunc(limits, func(l Limit) bool { return l.Span == ForTalk && r.askedForNotes })
 	if len(limits) == 0 {
 		return nil
 	}
@@ -146,6 +148,7 @@ var (
 
 // readStatement returns what a statement forbids.
 func (r *banReader) readStatement(key string) []Ban {
+	r.forget()
 	var found []Ban
 	lead, _ := banLeadIns.cut(key)
 	supposes := suppositions.opens(lead) && !matches(either{userConsent, whenDone}, lead)

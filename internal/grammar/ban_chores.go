@@ -53,11 +53,14 @@ var chores = []chore{
 	{
 		acts: []Act{Change},
 		phrase: either{
-			seq{words{"make", "making", "apply", "applying", "do"}, some, maybe{words{"code", "file"}}, words{"changes", "change", "edits", "edit", "modifications", "fixes"}},
-			seq{words{"做", "进行", "作"}, some, maybe{words{"代码", "文件", "实际"}}, words{"修改", "改动", "更改", "变更"}},
+			seq{words{"make", "making", "apply", "applying", "do"}, maybe{determiners, words{"code", "file", "actual"}}, words{"changes", "change", "edits", "edit", "modifications", "fixes"}},
+			seq{words{"做", "进行", "作"}, maybe{determiners, words{"代码", "文件", "实际"}}, words{"修改", "改动", "更改", "变更"}},
 			seq{words{"do", "fix", "apply"}, words{"anything"}},
 			seq{words{"edit", "editing", "modify", "change", "fix", "fix it", "change it", "apply it", "act"}, has{holdWords}},
 			seq{words{"apply it", "apply them", "apply the fix", "apply the changes"}, end{}},
+			seq{words{"write", "touch", "change"}, words{"a single line", "a line", "one line"}, maybe{words{"of code"}}},
+			seq{words{"write anything", "build anything"}, either{end{}, has{holdWords}}},
+			seq{words{"edit the file", "modify the file", "touch the file"}, has{holdWords}},
 			seq{words{"start"}, words{"editing", "changing things", "making changes"}},
 			words{"edits", "editing", "code changes", "file changes", "file edits", "code edits", "modifications", "动手", "动手改", "动手修改", "开工"},
 		},
@@ -153,7 +156,7 @@ var chores = []chore{
 	},
 	{
 		acts:     []Act{Tag},
-		phrase:   either{seq{either{making, words{"push"}}, some, words{"git tags", "git tag", "release tag"}}, words{"tag a release", "tag the release", "tag releases", "打 tag"}},
+		phrase:   either{seq{either{making, words{"push"}}, some, words{"git tags", "git tag", "release tag"}}, seq{words{"create", "push"}, some, words{"tags"}}, words{"tag a release", "tag the release", "tag releases", "打 tag"}},
 		examples: []string{"tag a release", "打 tag"},
 	},
 	{
@@ -165,7 +168,7 @@ var chores = []chore{
 		acts: []Act{ChangeCheckout},
 		phrase: either{
 			seq{words{"touch", "mess with", "动", "碰", "操作"}, words{"git"}},
-			seq{maybe{running, determiners}, words{"git operations", "git write operations", "git writes", "git stuff", "git 操作", "git 写操作"}},
+			seq{maybe{running, determiners}, words{"git commands that modify the repo", "git commands that write", "git commands that change anything", "mutating git commands", "git operations", "git write operations", "git writes", "git stuff", "git 操作", "git 写操作"}},
 		},
 		examples: []string{"touch git", "做任何 git 操作"},
 	},
@@ -198,7 +201,7 @@ var chores = []chore{
 		acts: []Act{Upgrade},
 		phrase: either{
 			seq{words{"upgrade", "upgrading", "update", "updating", "bump", "bumping", "升级", "更新", "升"}, someOrOld, dependencies, maybe{words{"versions", "version", "版本", "的"}}},
-			seq{words{"upgrade", "升级"}, words{"anything", "任何东西"}},
+			seq{words{"upgrade", "升级"}, words{"anything", "任何东西", "版本", "版本号"}},
 		},
 		examples: []string{"upgrade any packages", "升级依赖版本"},
 	},
@@ -206,7 +209,8 @@ var chores = []chore{
 		acts: []Act{Serve},
 		phrase: either{
 			seq{either{words{"start", "starting", "start up", "launch", "launching", "spin up", "spinning up", "boot", "fire up", "bring up", "启动", "起", "开", "开启"}, running}, servers},
-			words{"dev server", "dev servers", "run dev", "启动 dev", "跑 dev"},
+			seq{either{words{"start", "launch"}, running}, some, words{"long-running", "long running"}, words{"processes", "commands"}},
+			words{"跑起来", "跑起来验证", "dev server", "dev servers", "run dev", "启动 dev", "跑 dev"},
 		},
 		examples: []string{"start the dev server", "run the app", "启动服务"},
 	},
@@ -222,6 +226,16 @@ var chores = []chore{
 		acts:     []Act{Deploy},
 		phrase:   seq{maybe{running, determiners}, words{"deploy", "deploying", "deploys", "deployment", "deployments", "redeploy", "部署", "上线", "发版"}, maybe{words{"script", "脚本"}}, work, places},
 		examples: []string{"deploy", "deploy anything to production", "部署到线上"},
+	},
+	{
+		acts:     []Act{Deploy},
+		phrase:   seq{words{"apply"}, work, words{"to", "against"}, maybe{determiners}, words{"cluster", "prod", "production"}},
+		examples: []string{"apply anything to the cluster"},
+	},
+	{
+		acts:     []Act{Migrate, ResetDatabase},
+		phrase:   seq{words{"touch", "touching", "mess with", "动", "碰", "操作"}, maybe{someOrOld}, words{"database", "db", "数据库"}},
+		examples: []string{"touch the database"},
 	},
 	{
 		acts:     []Act{Publish, Deploy},

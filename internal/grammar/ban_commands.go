@@ -26,7 +26,7 @@ var (
 	scriptReferences = words{"the script", "this script", "that script", "it", "脚本", "这个脚本", "该脚本", "它"}
 	scriptExtensions = words{".sh", ".bash", ".ps1", ".bat", ".cmd", ".py", ".js", ".mjs", ".ts", ".rb", ".php"}
 	// These end the words of a command that is not quoted.
-	afterCommand = either{tailWords, tailOpenings, conditionWords, exceptWords, listJoiners, commandNouns, determiners, insideWords, words{"on", "into", "not", "with", "for", "to", "first", "is", "now", "then", "it", "anything", "packages", "project"}}
+	afterCommand = either{tailWords, tailOpenings, conditionWords, exceptWords, listJoiners, commandNouns, determiners, insideWords, words{"on", "into", "not", "with", "for", "to", "first", "is", "now", "then", "it", "anything", "stuff", "things", "packages", "project"}}
 )
 
 // packageManagers lists groups of tools, of which a project uses one each.
@@ -59,7 +59,7 @@ func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
 			line = append(line, "-i")
 		}
 		found = append(found, commandBans(line)...)
-		rest, _ = maybe{commandNouns, words{"on my files", "on my changes", "on anything"}}.cut(after)
+		rest, _ = maybe{commandNouns, words{"on my files", "on my changes", "on anything", "anything", "stuff", "things"}}.cut(after)
 		r.program = line[0]
 	}
 	if found == nil {

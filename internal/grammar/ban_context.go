@@ -13,30 +13,47 @@ type banReader struct {
 	// topic holds the files that the last clause was about, for "don't edit them".
 	topic []string
 	// thing is the last script, server or the like that was named, for "don't run it".
-	thing string
+	thing      string
+	sinceThing int
 	// program is the last one that was named, for "plan is fine, but never apply".
 	program string
 	// askedToTalk is set once a clause has asked for an explanation or a plan.
 	askedToTalk bool
+	// askedForNotes is set once one has asked for comments or logging.
+	askedForNotes bool
 	// allowing is set when the phrases are read as permits, which is done more freely.
 	allowing bool
 }
 
 var (
 	things = words{
-		"server", "migration", "migrations", "tests", "test", "containers", "container", "database", "db", "pr", "main", "master",
+		"server", "migration", "migrations", "tests", "test", "containers", "container", "database", "db", "pr", "main", "master", "hooks", "hook", "build",
 		"服务", "服务器", "迁移", "测试", "容器", "数据库",
 	}
 	// After the files that a clause opens with, these show that it is about them.
 	describingVerbs = either{end{}, copulas, words{"has", "have", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是", "放的", "存"}}
+	notes           = words{"comments", "comment", "docstrings", "docstring", "jsdoc", "javadoc", "logging", "logs", "type hints", "注释", "日志"}
 	thingPronouns   = words{"it", "them", "another one", "another", "one", "a second one", "a new one", "它"}
 )
 
+// forget is called before each statement. What was named more than a few
+// statements ago is no longer what "it" means.
+func (r *banReader) forget() {
+	const memory = 3
+	r.sinceThing++
+	if r.sinceThing > memory {
+		r.thing = ""
+	}
+}
+
 // remember notes what a clause names.
 func (r *banReader) remember(clause string) {
+	thing := r.thing
 	for from := clause; from != ""; from = skipWord(from) {
 		word, _ := cutWord(from)
-		if rest, ok := things.cut(from); ok {
+		if (words{"vite", "next dev", "npm run dev", "pnpm dev"}).opens(from) {
+			r.thing = "server"
+		} else if rest, ok := things.cut(from); ok {
 			r.thing = strings.TrimSpace(from[:len(from)-len(rest)])
 		} else if isScript(word) {
 			r.thing = firstWord(from)
@@ -44,13 +61,17 @@ func (r *banReader) remember(clause string) {
 			r.program = word
 		}
 	}
+	if r.thing != thing {
+		r.sinceThing = 0
+	}
 	for _, name := range pathsIn(clause) {
 		if !slices.Contains(r.named, name) {
 			r.named = append(r.named, name)
 		}
 	}
 	subject, _ := banLeadIns.cut(clause)
-	r.askedToTalk = r.askedToTalk || talkVerbs.opens(subject) || (words{"plan"}).in(subject)
+	r.askedToTalk = r.askedToTalk || talkVerbs.opens(subject) || (hasHan(subject) && talkVerbs.in(subject)) || (words{"plan"}).in(subject)
+	r.askedForNotes = r.askedForNotes || (asksForEdits(subject) && notes.in(subject))
 	subject, isRead := (seq{maybe{allowingCues}, readingVerbs}).cut(subject)
 	set, rest, ok := r.cutFiles(subject)
 	r.topic = nil
@@ -62,8 +83,11 @@ func (r *banReader) remember(clause string) {
 // cutActionOnThing takes a verb whose object was named before: "don't run it", 不要执行.
 func (r *banReader) cutActionOnThing(s string) (found []Ban, rest string) {
 	object, ok := (either{running, words{
-		"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to", "commit to", "启动", "重启", "停", "合并", "清空",
+		"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to", "commit to", "bypass", "skip", "启动", "重启", "停", "合并", "清空",
 	}}).cut(s)
+	if rest, ok := (words{"use it", "用它"}).cut(s); ok && r.program != "" {
+		return commandBans([]string{r.program}), rest
+	}
 	rest, isPronoun := thingPronouns.cut(object)
 	if !ok || r.thing == "" || (!isPronoun && !hasHan(s[:len(s)-len(object)])) || (!isPronoun && !matches(seq{maybe{tailWords}, end{}}, rest)) {
 		return nil, s

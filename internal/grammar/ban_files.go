@@ -31,7 +31,7 @@ var fileKinds = []struct {
 	{"*prod*.{yml,yaml,json,toml,properties,conf,env}", words{"prod config", "production config", "生产配置", "生产环境配置", "生产环境的配置", "线上配置"}},
 	{".gitignore", words{"gitignore"}},
 	{"docker-compose*", words{"docker-compose file", "compose file"}},
-	{Styles, words{"css", "stylesheets", "stylesheet", "style files", "scss", "样式文件", "样式表"}},
+	{Styles, words{"css", "stylesheets", "stylesheet", "style files", "scss", "styles", "styling", "样式", "样式文件", "样式表"}},
 	{Configs, words{"config files", "config file", "configuration files", "configs", "配置文件"}},
 	{LockFiles, words{"lockfile", "lockfiles", "lock file", "lock files", "package-lock", "锁文件", "lock 文件"}},
 	{Migrations, words{"migrations", "migration", "db migrations", "database migrations", "迁移文件", "迁移脚本", "数据库迁移文件", "数据库迁移脚本"}},
@@ -63,6 +63,7 @@ var (
 	newWords      = words{"new", "extra", "additional", "another", "separate", "新", "新的", "额外的", "额外", "多余的"}
 	otherWords    = words{"other", "其他", "其它", "其他的", "其它的", "别的", "其余", "其余的"}
 	anyFiles      = words{"files", "file", "anything", "everything", "a thing", "thing", "stuff", "文件", "东西", "内容", "档案"}
+	otherPlaces   = words{"folders", "directories", "dirs", "modules", "packages", "目录", "文件夹", "模块"}
 	anyCode       = words{"code", "codebase", "line of code", "code files", "代码", "程式码"}
 	insideWords   = words{"in", "under", "inside", "inside of", "within", "from", "below", "matching", "ending in", "ending with", "at"}
 	folderNouns   = words{"folder", "folders", "directory", "directories", "dir", "dirs", "package", "module", "crate", "repo", "submodule", "tree", "目录", "文件夹", "模块", "包", "资料夹"}
@@ -84,7 +85,8 @@ var (
 		"that file", "this file", "those files", "these files", "that folder", "this folder", "that directory", "this directory", "that dir",
 		"anything in there", "anything in it", "anything there", "这个文件", "该文件", "那个文件", "这些文件", "这个目录", "该目录", "那个目录", "里面的文件", "里面的东西", "里面的内容",
 	}
-	pronouns    = words{"it", "them", "those", "that", "它", "它们"}
+	applied     = seq{words{"that", "which"}, maybe{words{"has", "have", "is", "are", "was", "were", "already", "been"}}, words{"applied", "run", "merged", "shipped", "exist", "exists"}}
+	pronouns    = words{"there", "in there", "it", "them", "those", "that", "它", "它们"}
 	listJoiners = words{"or", "and", "nor", ",", "和", "或", "或者", "与", "以及", "及", "跟", "还有"}
 	thisProject = seq{maybe{determiners, words{"current", "当前", "本"}}, words{"repo", "repository", "project", "codebase", "workspace", "working directory", "folder", "directory", "项目", "仓库", "工作区", "目录"}, maybe{folderNouns, words{"root"}}}
 )
@@ -122,7 +124,9 @@ func (r *banReader) cutFile(s string) (set fileSet, rest string, ok bool) {
 	set, rest = cutModifiers(s)
 	if name, after, ok := r.cutPath(rest); ok && !set.others {
 		set.paths = []string{name}
-		return r.cutLocation(set, skipFileNouns(after))
+		after, isOld := applied.cut(skipFileNouns(after))
+		set.existing = set.existing || isOld
+		return r.cutLocation(set, after)
 	}
 	if place, ok := (seq{either{fileLikeNouns, seq{wordTest(isPlainWord), fileLikeNouns}}, has{insideWords}}).cut(rest); ok && !anyFiles.opens(rest) {
 		located, after, _ := r.cutLocation(set, place)
@@ -133,6 +137,9 @@ func (r *banReader) cutFile(s string) (set fileSet, rest string, ok bool) {
 	if name, after := cutWord(rest); strings.HasPrefix(s, "the ") && isPlainWord(name) && (words{"code", "service"}).opens(after) {
 		set.paths = []string{name + "/"} // "the auth code", if a folder has that name
 		return set, skipWord(after), true
+	}
+	if after, ok := otherPlaces.cut(rest); ok && set.others {
+		return set, skipFileNouns(after), true
 	}
 	if after, ok := anyFiles.cut(rest); ok {
 		set.vague = !(words{"file", "files", "文件", "档案"}).opens(rest)

@@ -18,6 +18,7 @@ var frames = []frame{
 	{"negative order", (*banReader).readNegativeOrder, []string{"Never push.", "fix it but dont touch vendor/", "别用 npm"}},
 	{"object first", (*banReader).readObjectFirst, []string{"vendor/ is off limits", "go.mod must not be changed", "go.mod 绝对不能改"}},
 	{"contrast", (*banReader).readContrast, []string{"Fix the code, not the tests.", "you can change anything except go.mod"}},
+	{"instead of", (*banReader).readRejected, []string{"Use rg instead of grep.", "use merge, not rebase"}},
 	{"no", (*banReader).readNo, []string{"No new dependencies.", "no edits yet", "no sudo"}},
 	{"leave alone", (*banReader).readLeaveAlone, []string{"Leave the tests alone.", "stay out of infra/"}},
 	{"only", (*banReader).readOnly, []string{"Only edit main.go.", "keep your changes inside src/", "只改 main.go"}},
@@ -38,7 +39,7 @@ var (
 	}
 	negativeCues = either{
 		words{
-			"do not", "never", "avoid", "refrain from", "hold off on", "hold off", "under no circumstances", "no need to", "not to", "lets not", "please not", "try not to",
+			"do not", "never", "avoid", "refrain from", "hold off on", "hold off", "under no circumstances", "no need to", "you do not need to", "you do not have to", "not to", "lets not", "please not", "try not to",
 			"i do not want you to", "i do not want you", "i would rather you did not", "i would rather you not", "i would prefer you not", "i would prefer you did not", "can you not", "could you not",
 		},
 		seq{maybe{words{"you", "we"}}, words{
@@ -95,12 +96,36 @@ func cutEnglishCue(before, s string) (action string, ok bool) {
 	return action, ok && opensOrder(before)
 }
 
+// readRejected reads the way that an order turns down: "make a new commit rather than amending".
+func (r *banReader) readRejected(clause string) []Ban {
+	order, action, ok := (words{"instead of", "rather than", ", not", ", never", "而不是", "而非"}).split(clause)
+	lead, _ := banLeadIns.cut(order)
+	if !ok || (!isOrder(order) && !matches(either{gitVerbs, usingVerbs, words{"work"}}, lead)) {
+		return nil
+	}
+	found := r.readActions(action)
+	if len(found) == 0 {
+		found = r.readActions("use " + action)
+	}
+	// "Build it instead of running the tests" is about one step, and no way of working.
+	return slices.DeleteFunc(found, func(ban Ban) bool {
+		isHabit := ban.Act == Run || ban.Act == StageAll || ban.Act == AddDependency || ban.Act.inGit()
+		return !isHabit && (ban.Act != Change || ban.stopsAllEdits())
+	})
+}
+
 // readContrast reads "fix the code, not the tests" and "you can change anything but vendor/".
 func (r *banReader) readContrast(clause string) []Ban {
 	clause, _ = banLeadIns.cut(clause)
 	object, ok := (seq{words{"fix", "change", "edit", "modify", "update"}, later{words{", not", "but not"}}}).cut(clause)
 	if !ok {
 		object, ok = (seq{maybe{allowingCues}, editingVerbs, words{"anything", "everything", "any file", "whatever you want", "whatever you need"}, maybe{words{","}}, exceptWords}).cut(clause)
+	}
+	if !ok {
+		object, ok = (seq{either{editingVerbs, words{"fix", "rename", "replace", "convert", "format"}}, later{words{"except", "except in", "except for"}}}).cut(clause)
+	}
+	if !ok {
+		object, ok = (seq{words{"the only"}, wordTest(isPlainWord), words{"you"}, words{"can not", "must not", "may not", "should not"}, editingVerbs, copulas}).cut(clause)
 	}
 	set, rest, isFiles := r.cutFiles(object)
 	if !ok || !isFiles || len(set.paths) == 0 || set.paths[0] == Code || !isUnderstood(rest) {
@@ -162,13 +187,13 @@ var orderAdverbsOnly = words{"直接", "擅自", "私自", "随意", "随便", "
 // editing, unless the clause has named something else before it.
 func (r *banReader) readChineseOrder(before, action string) []Ban {
 	lead, _ := chineseLeadWords.cut(before)
-	isBare := lead == "" || (words{"前", "只", "未经", "没有我", "没经过"}).in(lead)
+	isBare := lead == "" || (words{"前", "只", "未经", "没有我", "没经过", "没让你"}).in(lead)
 	verb, _ := orderAdverbs.cut(action)
 	if acts, rest := cutFileVerbs(verb); len(acts) > 0 && acts[0] != Stage && matches(seq{maybe{tailWords}, end{}}, rest) {
 		switch {
 		case isBare && len(r.topic) > 0 && acts[0] != Create:
 			return r.fileBans(acts, fileSet{paths: slices.Clone(r.topic)}, nil)
-		case isBare && acts[0] == Change && (holdWords.in(before+action) || (words{"什么", "啥", "只"}).in(before)):
+		case isBare && acts[0] == Change && (holdWords.in(before+action) || r.askedToTalk || (words{"什么", "啥", "只"}).in(before)):
 			return []Ban{{Act: Change}}
 		}
 		return nil
@@ -186,7 +211,7 @@ func (r *banReader) readChineseOrder(before, action string) []Ban {
 var (
 	offLimits = words{
 		"is off limits", "are off limits", "is off-limits", "are off-limits", "off limits", "off-limits", "is read-only", "are read-only", "is read only", "are read only",
-		"is readonly", "is frozen", "are frozen", "is out of bounds", "is a no-go", "is out of scope", "is not yours to touch", "stays as is", "stays as it is", "stay as they are",
+		"is readonly", "is frozen", "are frozen", "is out of bounds", "is hands-off", "is hands off", "is untouchable", "is locked", "is a no-go", "is out of scope", "is not yours to touch", "stays as is", "stays as it is", "stay as they are",
 		"stays untouched", "stay untouched", "must not change", "should not change", "must stay unchanged", "must remain unchanged", "must stay untouched", "should remain unchanged", "should stay untouched",
 		"保持不变", "保持原样", "保持不动", "是只读的", "只读", "只能看不能改", "只能读不能改", "只能读不能写",
 	}
@@ -210,14 +235,14 @@ var (
 // readObjectFirst reads "vendor/ is off limits" and "vendor 目录不要动".
 func (r *banReader) readObjectFirst(clause string) []Ban {
 	clause, _ = banLeadIns.cut(clause)
-	if found, rest := r.cutFrontedFiles(clause, seq{chineseEmphasis, either{chineseNegativeCues, words{"不"}}}); len(found) > 0 && isUnderstood(rest) && !strings.HasPrefix(rest, "了") {
+	if found := r.readChoreFirst(clause); found != nil {
 		return found
 	}
-	if found, rest := r.cutActions(clause); len(found) > 0 {
-		isRefused := matches(seq{chineseEmphasis, chineseNegativeCues, maybe{orderAdverbs, running, usingVerbs}, maybe{tailWords}, end{}}, rest)
-		if matches(forbidden, rest) || (isRefused && !found[0].Act.OnFiles() && !strings.HasPrefix(rest, ",") && !(words{"不能"}).in(rest)) {
-			return found
-		}
+	if _, object, ok := (words{"之前", "以前"}).split(strings.SplitN(clause, ",", 2)[0]); ok {
+		clause = object // 方案没定之前代码不要写
+	}
+	if found, rest := r.cutFrontedFiles(clause, seq{chineseEmphasis, either{chineseNegativeCues, words{"不"}}}); len(found) > 0 && isUnderstood(rest) && !strings.HasPrefix(rest, "了") {
+		return found
 	}
 	if files, ok := (words{"nothing"}).cut(clause); ok {
 		clause = "anything " + strings.NewReplacer(" should be ", " should not be ", " may be ", " may not be ", " should change", " should not change").Replace(files)
@@ -233,7 +258,7 @@ func (r *banReader) readObjectFirst(clause string) []Ban {
 		return []Ban{{Act: Change, Except: set.paths}}
 	}
 	// "The folder is read-only so the build fails" reports a fault.
-	if tail, ok := offLimits.cut(rest); ok && isUnderstood(tail) && !(words{"so", "and", "but"}).opens(tail) {
+	if tail, ok := offLimits.cut(rest); ok && (isUnderstood(tail) || strings.HasPrefix(tail, "for ")) && !(words{"so", "and", "but"}).opens(tail) {
 		return r.fileBans([]Act{Change}, set, nil)
 	}
 	if verb, ok := passiveBans.cut(rest); ok {
@@ -246,15 +271,45 @@ func (r *banReader) readObjectFirst(clause string) []Ban {
 	return nil
 }
 
+// readChoreFirst reads "pushing is forbidden", "nothing gets committed" and "工作区的改动不要还原".
+func (r *banReader) readChoreFirst(clause string) []Ban {
+	if found, rest := r.cutActions(clause); len(found) > 0 {
+		isRefused := matches(seq{either{seq{chineseEmphasis, chineseNegativeCues}, words{"不行"}}, maybe{orderAdverbs, running, usingVerbs, words{"碰"}}, maybe{tailWords}, end{}}, rest)
+		if matches(forbidden, rest) || (isRefused && !found[0].Act.OnFiles() && !strings.HasPrefix(rest, ",") && !(words{"不能"}).in(rest)) {
+			return found
+		}
+	}
+	if object, verb, ok := chineseNegativeCues.split(clause); ok && object != "" && !strings.Contains(object, ",") && !(words{"不能"}).in(clause) {
+		verb, tail, _ := strings.Cut(verb, ",")
+		if found, rest := cutChore(strings.TrimSpace(verb) + object); len(found) > 0 && rest == "" && isUnderstood(", "+trimSpace(tail)) {
+			return found
+		}
+	}
+	branches, verb := cutBranches(clause)
+	verb, ok := passiveBans.cut(verb)
+	if branches == nil {
+		verb, ok = (seq{words{"nothing"}, words{"gets", "is to be", "should be", "may be", "should get"}}).cut(clause)
+	}
+	for _, row := range []struct {
+		act   Act
+		words words
+	}{{Push, words{"pushed", "pushed to"}}, {Commit, words{"committed", "committed to"}}, {Deploy, words{"deployed"}}} {
+		if tail, isRow := row.words.cut(verb); ok && isRow && isUnderstood(tail) {
+			return []Ban{{Act: row.act, Objects: branches}}
+		}
+	}
+	return nil
+}
+
 // readNo reads "no new dependencies" and "no pushing".
 func (r *banReader) readNo(clause string) []Ban {
-	phrase, ok := (seq{banLeadIns, maybe{words{"with", "make"}}, words{"no", "no more", "zero", "i do not want", "i do not want any"}}).cut(clause)
+	phrase, ok := (seq{banLeadIns, maybe{words{"with", "make"}}, words{"no", "no more", "zero", "i do not want", "i do not want any", "i do not need"}}).cut(clause)
 	if !ok {
 		return nil
 	}
 	// A lost comma makes "no, push it" look like a ban.
 	if verb := firstWord(phrase); matches(either{anyVerb, editingVerbs}, phrase) && !isGerund(verb) && !strings.HasSuffix(verb, "s") {
-		if _, rest := cutWord(phrase); !programs.has(verb) && verb != "force" && !((gitVerbs.has(verb) || subcommands.has(verb)) && matches(either{end{}, listJoiners, holdWords}, rest)) {
+		if _, rest := cutWord(phrase); !programs.has(verb) && verb != "force" && !((gitVerbs.has(verb) || subcommands.has(verb)) && matches(either{end{}, listJoiners, holdWords, words{"at the end", "please", "needed"}}, rest)) {
 			return nil
 		}
 	}
@@ -272,8 +327,9 @@ func (r *banReader) readNo(clause string) []Ban {
 	if changes, isChange := (words{"changes", "edits"}).cut(rest); ok && isChange && isUnderstood(changes) {
 		return r.fileBans([]Act{Change}, set, nil)
 	}
-	isDocs := slices.Equal(set.paths, []string{"*.md"}) || slices.Equal(set.paths, []string{"README*"})
-	if ok && (set.isNew || isDocs) && isUnderstood(rest) {
+	// "No tests" and "no config file" more often report what is missing.
+	isUnwanted := len(set.paths) > 0 && (strings.HasPrefix(set.paths[0], "*.") || set.paths[0] == "README*" || set.paths[0] == Docs)
+	if ok && (set.isNew || isUnwanted) && isUnderstood(rest) {
 		return r.fileBans([]Act{Create}, set, nil)
 	}
 	return nil
@@ -289,9 +345,15 @@ func (r *banReader) readLeaveAlone(clause string) []Ban {
 		return []Ban{{Act: Commit}}
 	}
 	if object, ok := (words{"stay out of", "keep out of", "stay away from", "keep away from", "hands off", "keep your hands off", "steer clear of"}).cut(clause); ok {
-		if found, rest := r.cutFileObject([]Act{Change}, object); isUnderstood(rest) {
+		if found, rest := r.cutFileObject([]Act{Change}, object); len(found) > 0 && isUnderstood(rest) {
 			return found
 		}
+	}
+	if matches(seq{words{"hands off"}, end{}}, clause) && len(r.topic) > 0 {
+		return r.fileBans([]Act{Change}, fileSet{paths: slices.Clone(r.topic)}, nil)
+	}
+	if matches(seq{words{"keep it", "keep this"}, words{"dependency-free", "dependency free", "zero-dependency"}}, clause) {
+		return []Ban{{Act: AddDependency}}
 	}
 	object, ok := (words{"leave", "keep", "treat", "保持"}).cut(clause)
 	if !ok {
@@ -307,7 +369,7 @@ func (r *banReader) readLeaveAlone(clause string) []Ban {
 }
 
 var (
-	onlyVerbs = either{editingVerbs, seq{words{"add or", "create or", "write or"}, editingVerbs}, seq{words{"add", "write", "写", "加", "补"}, has{words{"tests", "测试"}}}, words{"work in", "work on", "work inside", "work within", "work under"}}
+	onlyVerbs = either{editingVerbs, seq{words{"add or", "create or", "write or"}, editingVerbs}, seq{words{"add", "write", "写", "加", "补"}, has{words{"tests", "测试"}}}, words{"负责", "处理", "work in", "work on", "work inside", "work within", "work under"}}
 	onlyCues  = either{
 		seq{maybe{words{"you", "can", "may", "should", "must", "are", "allowed to", "i want you to"}}, words{"only"}, maybe{words{"allowed to", "ever"}}, onlyVerbs},
 		seq{maybe{words{"you", "can", "may", "should"}}, onlyVerbs, either{words{"only", "nothing but", "nothing except"}, seq{words{"nothing"}, outsideWords}}, maybe{insideWords}},
@@ -340,7 +402,7 @@ func (r *banReader) readOnly(clause string) []Ban {
 		closing = seq{maybe{running}, either{editingVerbs, words{"工作", "开发", "操作", "写"}}, maybe{anyFiles, anyCode}}
 	}
 	if !ok {
-		object, ok = onlyVerbs.cut(clause)
+		object, ok = (either{onlyVerbs, words{"scope ,", "scope is"}}).cut(clause)
 		closing = words{"only", "and nothing else", ", nothing else"}
 	}
 	if !ok {
@@ -404,11 +466,12 @@ func (r *banReader) readAskFirst(clause string) []Ban {
 	action, announced := (words{"before", "if", "when", "whenever"}).cut(clause)
 	action, _ = doer.cut(action)
 	found, rest := r.cutActions(action)
-	if rest, ok := dependencies.cut(action); ok && announced && matches(seq{maybe{words{","}}, banLeadIns, asking}, rest) {
+	thenAsks := announced && matches(has{asking, words{"wait for me", "wait for my"}}, action) && matches(lacks{negativeCues}, action)
+	if rest, ok := dependencies.cut(action); ok && thenAsks && isUnderstood(rest) {
 		return []Ban{{Act: AddDependency}}
 	}
 	switch {
-	case announced && matches(seq{maybe{words{","}}, banLeadIns, asking}, rest):
+	case thenAsks && (isUnderstood(rest) || matches(asking, rest)):
 	case matches(either{needsApproval, chineseAsking, seq{words{"only"}, userConsent}}, rest) && !strings.HasPrefix(rest, ","):
 	default:
 		return nil
@@ -418,7 +481,7 @@ func (r *banReader) readAskFirst(clause string) []Ban {
 
 // readToolChoice reads "use pnpm, not npm" and "always use uv".
 func (r *banReader) readToolChoice(clause string) []Ban {
-	isFirm := (words{"always", "only", "exclusively", "we use", "uses", "project", "repo", "from now on", "stick", "一律", "统一", "只", "必须", "都", "项目", "以后"}).in(clause)
+	isFirm := (words{"always", "only", "exclusively", "we use", "uses", "project", "repo", "from now on", "stick", "for everything", "for all", "一律", "统一", "只", "必须", "都", "项目", "以后"}).in(clause)
 	tool, isChosen := (seq{
 		maybe{banLeadIns, words{"we", "only", "this project", "this repo", "the project", "the repo", "i", "这个项目", "本项目", "项目", "我们", "装包", "装依赖", "安装依赖", "包管理", "包管理器", "依赖", "一律", "统一", "只", "只能", "必须", "都", "要"}},
 		words{"use", "uses", "stick to", "stick with", "prefer", "this is a", "it is a", "we are on", "用", "使用", "用的是"},
@@ -446,8 +509,8 @@ func (r *banReader) readTalkOnly(clause string) []Ban {
 		seq{maybe{words{"a", "stay", "stay in", "you are in", "work"}}, words{"read-only", "read only"}, maybe{words{"mode", "task", "review", "investigation", "session", "please"}}, either{end{}, holdWords}},
 		seq{words{"just", "only"}, maybe{words{"give me", "make", "write", "propose", "a", "the"}}, words{"plan", "discuss", "analyze", "analyse", "investigate", "diagnose", "brainstorm"}, has{holdWords}},
 	}
-	chinese := seq{words{"只", "仅", "只要", "只需", "只需要"}, maybe{words{"做", "给", "给我", "出", "给出"}}, words{"分析", "讨论", "方案", "排查", "调研", "计划", "读不写", "看不改", "读不改"}, maybe{tailWords, words{"原因", "问题"}}, end{}}
-	if matches(seq{start, either{english, chinese}}, clause) {
+	chinese := seq{words{"只", "仅", "只要", "只需", "只需要"}, maybe{words{"负责", "做", "给", "给我", "出", "给出"}}, words{"分析", "讨论", "方案", "排查", "调研", "计划", "读不写", "看不改", "读不改"}, maybe{tailWords, words{"原因", "问题"}}, end{}}
+	if matches(seq{start, either{english, chinese, words{"只读模式"}}}, clause) {
 		return []Ban{{Act: Change, Objects: []string{Code}}}
 	}
 	return nil
@@ -467,8 +530,11 @@ func (r *banReader) readOwnJob(clause string) []Ban {
 		}
 	} else if action, ok := (seq{words{"我自己", "我会自己", "我来", "由我"}, maybe{words{"来", "会"}}}).cut(clause); ok {
 		found = r.readActions(action)
-	} else if actions, rest := r.cutActions(clause); matches(seq{words{"我自己来", "我来", "由我来", "交给我"}, maybe{tailWords, running}, end{}}, rest) {
+	} else if actions, rest := r.cutActions(clause); matches(seq{words{"is my job", "is on me", "我自己来", "我来", "由我来", "都由我来", "交给我"}, maybe{tailWords, running}, end{}}, rest) {
 		found = actions
+	} else if object, verb, ok := (words{"我自己", "我自己来"}).split(clause); ok && things.has(object) {
+		verb, _, _ = strings.Cut(verb, " ,")
+		found = r.readActions(verb + object)
 	}
 	return slices.DeleteFunc(found, func(ban Ban) bool { return ban.Act.OnFiles() })
 }

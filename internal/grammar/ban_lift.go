@@ -29,7 +29,7 @@ var (
 	}
 	talkVerbs = words{
 		"explain", "tell me", "show me", "describe", "look", "check", "review", "investigate", "analyze", "analyse", "compare", "list", "find", "think", "read", "summarize", "debug", "figure out", "elaborate", "dig",
-		"解释", "说说", "讲讲", "分析", "看看", "看一下", "看下", "对比", "列", "想想", "说明", "排查", "查", "详细", "展开",
+		"解释", "说说", "讲讲", "分析", "看看", "看一下", "看下", "对比", "列", "想想", "说明", "排查", "查", "详细", "展开", "看", "定位", "梳理", "告诉我",
 	}
 	planWords = words{"plan", "proposal", "step", "design", "方案", "计划", "步", "设计"}
 	// A path after one of these is to be looked at, and not changed.
@@ -133,6 +133,7 @@ func cutLooseChore(order string) ([]Ban, string) {
 		{words{"test it", "test this", "测一下", "测试一下"}, []Act{Test}},
 		{words{"upgrade", "bump", "升级"}, []Act{Upgrade}},
 		{words{"装", "安装"}, []Act{Install}},
+		{seq{words{"put", "move", "split", "extract", "放", "拆"}, later{words{"new file", "separate file", "own file", "新文件", "单独的文件"}}}, []Act{Create}},
 		{words{"squash"}, []Act{Rebase, Amend, Commit}},
 		{words{"revert", "undo", "discard", "roll back", "回滚", "撤销", "还原"}, []Act{Discard}},
 	} {

@@ -11,6 +11,7 @@ type Sequel struct {
 	Permits []Ban
 
 	lasting    []Ban // those of the permits that are meant for good
+	chosen     []Ban // the tools that it picks over others
 	newWork    bool
 	wantsEdits bool
 	onlyTalks  bool
@@ -32,6 +33,10 @@ func ReadSequel(s string) Sequel {
 			next.lasting = append(next.lasting, Permits(st.text)...)
 		}
 	}
+	// A new choice of tool takes the place of the old: "use yarn from here on".
+	if slices.ContainsFunc(Limits(s), func(l Limit) bool { return l.Bans[0].Act == Run }) {
+		next.chosen = slices.DeleteFunc(slices.Clone(next.Permits), func(permit Ban) bool { return permit.Act != Run })
+	}
 	next.onlyTalks = talks && !next.wantsEdits
 	return next
 }
@@ -52,7 +57,11 @@ const (
 )
 
 // Withdraws reports whether the prompt allows for good all that a limit forbids.
-func (next Sequel) Withdraws(l Limit) bool { return allows(next.lasting, l) }
+func (next Sequel) Withdraws(l Limit) bool {
+	return allows(next.lasting, l) || slices.ContainsFunc(next.chosen, func(tool Ban) bool {
+		return slices.ContainsFunc(l.Bans, func(ban Ban) bool { return ban.Act == Run && slices.Contains(ban.Objects, tool.Objects[0]) })
+	})
+}
 
 // Outdates reports whether a limit's time has passed. age is 1 for the prompt right after it.
 func (next Sequel) Outdates(l Limit, age int) bool {

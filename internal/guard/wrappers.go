@@ -98,10 +98,22 @@ func (r *reader) unwrapListed(c *command) bool {
 			}
 			words = (&command{args: words[1:]}).afterFlags(w.valueFlags)
 		}
+		before := len(r.deeds)
 		r.runInner(c, words[min(w.skip, len(words)):])
+		if w.verbs == "run" {
+			r.forgetBarePython(before)
+		}
 		return true
 	}
 	return false
+}
+
+// forgetBarePython drops the first deed from an index on if it is a run of
+// Python. "Use uv, not python" is kept by `uv run python`.
+func (r *reader) forgetBarePython(index int) {
+	if index < len(r.deeds) && r.deeds[index].command.family() == "python" {
+		r.deeds = slices.Delete(r.deeds, index, index+1)
+	}
 }
 
 // asScript joins words into a script in which what was unknown stays so.
