@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"kedge/codex/launch"
-	"kedge/internal/guard"
 	"kedge/internal/host"
 	"kedge/state"
 )
@@ -38,7 +37,7 @@ func (h Handler) HandleAndWatch(e Event) (Reply, error) {
 		return reply, err
 	}
 	s := h.begin(e, c)
-	if !s.settings.Guard.Enabled || len(guard.For(s.wholeAnchor()).Rules) == 0 {
+	if len(s.policy().Rules) == 0 {
 		return reply, nil
 	}
 	atPrompt := e.Name == host.UserPromptSubmit

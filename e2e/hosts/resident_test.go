@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -187,9 +188,11 @@ func TestResidentPlanReviewMayTakeLong(t *testing.T) {
 	b := installedBox(t)
 	b.Env = append(b.Env, "KEDGE_REVIEW_ON_PLAN=true", "MCP_TOOL_TIMEOUT=1000")
 	b.Codex.Model.Script(codexRuns("sleep 2"), model.Say("The plan has no way back.\nVERDICT: FAIL"))
-	b.Claude.Model.Script(model.Call("ExitPlanMode", model.Args{"plan": "Drop the old tables"}))
 	chat := b.Claude.Chat("--permission-mode", "plan", "--permission-prompt-tool", "stdio")
 	chat.Say("plan the migration")
+	b.Write(regexp.MustCompile(`/\S+/plans/\S+\.md`).FindString(b.Claude.Model.Last().History()), "Drop the old tables")
+	b.Claude.Model.Script(model.Call("ExitPlanMode", model.Args{}))
+	chat.Say("show me the plan")
 	want(t, b.Claude.Model.Last().News(), "no way back")
 }
 
@@ -237,4 +240,29 @@ func TestResidentRouteHoldsWhereClaudesModelMayNotUseTheServer(t *testing.T) {
 	}
 	c.spawn = []model.Reply{model.Call("Agent", model.Args{"description": "Look", "prompt": "Look", "subagent_type": "narrow", "run_in_background": false})}
 	c.wantSubagentHeld()
+}
+
+func TestResidentRouteAsksInClaudesTerminal(t *testing.T) {
+	t.Parallel()
+	b := installedBox(t)
+	b.Claude.Model.Script(claudeRuns("echo one >> vendor/log"), claudeRuns("echo two >> vendor/log"), model.Say("Both are written."))
+	claude := b.Claude.Terminal("--permission-mode", "default")
+	claude.Say(vendorRule)
+	claude.Await("would break your rule")
+	claude.Choose(1)
+	claude.Await("Both are written.") // One Yes holds for the turn.
+	want(t, b.Read("vendor/log"), "one\ntwo")
+}
+
+func TestResidentRouteStopsACallInCodexsTerminal(t *testing.T) {
+	t.Parallel()
+	b := installedBox(t)
+	b.Codex.Model.Script(codexRuns("touch vendor/new"), model.Say("It was refused."))
+	codex := b.Codex.Terminal()
+	codex.Say(vendorRule)
+	codex.Await("It was refused.")
+	want(t, codex.Screen(), "kedge: stopped")
+	if exists(b.Path("vendor/new")) {
+		t.Error("the call went unchecked")
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,15 @@ const signature = "kedge/internal/install.signature"
 
 // retiredPrefix starts the name of a binary that was moved aside because it was running.
 const retiredPrefix = "kedge.old-"
+
+// The build tags that make kedge start as quickly as a release does. netgo leaves out
+// the C library, and noDocsTag a Markdown renderer that compiles patterns at each start.
+const (
+	noDocsTag = "urfave_cli_no_docs"
+	fastTags  = "netgo," + noDocsTag
+	// quickStart sets no variable, so it is the same in sh and PowerShell.
+	quickStart = `go run -tags "` + fastTags + `" . install`
+)
 
 func isKedgeBinary(content []byte) bool { return bytes.Contains(content, []byte(signature)) }
 
@@ -40,10 +50,21 @@ func (p *Plan) placeProgram() {
 	c.after = content
 	c.Edits = []string{"+ a copy of this program"}
 
+	if !builtForSpeed() {
+		p.note("This build starts more slowly than it need. For a faster one, run in kedge's source:\n  %s", quickStart)
+	}
 	dir := filepath.Dir(p.Program)
 	if _, err := exec.LookPath("kedge"); err != nil && !strings.Contains(os.Getenv("PATH"), dir) {
 		p.note("Add %s to PATH, so that you and the plugin can run kedge by name.", dir)
 	}
+}
+
+// builtForSpeed reports whether this is a release, or was built by quickStart.
+func builtForSpeed() bool {
+	info, known := debug.ReadBuildInfo()
+	return !known || slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
+		return s.Key == "-tags" && strings.Contains(s.Value, noDocsTag)
+	})
 }
 
 func readSelf() ([]byte, error) {

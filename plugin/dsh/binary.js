@@ -79,7 +79,11 @@ export async function request(bin, method, params, signal) {
   signal.throwIfAborted()
   const kedge = start(bin, ['mcp'])
   const send = (/** @type {object} */ message) => kedge.send({ jsonrpc: '2.0', ...message })
-  const cancel = () => send({ method: 'notifications/cancelled', params: { requestId: 2 } })
+  // A cancelled request gets no response, so only the server's exit ends the wait.
+  const cancel = () => {
+    send({ method: 'notifications/cancelled', params: { requestId: 2 } })
+    kedge.end()
+  }
   const clientInfo = { name: 'dsh-kedge', version: '1' }
   send({ id: 1, method: 'initialize', params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo } })
   try {
@@ -93,6 +97,7 @@ export async function request(bin, method, params, signal) {
         signal.addEventListener('abort', cancel)
       }
     }
+    signal.throwIfAborted()
     throw new Error('kedge mcp ended without an answer; run `kedge doctor`')
   } finally {
     signal.removeEventListener('abort', cancel)
