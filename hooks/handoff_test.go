@@ -294,8 +294,10 @@ func TestProjectRuleStopsTheNextCallOfARunningConversation(t *testing.T) {
 	c := atWork(t)
 	other := c.beside("other", host.Codex)
 	other.say("project rule: never edit files under vendor/")
-	if c.edits("vendor/lib.go") || c.edits("vendor/lib.go") {
-		t.Error("the call went through, at once or when it was repeated")
+	for attempt := range 2 {
+		if c.edits("vendor/lib.go") {
+			t.Errorf("attempt %d went through", attempt+1)
+		}
 	}
 	other.say("drop: g1")
 	if !c.edits("vendor/lib.go") {

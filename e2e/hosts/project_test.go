@@ -76,6 +76,16 @@ func TestHandoffReachesTheFirstRequest(t *testing.T) {
 	wantCount(t, first, "] "+pinnedRule, 1)
 }
 
+func TestDSHTakesOverAndPinsForTheProject(t *testing.T) {
+	b, d := bundledDSH(t)
+	b.Run("kedge", "install", "claude", "--yes")
+	b.Claude.Print(opening)
+	d.Run("handoff:\nproject rule: answer in French")
+	want(t, d.Model.Last().History(), handoffTag, pinnedRule, "Speed up the invoice export")
+	b.Claude.Print("What does the parser do?")
+	want(t, b.Claude.Model.Last().History(), "answer in French")
+}
+
 func TestProjectRuleStopsACallInTheOtherHost(t *testing.T) {
 	t.Parallel()
 	b := installedBox(t)
