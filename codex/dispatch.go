@@ -84,13 +84,19 @@ type receipt struct {
 // spawn starts a worker. It is the worker that stores the job, so there is no
 // moment at which a job exists and nobody holds its lock.
 func spawn(o order) (state.Job, error) {
-	orders, receipts, err := startWorker()
+	self, err := os.Executable()
+	if err != nil {
+		return state.Job{}, err
+	}
+	cmd := exec.Command(self, WorkerCommand)
+	orders, receipts, err := detachWithPipes(cmd)
 	if err != nil {
 		return state.Job{}, err
 	}
 	defer orders.Close()
 	defer receipts.Close()
 
+	o.Job.EndsWithHost = proc.EndsWithHost(cmd)
 	if err := json.NewEncoder(orders).Encode(o); err != nil {
 		return state.Job{}, err
 	}
@@ -104,12 +110,8 @@ func spawn(o order) (state.Job, error) {
 	return got.Job, nil
 }
 
-// startWorker starts a detached worker, and returns this side of its stdin and stdout.
-func startWorker() (stdin, stdout *os.File, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, nil, err
-	}
+// detachWithPipes starts a worker, and returns this side of its stdin and stdout.
+func detachWithPipes(cmd *exec.Cmd) (stdin, stdout *os.File, err error) {
 	workerStdin, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err
@@ -121,7 +123,6 @@ func startWorker() (stdin, stdout *os.File, err error) {
 	}
 	defer workerStdout.Close()
 
-	cmd := exec.Command(self, WorkerCommand)
 	cmd.Stdin = workerStdin
 	cmd.Stdout = workerStdout
 	if err := proc.Detach(cmd); err != nil {

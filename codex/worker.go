@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"kedge/codex/sandbox"
-	"kedge/internal/proc"
 	"kedge/state"
 )
 
@@ -53,7 +52,6 @@ func (r Runner) Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	w.Settings.Codex = w.Codex
 	w.stream.job = w.order.Job
-	w.stream.job.EndsWithHost = proc.EndsWithHost()
 
 	if r.Store.Dir == "" {
 		return sendReceipt(out, state.Job{}, state.ErrNoHome)

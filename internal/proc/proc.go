@@ -78,9 +78,9 @@ func Detach(cmd *exec.Cmd) error { return detach(cmd) }
 // Hide has cmd start without a console window, on the systems that would open one.
 func Hide(cmd *exec.Cmd) { hide(cmd) }
 
-// EndsWithHost reports whether the system will end this detached process
-// together with the program that started its parent.
-func EndsWithHost() bool { return endsWithHost() }
+// EndsWithHost reports whether a command that Detach has started was not let
+// out of this process's job object, and so ends when the host closes that.
+func EndsWithHost(cmd *exec.Cmd) bool { return endsWithHost(cmd) }
 
 // outputError returns an error of Cmd.Wait only if it is about copying the output.
 func outputError(err error) error {

@@ -75,4 +75,4 @@ func Sweep(mark string) { family{mark: mark}.end(strayGrace) }
 
 func hide(*exec.Cmd) {}
 
-func endsWithHost() bool { return false }
+func endsWithHost(*exec.Cmd) bool { return false }

@@ -32,12 +32,8 @@ func detach(cmd *exec.Cmd) error {
 
 func hide(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: noWindow} }
 
-// endsWithHost asks about the job object that this process could not leave.
-// The query fails if there is none.
-func endsWithHost() bool {
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	err := windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
-	return err == nil && limits.BasicLimitInformation.LimitFlags&windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE != 0
+func endsWithHost(cmd *exec.Cmd) bool {
+	return cmd.SysProcAttr.CreationFlags&windows.CREATE_BREAKAWAY_FROM_JOB == 0
 }
 
 // start runs cmd in a job object. It starts suspended, so that it cannot start a
