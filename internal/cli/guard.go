@@ -92,10 +92,15 @@ func sessionHere(c *cli.Context, dir string) (*state.Session, error) {
 		return nil, fmt.Errorf("conversation %s is not one that kedge knows; `kedge status` lists them", c.String("session"))
 	}
 	recent, err := store.Sessions(recentSessions)
+	if err != nil {
+		warn("%v", err)
+	}
 	if i := slices.IndexFunc(recent, inThisFolder); i >= 0 && session == nil {
 		return recent[i], nil
 	}
-	return &state.Session{Project: dir}, err
+	fresh := &state.Session{Project: dir}
+	fresh.Anchor.ProjectPins, err = store.ProjectPins(fresh.ProjectRoot())
+	return fresh, err
 }
 
 // policyOf returns what the guard enforces in a conversation.

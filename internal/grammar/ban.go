@@ -196,9 +196,9 @@ func spanOf(key string, found []Ban) Span {
 	switch {
 	case lastingWords.in(key) || (alwaysWords.in(key) && !holdWords.in(key)) || (words{"never", "always"}).in(key):
 		return Always
-	case first.stopsAllEdits() && (waitsForUser || (words{"yet", "before"}).in(key)):
+	case first.IsOnAllEdits() && (waitsForUser || (words{"yet", "before"}).in(key)):
 		return UntilTold
-	case first.stopsAllEdits():
+	case first.IsOnAllEdits():
 		return ForTalk
 	case len(first.Objects) == 0 && len(first.Except) > 0:
 		return ForScope

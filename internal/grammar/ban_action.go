@@ -87,7 +87,7 @@ func (r *banReader) cutAction(s string) (found []Ban, rest string) {
 		for _, cut := range []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing} {
 			reading, after := cut(start)
 			// Of two that are as long, the one with an object says more.
-			isBetter := len(after) < len(rest) || (len(after) == len(rest) && len(found) > 0 && found[0].stopsAllEdits())
+			isBetter := len(after) < len(rest) || (len(after) == len(rest) && len(found) > 0 && found[0].IsOnAllEdits())
 			if len(reading) > 0 && isBetter {
 				found = reading
 				rest = after

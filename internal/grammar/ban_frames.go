@@ -110,7 +110,7 @@ func (r *banReader) readRejected(clause string) []Ban {
 	// "Build it instead of running the tests" is about one step, and no way of working.
 	return slices.DeleteFunc(found, func(ban Ban) bool {
 		isHabit := ban.Act == Run || ban.Act == StageAll || ban.Act == AddDependency || ban.Act.inGit()
-		return !isHabit && (ban.Act != Change || ban.stopsAllEdits())
+		return !isHabit && (ban.Act != Change || ban.IsOnAllEdits())
 	})
 }
 

@@ -112,7 +112,7 @@ func (r *banReader) readOrder(key string) []Ban {
 	for _, permit := range found {
 		// "Update the header" names no file, and "change the code" is any request.
 		isVague := permit.Act.OnFiles() && !isUnderstood(rest) && len(pathsIn(order[:len(order)-len(rest)])) == 0
-		isAnyEdit := permit.stopsAllEdits() && !isExplicit
+		isAnyEdit := permit.IsOnAllEdits() && !isExplicit
 		if !isVague && !isAnyEdit {
 			permits = append(permits, permit.implied()...)
 		}
@@ -287,6 +287,6 @@ func Answered(question, answer string) []Ban {
 		return permits
 	}
 	// A yes to "Is the bug in the parser?" is no go-ahead.
-	permits = slices.DeleteFunc(permits, Ban.stopsAllEdits)
+	permits = slices.DeleteFunc(permits, Ban.IsOnAllEdits)
 	return appendNew(permits, Offered(question)...)
 }

@@ -71,7 +71,7 @@ func (next Sequel) Outdates(l Limit, age int) bool {
 	case ForScope:
 		return next.startsOtherWork() || age > scopePrompts
 	case UntilTold:
-		if l.Bans[0].stopsAllEdits() {
+		if l.Bans[0].IsOnAllEdits() {
 			return next.wantsEdits || allows(next.Permits, l) || age > holdPrompts
 		}
 		return allows(next.Permits, l) || age > workPrompts
@@ -92,7 +92,7 @@ func allows(permits []Ban, l Limit) bool {
 		return !slices.ContainsFunc(permits, func(permit Ban) bool {
 			sameAct := permit.Act == ban.Act || (permit.Act == Change && ban.Act == Edit)
 			sameObjects := strings.EqualFold(strings.Join(permit.Objects, " "), strings.Join(ban.Objects, " "))
-			return (permit.stopsAllEdits() && ban.stopsAllEdits()) || (sameAct && sameObjects && len(ban.Except) == 0)
+			return (permit.IsOnAllEdits() && ban.IsOnAllEdits()) || (sameAct && sameObjects && len(ban.Except) == 0)
 		})
 	})
 }

@@ -116,8 +116,8 @@ func (b Ban) Equal(other Ban) bool {
 	return b.Act == other.Act && slices.Equal(b.Objects, other.Objects) && slices.Equal(b.Except, other.Except)
 }
 
-// stopsAllEdits reports whether the ban is on changing any file, or any code.
-func (b Ban) stopsAllEdits() bool {
+// IsOnAllEdits reports whether the ban is on changing any file, or any code.
+func (b Ban) IsOnAllEdits() bool {
 	return b.Act == Change && len(b.Except) == 0 && (len(b.Objects) == 0 || slices.Equal(b.Objects, []string{Code}))
 }
 

@@ -150,11 +150,11 @@ func lifts(permit, ban grammar.Ban, deed Deed, at *place) bool {
 	switch {
 	case permit.Act == grammar.Run:
 		return slices.ContainsFunc(permit.Objects, func(line string) bool { return liftsByCommand(line, ban, deed.command) })
+	case permit.IsOnAllEdits(): // a go-ahead
+		return ban.IsOnAllEdits()
 	case ban.Act == grammar.Read && permit.Act == grammar.Change:
-		return named && at.covers(permit, deed.Object)
+		return at.covers(permit, deed.Object)
 	case ban.Act == grammar.Delete && permit.Act != grammar.Delete:
-		return false
-	case ban.Act == grammar.Create && permit.Act != grammar.Create && !named:
 		return false
 	case !named && len(ban.Objects)+len(ban.Except) > 0:
 		return false
