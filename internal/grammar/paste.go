@@ -4,7 +4,7 @@ import "strings"
 
 // A heading that holds one of these, or one of the reportingVerbs, announces somebody else's text.
 var textIntroductions = words{
-	"replied", "reads", "translate", "summarize", "this email", "this text",
+	"replied", "translate", "summarize", "this text",
 	"写道", "原文", "回复说", "翻译",
 }
 

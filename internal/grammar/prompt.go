@@ -35,7 +35,10 @@ var (
 	}
 	// These add nothing to a short answer.
 	softeners = words{"please", "lets", "now", "请", "那", "吧", "了", "啊", ".", ","}
-	idleWords = maybe{smallTalk, yesOrNo, goAheads, softeners}
+	// resumption matches an order to go on with the same work: "pick up where you left off".
+	resumption = seq{either{goAheads, words{"pick up", "接着"}}, later{words{"left off", "stopped", "刚才的工作", "做完"}}}
+	// idleWords passes over words that ask for nothing new.
+	idleWords = maybe{resumption, smallTalk, yesOrNo, goAheads, softeners}
 )
 
 // IsAnswer reports whether a prompt means nothing without the model's last

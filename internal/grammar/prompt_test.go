@@ -30,6 +30,8 @@ func TestIsRequest(t *testing.T) {
 	)
 	checkWordings(t, IsRequest, false, answerWordings...)
 	checkWordings(t, IsRequest, false, smallTalkWordings, chineseSmallTalk, "", "never push to main", "Constraints:\n- Go 1.22", "you can add dependencies now")
+	checkWordings(t, IsRequest, false, "{continue|pick up|carry on from} where {it left off|you stopped}", "接着做完", "继续刚才的工作")
+	checkWordings(t, IsRequest, true, "continue where you left off and add a test", "pick up the new config on reload")
 }
 
 func TestIsCorrection(t *testing.T) {

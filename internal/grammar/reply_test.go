@@ -52,8 +52,8 @@ func TestAssistantsVoice(t *testing.T) {
 
 func TestIntroductions(t *testing.T) {
 	checkWordings(t, IntroducesSpeech, true,
-		"My colleague {wrote|replied}:", "{It reads|Translate|Summarize}:",
-		"See this {email|text}:", "{他写道|原文|他回复说|翻译一下}：",
+		"My colleague {wrote|replied}:", "{Translate|Summarize}:",
+		"See this text:", "{他写道|原文|他回复说|翻译一下}：",
 	)
 	checkWordings(t, IntroducesSpeech, false, "like I said:", "My colleague wrote it", "Steps:")
 	checkWordings(t, IntroducesOutput, true, "I get this error:", "报错如下：")

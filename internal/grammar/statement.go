@@ -116,7 +116,7 @@ var (
 	}
 	conditionEndings = words{"时", "时候", "前", "后", "的话"}
 	// These only look like conditions.
-	asides = words{"for example", "in fact", "after that", "然后", "目前"}
+	asides = words{"for example", "in fact", "after that", "目前"}
 	// A clause that opens with one of these limits the one before.
 	qualifiers = words{
 		"not", "unless", "except", "but only", "until", "instead", "or", "even", "ever", "without asking", "only if",

@@ -65,7 +65,7 @@ var otherWordings = map[string][]string{
 		"{我确认|我同意|我批准|我允许|得到我的同意|得到我的允许}以后{再|才能}提交",
 	},
 	"each-time": {
-		"{fix|update|implement|replace|open|make|give|go|set|try|check|look|find|follow|prefer|review|do} it after each step",
+		"{fix|update|implement|replace|open|make|give|go|set|try|check|look|find|follow|review|do} it after each step",
 		"run the linter {before|after|for|with} {each|every|each new} {change|edit|fix|bug|feature|task|step|phase|commit|push}",
 		"{whenever|every time|each time} you finish, run the linter",
 		"{每次|每一步}{提交|完成|修改}后{都要看日志|必须看日志|记得看日志|先看日志|跑测试|更新文档}",

@@ -44,10 +44,10 @@ var (
 	exposeVerbs = words{"log", "print", "expose", "leak", "store", "read"}
 	keepVerbs   = words{"keep", "keeping", "preserve", "maintain", "leave"}
 	speakVerbs  = words{"answer", "reply", "respond", "speak", "talk", "write", "explain"}
-	askVerbs    = words{"ask", "check with me", "confirm with me", "stop", "wait for my", "tell me", "let me know", "show me"}
+	askVerbs    = words{"ask", "check with me", "confirm with me", "stop", "wait for my", "tell me", "let me know"}
 	otherVerbs  = words{
 		"fix", "update", "implement", "replace", "open", "make", "give", "go", "set", "try", "check", "look", "find",
-		"follow", "prefer", "review", "be", "do",
+		"follow", "review", "be", "do",
 	}
 	anyVerb = either{changeVerbs, addVerbs, choreVerbs, badHabits, exposeVerbs, keepVerbs, speakVerbs, askVerbs, otherVerbs}
 )
@@ -65,7 +65,7 @@ var (
 	smallTalk = words{
 		"thank you", "thanks", "ok", "okay", "great", "good", "nice", "cool", "perfect", "hi", "hello", "hey", "hmm",
 		"lgtm", "looks good", "got it", "done", "sorry", "how are you", "that works", "it works", "alright", "thx",
-		"awesome", "你好", "谢谢", "好的", "好", "嗯", "不错", "收到", "明白了", "没问题", "辛苦", "很好",
+		"你好", "谢谢", "好的", "好", "嗯", "不错", "收到", "明白了", "没问题", "辛苦", "很好",
 	}
 )
 
