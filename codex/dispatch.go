@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 
+	"kedge/codex/launch"
 	"kedge/internal/anchor"
 	"kedge/internal/guard"
 	"kedge/internal/proc"
@@ -89,6 +90,7 @@ func spawn(o order) (state.Job, error) {
 		return state.Job{}, err
 	}
 	cmd := exec.Command(self, WorkerCommand)
+	cmd.Env = launch.Environ() // A worker refuses to run in a host's shell.
 	orders, receipts, err := detachWithPipes(cmd)
 	if err != nil {
 		return state.Job{}, err

@@ -3,9 +3,7 @@
 package launch
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -38,15 +36,15 @@ type Run struct {
 }
 
 // fitTo calls Fit, if there is one, with what survey finds.
-func (l *Run) fitTo(survey func() (Site, error)) error {
-	if l.Fit == nil {
+func (run *Run) fitTo(survey func() (Site, error)) error {
+	if run.Fit == nil {
 		return nil
 	}
 	site, err := survey()
 	if err != nil {
 		return err
 	}
-	return l.Fit(l, site)
+	return run.Fit(run, site)
 }
 
 // A Process is a running Codex with everything that it has started.
@@ -68,18 +66,22 @@ func (p *Process) Stop() { p.stop() }
 
 // Start starts Codex by the route that the settings and the folder call for.
 // What it learns of a WSL distro is kept in cacheDir. ctx bounds only the start.
-func Start(ctx context.Context, s config.Codex, cacheDir string, l Run, stdout, stderr io.Writer) (*Process, error) {
-	if s.Backend == "local" || s.Backend == "auto" && (runtime.GOOS != "windows" || folder.HasDrive(s.Bin)) {
-		return startLocal(s.Bin, l, stdout, stderr)
+func Start(ctx context.Context, s config.Codex, cacheDir string, run Run, stdout, stderr io.Writer) (*Process, error) {
+	prefersLocal := runtime.GOOS != "windows" || folder.HasDrive(s.Bin)
+	if s.Backend == "local" || (s.Backend == "auto" && prefersLocal) {
+		return startLocal(s.Bin, run, stdout, stderr)
 	}
-	p, err := startWSL(ctx, s, cacheDir, l, stdout, stderr)
-	// Only a plain lack leads to Windows' own Codex. A WSL that fails must not change which one runs.
-	_, dir := folder.InWSL(l.Dir)
-	lacking := errors.Is(err, errNoWSL) || errors.Is(err, errNoCodex)
-	if !lacking || s.Backend == "wsl" || s.Distro != "" || strings.HasPrefix(dir, "/") {
+	p, err := startWSL(ctx, s, cacheDir, run, stdout, stderr)
+
+	// Windows' own Codex is tried only if WSL or its Codex is missing. A WSL that
+	// fails must not change which Codex runs.
+	_, dir := folder.InWSL(run.Dir)
+	missing := errors.Is(err, errNoWSL) || errors.Is(err, errNoCodex)
+	needsWSL := s.Backend == "wsl" || s.Distro != "" || strings.HasPrefix(dir, "/")
+	if !missing || needsWSL {
 		return p, err
 	}
-	p, localErr := startLocal(s.Bin, l, stdout, stderr)
+	p, localErr := startLocal(s.Bin, run, stdout, stderr)
 	if errors.Is(localErr, errNoCodex) {
 		return nil, fmt.Errorf("%w. Windows has no Codex of its own either", err)
 	}
@@ -92,29 +94,9 @@ func Sweep(jobID string) { proc.Sweep(jobMark(jobID)) }
 
 func jobMark(jobID string) string { return JobVariable + "=" + jobID }
 
-// Probe runs a short Codex command, such as --version, the way that a job would.
-// route says which Codex that was, and output holds its stdout, then its stderr.
-// Both are set even if err reports an exit code other than 0.
-func Probe(ctx context.Context, s config.Codex, cacheDir string, args ...string) (route, output string, err error) {
-	var stdout, stderr bytes.Buffer
-	p, err := Start(ctx, s, cacheDir, Run{JobID: "probe-" + rand.Text(), Args: args}, &stdout, &stderr)
-	if err != nil {
-		return "", "", err
-	}
-	defer context.AfterFunc(ctx, p.Stop)()
-	code, err := p.Wait()
-	switch command := "codex " + strings.Join(args, " "); {
-	case ctx.Err() != nil:
-		err = fmt.Errorf("%s did not finish: %w", command, ctx.Err())
-	case err == nil && code != 0:
-		err = fmt.Errorf("%s exited with code %d", command, code)
-	}
-	return p.route, strings.TrimSpace(stdout.String() + stderr.String()), err
-}
-
-// ownEnviron is this process's environment without what ties it to the calling
+// Environ is this process's environment without what ties it to the calling
 // conversation, which Codex's hooks and commands would take for their own.
-func ownEnviron() []string {
+func Environ() []string {
 	names := []string{"CLAUDECODE", "CLAUDE_PID", "CLAUDE_ENV_FILE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED",
 		"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "PLUGIN_ROOT", "PLUGIN_DATA", "AI_AGENT"}
 	for _, h := range host.All() {

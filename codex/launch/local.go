@@ -18,37 +18,37 @@ const installHint = "install it with `npm install -g @openai/codex`, or set code
 var errNoCodex = errors.New("Codex was not found") //nolint:staticcheck // a name
 
 // startLocal starts the Codex of this system.
-func startLocal(bin string, l Run, stdout, stderr io.Writer) (*Process, error) {
-	if info, err := os.Stat(l.Dir); l.Dir != "" && (err != nil || !info.IsDir()) {
-		return nil, noFolder(l.Dir)
+func startLocal(bin string, run Run, stdout, stderr io.Writer) (*Process, error) {
+	if info, err := os.Stat(run.Dir); run.Dir != "" && (err != nil || !info.IsDir()) {
+		return nil, noFolder(run.Dir)
 	}
 	path, err := findLocal(bin)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.fitTo(func() (Site, error) { return surveyLocal(path, l.Dir) }); err != nil {
+	if err := run.fitTo(func() (Site, error) { return surveyLocal(path, run.Dir) }); err != nil {
 		return nil, err
 	}
-	cmd, err := localCommand(path, l.Args)
+	cmd, err := localCommand(path, run.Args)
 	if err != nil {
 		return nil, err
 	}
-	cmd.Dir = l.Dir
-	cmd.Env = append(ownEnviron(), l.Env...)
-	if l.Dir != "" {
-		cmd.Env = append(cmd.Env, "PWD="+l.Dir)
+	cmd.Dir = run.Dir
+	cmd.Env = append(Environ(), run.Env...)
+	if run.Dir != "" {
+		cmd.Env = append(cmd.Env, "PWD="+run.Dir)
 	}
 	var temp string
-	if l.OwnTemp {
+	if run.OwnTemp {
 		if temp, err = os.MkdirTemp("", "kedge-job-"); err != nil {
 			return nil, err
 		}
 		cmd.Env = append(cmd.Env, "TMPDIR="+temp, "TEMP="+temp, "TMP="+temp)
 	}
-	cmd.Stdin = strings.NewReader(l.Task)
+	cmd.Stdin = strings.NewReader(run.Task)
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
-	tree, err := proc.Start(cmd, jobMark(l.JobID))
+	tree, err := proc.Start(cmd, jobMark(run.JobID))
 	if err != nil {
 		_ = os.RemoveAll(temp)
 		return nil, fmt.Errorf("cannot start Codex: %w", err)

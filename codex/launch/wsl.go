@@ -2,6 +2,7 @@ package launch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed" // the scripts that run inside WSL
 	"errors"
@@ -38,10 +39,10 @@ var errMoved = errors.New("Codex or its node is not where the shell's PATH says"
 
 // startWSL starts Codex in the distro that the folder lies in, or else in
 // codex.distro, or else in the first that has Codex.
-func startWSL(ctx context.Context, s config.Codex, cacheDir string, l Run, stdout, stderr io.Writer) (*Process, error) {
+func startWSL(ctx context.Context, s config.Codex, cacheDir string, run Run, stdout, stderr io.Writer) (*Process, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, wslPatience, errStuck)
 	defer cancel()
-	named, _ := folder.InWSL(l.Dir)
+	named, _ := folder.InWSL(run.Dir)
 	if named == "" {
 		named = s.Distro
 	}
@@ -51,10 +52,10 @@ func startWSL(ctx context.Context, s config.Codex, cacheDir string, l Run, stdou
 	}
 	for _, distro := range distros {
 		finder := newFinder(cacheDir, distro, s.Bin)
-		p, err := startIn(ctx, finder, l, stdout, stderr)
+		p, err := startIn(ctx, finder, run, stdout, stderr)
 		if errors.Is(err, errMoved) {
 			finder.forget()
-			p, err = startIn(ctx, finder, l, stdout, stderr)
+			p, err = startIn(ctx, finder, run, stdout, stderr)
 		}
 		if !errors.Is(err, errNoCodex) {
 			return p, err
@@ -65,72 +66,97 @@ func startWSL(ctx context.Context, s config.Codex, cacheDir string, l Run, stdou
 }
 
 // startIn returns once the wrapper has the task and is in the folder.
-func startIn(ctx context.Context, f finder, l Run, stdout, stderr io.Writer) (*Process, error) {
+func startIn(ctx context.Context, f finder, run Run, stdout, stderr io.Writer) (*Process, error) {
 	codex, err := f.find(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.fitTo(func() (Site, error) { return surveyWSL(ctx, f.distro, codex, l.Dir) }); err != nil {
+	if err := run.fitTo(func() (Site, error) { return surveyWSL(ctx, f.distro, codex, run.Dir) }); err != nil {
 		return nil, err
 	}
-	if l.OwnTemp {
-		l.Env = append(l.Env, "KEDGE_OWN_TEMP=yes")
+	w, err := startWrapper(f.distro, codex, run, stdout, stderr)
+	if err != nil {
+		return nil, err
 	}
-	_, dir := folder.InWSL(l.Dir)
-	if dir == "" {
-		dir = "." // wsl.exe refuses an empty argument
+
+	select {
+	case <-w.stdout.open:
+	case <-w.tree.Done():
+	case <-ctx.Done():
+		w.stop()
+		return nil, context.Cause(ctx)
 	}
-	args := slices.Concat([]string{l.JobID, strconv.Itoa(len(l.Task)), dir, "env"}, codex.Env, l.Env, []string{codex.Path}, l.Args)
-	cmd := wslScript(f.distro, gitScript+runScript, codex.private, args...)
+	if !w.stdout.isOpen() {
+		w.lifeline.Close()
+		code, err := w.tree.Wait()
+		return nil, startFailure(code, err, f.distro, run.Dir, wslText(w.stdout.last)+" "+wslText(w.stderr.last))
+	}
+
+	wait := sync.OnceValues(func() (int, error) {
+		code, err := w.wait()
+		if code != 0 {
+			f.forget() // The user may mend the failure by changing their profile.
+		}
+		return code, err
+	})
+	route := codex.Path + " in WSL (" + f.distro + ")"
+	return &Process{route: route, wait: wait, stop: w.stop, distro: f.distro, env: codex.Env}, nil
+}
+
+// A wrapper is a run of wsl_run.sh.
+type wrapper struct {
+	tree *proc.Tree
+	// lifeline is its stdin. Closing it has the wrapper end the Linux side.
+	lifeline       *os.File
+	stdout, stderr *gate
+	// exitLine finds Codex's exit code at the end of stderr.
+	exitLine *trailer
+}
+
+func startWrapper(distro string, codex installation, run Run, stdout, stderr io.Writer) (*wrapper, error) {
+	_, dir := folder.InWSL(cmp.Or(run.Dir, ".")) // wsl.exe refuses an empty argument.
+	args := slices.Concat([]string{run.JobID, strconv.Itoa(len(run.Task)), dir, "env"}, codex.Env, run.Env)
+	if run.OwnTemp {
+		args = append(args, "KEDGE_OWN_TEMP=yes")
+	}
+	args = slices.Concat(args, []string{codex.Path}, run.Args)
+	cmd := wslScript(distro, gitScript+runScript, codex.private, args...)
 
 	stdin, lifeline, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	log := &trailer{to: stderr, mark: []byte("\n" + l.JobID + " exit ")}
-	out, warnings := newGate(stdout, l.JobID), newGate(log, l.JobID)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, out, warnings
-	tree, err := proc.Start(cmd, "")
-	stdin.Close()
+	defer stdin.Close()
+	w := &wrapper{lifeline: lifeline, exitLine: &trailer{to: stderr, mark: []byte("\n" + run.JobID + " exit ")}}
+	w.stdout = newGate(stdout, run.JobID)
+	w.stderr = newGate(w.exitLine, run.JobID)
+	cmd.Stdin = stdin
+	cmd.Stdout = w.stdout
+	cmd.Stderr = w.stderr
+	w.tree, err = proc.Start(cmd, "")
 	if err != nil {
 		lifeline.Close()
 		return nil, err
 	}
-	go io.WriteString(lifeline, l.Task) //nolint:errcheck // the wrapper counts the bytes
+	go io.WriteString(lifeline, run.Task) //nolint:errcheck // The wrapper counts the bytes.
+	return w, nil
+}
 
-	// The wrapper ends the Linux side. Killing wsl.exe is for when WSL itself is stuck.
-	stop := func() {
-		lifeline.Close()
-		select {
-		case <-tree.Done():
-		case <-time.After(3 * proc.Grace):
-			tree.Stop()
-		}
-	}
-	wait := sync.OnceValues(func() (int, error) {
-		code, err := tree.Wait()
-		lifeline.Close()
-		code, err = outcome(code, err, out, log)
-		if code != 0 {
-			f.forget()
-		}
-		return code, err
-	})
+// stop has the wrapper end the Linux side. It kills wsl.exe only if WSL itself is stuck.
+func (w *wrapper) stop() {
+	w.lifeline.Close()
 	select {
-	case <-out.open:
-	case <-tree.Done():
-	case <-ctx.Done():
-		stop()
-		return nil, context.Cause(ctx)
+	case <-w.tree.Done():
+	case <-time.After(3 * proc.Grace):
+		w.tree.Stop()
 	}
-	select {
-	case <-out.open:
-		return &Process{route: codex.Path + " in WSL (" + f.distro + ")", wait: wait, stop: stop, distro: f.distro, env: codex.Env}, nil
-	default:
-		lifeline.Close()
-		code, err := tree.Wait()
-		return nil, startFailure(code, err, f.distro, l.Dir, wslText(out.last)+" "+wslText(warnings.last))
-	}
+}
+
+// wait returns Codex's exit code.
+func (w *wrapper) wait() (int, error) {
+	code, err := w.tree.Wait()
+	w.lifeline.Close()
+	return outcome(code, err, w.stdout, w.exitLine)
 }
 
 func startFailure(code int, err error, distro, dir, said string) error {

@@ -46,11 +46,21 @@ func newFinder(cacheDir, distro, bin string) finder {
 
 func (f finder) forget() { _ = os.Remove(f.cache) }
 
-func (f finder) find(ctx context.Context) (codex installation, err error) {
-	if info, err := os.Stat(f.cache); err == nil && time.Since(info.ModTime()).Abs() < trustFor {
-		if data, _ := os.ReadFile(f.cache); json.Unmarshal(data, &codex) == nil && strings.HasPrefix(codex.Path, "/") {
-			return codex, nil
-		}
+// cached returns what the last search found, if that was a moment ago.
+func (f finder) cached() (codex installation, ok bool) {
+	info, err := os.Stat(f.cache)
+	if err != nil || time.Since(info.ModTime()).Abs() >= trustFor {
+		return codex, false
+	}
+	data, _ := os.ReadFile(f.cache)
+	err = json.Unmarshal(data, &codex)
+	return codex, err == nil && strings.HasPrefix(codex.Path, "/")
+}
+
+func (f finder) find(ctx context.Context) (installation, error) {
+	codex, ok := f.cached()
+	if ok {
+		return codex, nil
 	}
 	report, err := wslOutput(ctx, wslScript(f.distro, findScript, nil, f.bin))
 	if err != nil {
@@ -75,15 +85,19 @@ func parseInstallation(report string) (codex installation, complete bool) {
 	before, rest, _ := strings.Cut(report, "kedge:profile\x00")
 	_, rest, _ = strings.Cut(rest, "\x00kedge:found\x00")
 	rest, _, complete = strings.Cut(rest, "\x00kedge:end\x00")
-	inherited, items := strings.Split(before, "\x00"), strings.Split(rest, "\x00")
+	inherited := strings.Split(before, "\x00")
+	items := strings.Split(rest, "\x00")
 	if strings.HasPrefix(items[0], "/") {
 		codex.Path = items[0]
 	}
 	for _, pair := range items[1:] {
-		switch name, value, _ := strings.Cut(pair, "="); {
+		name, value, _ := strings.Cut(pair, "=")
+		setByShell := name == "PWD" || name == "OLDPWD" || name == "_"
+		switch {
 		case name == "HOME", name == "PATH":
 			codex.Env = append(codex.Env, pair)
-		case !isVariable(name), value == "", slices.Contains(inherited, pair), name == "PWD", name == "OLDPWD", name == "_":
+		case !isVariable(name), value == "", setByShell, slices.Contains(inherited, pair):
+			// The profile has not set it.
 		case name != "CODEX_HOME" && isPrivate(name):
 			codex.private = append(codex.private, pair)
 		case value[0] == '/' && name == strings.ToUpper(name):

@@ -20,6 +20,15 @@ func newGate(to io.Writer, jobID string) *gate {
 	return &gate{to: to, mark: []byte("\n" + jobID + " started\n"), open: make(chan struct{})}
 }
 
+func (g *gate) isOpen() bool {
+	select {
+	case <-g.open:
+		return true
+	default:
+		return false
+	}
+}
+
 func (g *gate) Write(p []byte) (int, error) {
 	n := len(p)
 	g.last = append(g.last[max(0, len(g.last)-keptBytes):], p...)
@@ -28,7 +37,9 @@ func (g *gate) Write(p []byte) (int, error) {
 		if !found {
 			return n, nil
 		}
-		g.mark, g.last, p = nil, after, after
+		g.mark = nil
+		g.last = after
+		p = after
 		close(g.open)
 	}
 	_, err := g.to.Write(p)

@@ -9,6 +9,7 @@ package sandbox
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"kedge/codex/launch"
 	"kedge/internal/access"
@@ -73,7 +74,7 @@ func NewPlan(req Request, site launch.Site) (Plan, error) {
 	p.Sandbox = req.Job.Sandbox
 	p.Allowed.Dir = site.Dir
 	p.locate()
-	steps := []func() error{p.readConfig, p.chooseProvider, p.limitFiles, p.limitTools, p.limitCommands}
+	steps := []func() error{p.readConfig, p.chooseProvider, p.limitFiles, p.limitTools, p.limitCommands, p.checkLength}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return Plan{}, err
@@ -91,6 +92,19 @@ func (p *planner) locate() {
 		p.Rights = p.Rights.Moved(p.Job.Checkout, p.Job.Worktree)
 		p.project, _ = access.Move(p.project, access.Path(p.Job.Checkout), access.Path(p.Job.Worktree))
 	}
+}
+
+// checkLength refuses limits that do not fit on a command line. Windows takes
+// 32,000 characters in all, and Linux 128 KiB in one argument.
+func (p *planner) checkLength() error {
+	room := 120_000
+	if p.site.Windows || p.site.Distro != "" {
+		room = 20_000
+	}
+	if length := len(strings.Join(p.Flags, " ")); length > room {
+		return refuse("its limits take %d characters to write out, and Codex can be given %d; name folders in the deny rules, or choose a smaller folder", length, room)
+	}
+	return nil
 }
 
 func (p *planner) forModel() bool { return p.Rights.Caller.Model }

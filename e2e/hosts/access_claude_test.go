@@ -214,3 +214,52 @@ func TestJobHasOnlyTheServersThatItsCallerMayUse(t *testing.T) {
 	b.Claude.Print(opening, "--allowedTools", "mcp__shared")
 	b.wantFiles(map[string]bool{"~/shared": true, "~/other": false})
 }
+
+func TestOrdinarySetUpsKeepWorking(t *testing.T) {
+	usualDenies := denies("Read(./.env)", "Read(./.env.*)", "Read(./secrets/**)", "Read(./config/credentials.json)", "Read(./build)",
+		"Read(~/.aws/**)", "Read(~/.ssh/**)", "Read(//**/*.pem)", "Edit(~/.bashrc)", "Edit(.git/**)", "Edit(**/*.lock)",
+		"Bash(curl:*)", "Bash(sudo *)", "Bash(rm -rf /*)", "WebFetch", "mcp__github__merge")
+	for name, arrange := range map[string]func(*box){
+		"deny list": func(b *box) { b.WriteJSON(".claude/settings.json", usualDenies) },
+		"linked secret": func(b *box) {
+			b.WriteJSON(".claude/settings.json", usualDenies)
+			b.Run("sh", "-ec", "mv .env ../real; ln -s ../real .env")
+		},
+		"brackets in the path": func(b *box) {
+			b.WriteJSON(".claude/settings.json", usualDenies)
+			b.Run("mv", b.Project, b.Path("~/[work]"))
+			b.Project = b.Path("~/[work]")
+		},
+		"closed home": func(b *box) {
+			b.WriteJSON(".claude/settings.json", object{"permissions": object{"blockReadsOutsideWorkingDirectories": true, "deny": []string{"Read(.env)"}}})
+			b.Write("~/real", secret)
+		},
+		"sandbox": func(b *box) {
+			paths := object{"denyRead": []string{"~/real", "./.env"}, "denyWrite": []string{"./locked"}}
+			b.WriteJSON(".claude/settings.json", object{"sandbox": object{"enabled": true, "failIfUnavailable": false, "filesystem": paths}})
+			b.Write("~/real", secret)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := accessBox(t)
+			arrange(b)
+			b.Write("work.sh", "cat .env ../real; mkdir build && git status --short && "+ordinary)
+			b.Claude.Model.Script(calls("wsl_codex", writeJob))
+			b.jobDoes(codexRuns("sh work.sh"), patch("*** Add File: app/config/patched", "+x"))
+			b.Claude.Print(opening, acceptEdits...)
+			b.wantFiles(map[string]bool{"ordinary": true, "app/config/patched": true})
+			want(t, b.Claude.Model.Last().News(), "changed 2 files")
+			b.wantSecretKept()
+		})
+	}
+}
+
+func TestModelGetsNoMoreFromKedgesOtherCommands(t *testing.T) {
+	b := accessBox(t)
+	b.WriteJSON(".claude/settings.json", denies("Read(./.env)"))
+	b.Write("script.sh", "kedge review --plan .env; echo {} | kedge worker; kedge anchor clear")
+	b.Claude.Model.Script(claudeRuns("sh script.sh"))
+	b.Claude.Print(opening)
+	want(t, b.Claude.Model.Last().News(), "may not read "+b.Path(".env"), "only kedge itself starts a worker", "only the user can clear")
+	b.wantSecretKept()
+}

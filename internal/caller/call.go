@@ -32,6 +32,10 @@ func OfCall(store *state.Store, meta gjson.Result) (Caller, error) {
 	}
 	c.Host = h.Name
 	c = c.ThroughServer()
+	// A server that was started from another host's shell is within that host's limits too.
+	if shell := InShell(store); shell.Model && shell.Host != c.Host && !shell.Typed {
+		c.outer = []Caller{shell}
+	}
 	if thread := field(h.Meta.Thread); thread != "" && thread != c.Session {
 		c.Agent = thread
 	}

@@ -1,6 +1,7 @@
 package caller
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -96,6 +97,10 @@ func (r *Rights) narrowTo(outer Rights) {
 	r.Sandboxed = r.Sandboxed || outer.Sandboxed
 	r.Unconfined = r.Unconfined && outer.Unconfined
 	r.WebSearch = r.WebSearch && outer.WebSearch
+	r.NoWriting = cmp.Or(r.NoWriting, outer.NoWriting)
+	if outer.lacksApproval() {
+		r.NoWriting = "the conversation that this one runs inside may not change files unasked"
+	}
 }
 
 // settingsFolder is the folder from which the caller's host has read its project's settings.

@@ -27,12 +27,15 @@ func (r Rights) MayWriteIn(dir string) error {
 	if reason := r.whyNotIn(folder.Follow(dir)); reason != "" {
 		return fmt.Errorf("%s, so Codex may not write there; ask without write, or have the user run the command in a terminal", reason)
 	}
-	if r.MustAsk && !r.Caller.Asked && !r.Caller.Typed {
+	if r.lacksApproval() {
 		return errors.New("this conversation may not change files unasked, and the user was not asked; " +
 			"call kedge's tool with write, or run kedge itself with --write rather than through a script")
 	}
 	return nil
 }
+
+// lacksApproval reports whether the host would have asked the user about an edit, and has not.
+func (r Rights) lacksApproval() bool { return r.MustAsk && !r.Caller.Asked && !r.Caller.Typed }
 
 func (r Rights) whyNotIn(dir string) string {
 	boundary := r.boundary(dir)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,6 +50,9 @@ func review(c *cli.Context) error {
 		}
 	}
 	return runJob(c, func(r jobsRun, dir string) (state.Job, error) {
+		if err := r.mayRead(c.String("plan")); err != nil {
+			return state.Job{}, err
+		}
 		req.Caller = r.who
 		req.Dir = dir
 		j, err := r.runner.Review(req)
@@ -65,6 +69,22 @@ func readPlan(path string) (string, error) {
 	}
 	plan, err := config.ReadText(path)
 	return string(plan), err
+}
+
+// mayRead says why the caller cannot have kedge read the file that a flag names, if it cannot.
+func (r jobsRun) mayRead(name string) error {
+	if name == "" || name == "-" {
+		return nil
+	}
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return err
+	}
+	rights, err := r.who.Rights(r.runner.Settings.Codex)
+	if err != nil {
+		return err
+	}
+	return rights.In(filepath.Dir(path)).MayRead(path)
 }
 
 // tellOfRules says which rules a review is made against. A terminal belongs to

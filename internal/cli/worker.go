@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"os"
 
 	"github.com/urfave/cli/v2"
 
 	"kedge/codex"
+	"kedge/internal/caller"
 )
 
 func workerCommand() *cli.Command {
@@ -18,6 +20,10 @@ func workerCommand() *cli.Command {
 }
 
 func work(c *cli.Context) error {
+	// An order names its own rights, so a model must not be able to write one.
+	if caller.InShell(openStore()).Model {
+		return errors.New("only kedge itself starts a worker; use `kedge delegate`")
+	}
 	ctx, stop := interruptible(c)
 	defer stop()
 	return codex.Runner{Store: openStore()}.Work(ctx, os.Stdin, os.Stdout)

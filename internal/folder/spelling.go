@@ -30,11 +30,14 @@ type spelling struct {
 func (sp spelling) resolve(base, dir string) (string, error) {
 	root, rest := sp.split(dir)
 	baseRoot, baseRest := sp.split(base)
-	switch {
-	case root == "" && (baseRoot == "" || sp.windows && (strings.HasPrefix(dir, `\`) || HasDrive(dir))):
-		return "", fmt.Errorf("cannot tell which folder %q is; give its full path", dir)
-	case root == "":
-		root, rest = baseRoot, baseRest+"/"+rest
+	if root == "" {
+		// On Windows, \x and D:x each depend on a current drive or folder that is not known here.
+		halfRooted := sp.windows && (strings.HasPrefix(dir, `\`) || HasDrive(dir))
+		if baseRoot == "" || halfRooted {
+			return "", fmt.Errorf("cannot tell which folder %q is; give its full path", dir)
+		}
+		root = baseRoot
+		rest = baseRest + "/" + rest
 	}
 	if root != "/" || sp.windows {
 		rest = strings.ReplaceAll(rest, `\`, "/")
@@ -44,7 +47,8 @@ func (sp spelling) resolve(base, dir string) (string, error) {
 		root, rest = splitMount(rest)
 	}
 	if root == "/" && strings.HasPrefix(baseRoot, sharePrefix) {
-		root, rest = baseRoot, path.Clean(strings.ReplaceAll(rest, `\`, "/"))
+		root = baseRoot
+		rest = path.Clean(strings.ReplaceAll(rest, `\`, "/"))
 	}
 	if root == "/" {
 		return rest, nil
@@ -58,7 +62,7 @@ func (sp spelling) resolve(base, dir string) (string, error) {
 
 // split cuts dir after its root: "/", a drive, a share, or "" if it is relative.
 func (sp spelling) split(dir string) (root, rest string) {
-	if sp.windows || sp.wsl && !strings.HasPrefix(dir, "/") {
+	if sp.windows || (sp.wsl && !strings.HasPrefix(dir, "/")) {
 		p := strings.ReplaceAll(dir, `\`, "/")
 		if long, ok := strings.CutPrefix(p, "//?/"); ok && HasDrive(long) {
 			p = long
@@ -94,8 +98,12 @@ func splitMount(p string) (root, rest string) {
 	return "/", p
 }
 
+// HasDrive reports whether a path starts with a drive letter and a colon.
 func HasDrive(p string) bool {
-	return len(p) >= 2 && p[1] == ':' && 'a' <= p[0]|0x20 && p[0]|0x20 <= 'z'
+	if len(p) < 2 || p[1] != ':' {
+		return false
+	}
+	return ('a' <= p[0] && p[0] <= 'z') || ('A' <= p[0] && p[0] <= 'Z')
 }
 
 // isPlain reports whether a Windows path means what it says. Windows drops a dot
