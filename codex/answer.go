@@ -59,10 +59,11 @@ func (t *recordedTurn) read(line []byte, _ bool) {
 		*t = recordedTurn{}
 		return
 	}
-	var message string
+	var parts strings.Builder
 	for _, part := range payload.Get("content.#.text").Array() {
-		message += part.Str
+		parts.WriteString(part.Str)
 	}
+	message := parts.String()
 	switch role := payload.Get("role").Str; {
 	case role == "assistant" && strings.TrimSpace(message) != "":
 		t.lastMessage = message

@@ -158,14 +158,14 @@ func describeFiles(names []string) string {
 // oneToALine lists names, each on a new line.
 func oneToALine(names []string) string {
 	const shown = 200
-	var list string
+	var list strings.Builder
 	for _, name := range names[:min(len(names), shown)] {
-		list += "\n  " + text.OneLine(name)
+		list.WriteString("\n  " + text.OneLine(name))
 	}
 	if len(names) > shown {
-		list += fmt.Sprintf("\n  and %d more", len(names)-shown)
+		fmt.Fprintf(&list, "\n  and %d more", len(names)-shown)
 	}
-	return list
+	return list.String()
 }
 
 // Status returns a job's status, with a review's own verdict, or with where

@@ -46,26 +46,53 @@ func (c Checkout) Since(ctx context.Context, name, dir string) (*Changeset, erro
 	if err != nil {
 		return nil, err
 	}
-	after, err := c.list(ctx, before)
+	w, err := c.newWalk(ctx)
 	if err != nil {
+		return nil, err
+	}
+	w.earlier = before
+	if _, err := w.list(ctx, before); err != nil {
 		return nil, err
 	}
 	set, err := newChangeset(dir, Applied)
 	if err != nil {
 		return nil, err
 	}
-	for _, side := range []listing{before, after} {
-		for name := range side {
-			// A file that was ignored before is not new, whatever has happened to .gitignore.
-			if !before[name].equals(after[name]) && before.covers(name) && after.covers(name) {
-				set.add(name, before[name], after[name])
-			}
-		}
-	}
+	set.compare(before, w.found)
 	if err := c.supply(ctx, set); err != nil {
 		return nil, err
 	}
 	return set, set.save()
+}
+
+// compare adds the paths at which two listings differ. It passes over any that
+// either does not cover: a file that was ignored before is not new, whatever
+// has happened to .gitignore.
+func (s *Changeset) compare(before, after listing) {
+	addIfCovered := func(name string) {
+		if before.covers(name) && after.covers(name) {
+			s.add(name, before[name], after[name])
+		}
+	}
+	removed := len(before)
+	for name, is := range after {
+		was, existed := before[name]
+		if existed {
+			removed--
+		}
+		if !was.equals(is) {
+			addIfCovered(name)
+		}
+	}
+	for name := range before {
+		if removed == 0 {
+			break
+		}
+		if _, remains := after[name]; !remains {
+			removed--
+			addIfCovered(name)
+		}
+	}
 }
 
 // supply gives a changeset its own copy of all the content that it names.

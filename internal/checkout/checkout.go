@@ -39,20 +39,32 @@ func (c Checkout) git(args ...string) command {
 }
 
 // index returns the id of the content that Git's index holds for each path.
+// The folders above those paths are in it too, with an empty id.
 func (c Checkout) index(ctx context.Context) (map[string]string, error) {
 	out, err := c.git("ls-files", "--stage", "-z").output(ctx)
 	if err != nil {
 		return nil, err
 	}
 	ids := make(map[string]string, strings.Count(out, "\x00"))
+	lastFolder := ""
 	for row := range items(out) {
 		// A row is "MODE ID STAGE\tPATH".
 		fields, path, _ := strings.Cut(row, "\t")
 		_, fields, _ = strings.Cut(fields, " ")
 		ids[path], _, _ = strings.Cut(fields, " ")
+		// The rows are sorted, so most lie in the same folder as the one before.
+		if folder := folderOf(path); folder != lastFolder {
+			lastFolder = folder
+			for ; folder != ""; folder = folderOf(folder) {
+				ids[folder] = ""
+			}
+		}
 	}
 	return ids, nil
 }
+
+// folderOf returns the folder that holds a path, or "" for the top.
+func folderOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
 
 // ignored returns those of paths that Git's ignore rules match.
 func (c Checkout) ignored(ctx context.Context, paths []string) (map[string]bool, error) {

@@ -39,7 +39,7 @@ func (s *Changeset) diff(ctx context.Context, git Git, w io.Writer, format strin
 	if err != nil {
 		return err
 	}
-	defer removeAll(scratch)
+	defer removeAll(scratch) //nolint:errcheck // What is left goes with the changeset.
 	inScratch := func(args ...string) command {
 		cmd := withoutSettings(git, scratch, args...)
 		cmd.options = []string{

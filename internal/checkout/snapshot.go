@@ -32,71 +32,60 @@ func (c Checkout) Snapshot(ctx context.Context, name string) error {
 	if err := removeFile(c.snapshotFile(name)); err != nil {
 		return err
 	}
-	now, err := c.list(ctx, nil)
+	// The latest listing is read while Git reads its index. Without one, every file is read.
+	latest := make(chan listing, 1)
+	go func() {
+		l, _ := readListing(c.latestFile())
+		latest <- l
+	}()
+	w, err := c.newWalk(ctx)
 	if err != nil {
 		return err
 	}
-	return replaceFile(c.snapshotFile(name), now.encode())
+	encoded, err := w.list(ctx, <-latest)
+	if err != nil {
+		return err
+	}
+	return replaceFile(c.snapshotFile(name), encoded)
 }
 
 // HasSnapshot reports whether a snapshot is kept under name.
 func (c Checkout) HasSnapshot(name string) bool { return exists(c.snapshotFile(name)) }
 
-// list reads the checkout, and sees to it that the content of each file is in
-// the repository or the cache. It includes the files of an earlier listing
-// even if Git has come to ignore them.
-func (c Checkout) list(ctx context.Context, earlier listing) (listing, error) {
-	reader := fileReader{Checkout: c, began: time.Now()}
-	loaded := make(chan listing, 1)
-	go func() {
-		latest, _ := readListing(c.latestFile()) // Without it, every file is read.
-		loaded <- latest
-	}()
-	index, err := c.index(ctx)
-	if err != nil {
-		return nil, err
-	}
-	w := c.newWalk(index)
-	for name, e := range earlier {
-		if e.id != ignoredID {
-			w.know(name)
-		}
-	}
-	reader.index = index
-	reader.latest = <-loaded
+// list runs the walk, and sees to it that the content of each file is in the
+// repository or the cache. It does not read a file whose stamp is as in known.
+// It saves what it has found as the latest listing, and returns that encoded.
+func (w *walk) list(ctx context.Context, known listing) (encoded []byte, err error) {
+	reader := fileReader{Checkout: w.Checkout, began: time.Now(), known: known}
 	w.visit = reader.read
-
 	if err := w.run(ctx); err != nil {
 		// What was read is kept, so that the next attempt gets further.
 		progress := listing{}
-		maps.Copy(progress, reader.latest)
+		maps.Copy(progress, known)
 		maps.Copy(progress, w.found)
-		_ = replaceFile(c.latestFile(), progress.encode())
+		_ = replaceFile(w.latestFile(), progress.encode())
 		return nil, err
 	}
-	if maps.Equal(w.found, reader.latest) {
-		// The cache's time shows that it is in use.
-		return w.found, os.Chtimes(c.Cache, reader.began, reader.began)
-	}
-	return w.found, replaceFile(c.latestFile(), w.found.encode())
+	encoded = w.found.encode()
+	return encoded, replaceFile(w.latestFile(), encoded)
 }
 
 // A fileReader makes the entries of one listing.
 type fileReader struct {
 	Checkout
-	began  time.Time
-	index  map[string]string
-	latest listing
+	began time.Time
+	known listing
 }
 
-func (r *fileReader) read(name string, info fs.FileInfo) (entry, error) {
+func (r *fileReader) read(s sighting) (entry, error) {
+	name, info := s.name, s.info
 	stamp := stampOf(info, r.began)
-	e := r.latest[name]
+	e := r.known[name]
 	if stamp == 0 || e.stamp != stamp || e.mode != info.Mode() {
 		e = describe(r.path(name), info)
 		e.stamp = stamp
 	}
-	if !e.hasContent() || e.id == r.index[name] || r.contents().has(e.id) {
+	if !e.hasContent() || e.id == s.trackedID || r.contents().has(e.id) {
 		return e, nil
 	}
 	id, err := r.contents().addFile(r.path(name))

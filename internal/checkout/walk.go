@@ -31,36 +31,28 @@ var ErrTooLarge = fmt.Errorf("the checkout has more than %d files or %d GiB that
 // other folder, so that no git ever runs in one.
 type walk struct {
 	Checkout
-	// known holds the paths to visit whatever the ignore rules say, and the folders above them.
-	known map[string]bool
+	// What Git tracks, and what an earlier listing covered, is visited whatever the ignore rules say.
+	tracked map[string]string
+	earlier listing
 	// visit returns the entry for a path. It is called from many goroutines.
-	visit func(name string, info fs.FileInfo) (entry, error)
+	visit func(sighting) (entry, error)
 
 	mu        sync.Mutex // guards the fields below
 	found     listing
-	undecided []sighting // not known, and Git has not been asked about them yet
+	undecided []sighting // neither tracked nor listed earlier, and Git has not been asked about them yet
 }
 
 // A sighting is a path that a walk has come across.
 type sighting struct {
 	name string
 	info fs.FileInfo
+	// trackedID is the id of the content that Git's index has for it, if any.
+	trackedID string
 }
 
-func (c Checkout) newWalk(index map[string]string) *walk {
-	w := &walk{Checkout: c, known: make(map[string]bool, len(index)), found: make(listing, len(index))}
-	for name := range index {
-		w.know(name)
-	}
-	return w
-}
-
-// know has the walk visit name, even if Git ignores it.
-func (w *walk) know(name string) {
-	for !w.known[name] {
-		w.known[name] = true
-		name = name[:max(strings.LastIndexByte(name, '/'), 0)]
-	}
+func (c Checkout) newWalk(ctx context.Context) (*walk, error) {
+	tracked, err := c.index(ctx)
+	return &walk{Checkout: c, tracked: tracked, found: make(listing, len(tracked))}, err
 }
 
 // run fills w.found. It goes in rounds, so that Git is asked about many paths
@@ -71,7 +63,7 @@ func (w *walk) run(ctx context.Context) error {
 		return err
 	}
 	var files, bytes int64
-	for round := []sighting{{".", top}}; len(round) > 0; {
+	for round := []sighting{{name: ".", info: top}}; len(round) > 0; {
 		if err := w.enterAll(ctx, round); err != nil {
 			return err
 		}
@@ -122,7 +114,7 @@ func (w *walk) enterAll(ctx context.Context, round []sighting) error {
 	return group.Wait()
 }
 
-// enter visits a path and all that is known below it.
+// enter visits a path and all below it that needs no decision.
 func (w *walk) enter(ctx context.Context, group *errgroup.Group, s sighting) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -132,24 +124,22 @@ func (w *walk) enter(ctx context.Context, group *errgroup.Group, s sighting) err
 		w.note(s.name, entry{id: ignoredID})
 		return nil
 	}
-	e, err := w.visit(s.name, s.info)
+	e, err := w.visit(s)
 	if err != nil {
 		return err
 	}
 	w.note(s.name, e)
 
 	for _, info := range children {
-		child := sighting{info.Name(), info}
-		if s.name != "." {
-			child.name = s.name + "/" + child.name
-		}
+		child, wanted := w.sight(s.name, info)
 		switch {
 		case strings.EqualFold(info.Name(), ".git") || info.Name() == partName:
-		case !w.known[child.name]:
+		case !wanted:
 			w.mu.Lock()
 			w.undecided = append(w.undecided, child)
 			w.mu.Unlock()
 		case info.IsDir() && group.TryGo(func() error { return w.enter(ctx, group, child) }):
+			// Another goroutine has taken the folder.
 		default:
 			if err := w.enter(ctx, group, child); err != nil {
 				return err
@@ -157,6 +147,19 @@ func (w *walk) enter(ctx context.Context, group *errgroup.Group, s sighting) err
 		}
 	}
 	return nil
+}
+
+// sight looks up a child of a folder, and reports whether it is wanted whatever the ignore rules say.
+func (w *walk) sight(folder string, info fs.FileInfo) (s sighting, wanted bool) {
+	s = sighting{name: info.Name(), info: info}
+	if folder != "." {
+		s.name = folder + "/" + s.name
+	}
+	if s.trackedID, wanted = w.tracked[s.name]; wanted {
+		return s, true
+	}
+	e, listed := w.earlier[s.name]
+	return s, listed && e.id != ignoredID
 }
 
 // open lists a folder, and reports whether snapshots cover the path at all.

@@ -52,12 +52,12 @@ func (c Checkout) copyTo(ctx context.Context, top string, wanted func(name strin
 		return err
 	}
 	defer root.Close()
-	index, err := c.index(ctx)
+	w, err := c.newWalk(ctx)
 	if err != nil {
 		return err
 	}
-	w := c.newWalk(index)
-	w.visit = func(name string, info fs.FileInfo) (entry, error) {
+	w.visit = func(s sighting) (entry, error) {
+		name, info := s.name, s.info
 		switch {
 		case name == ".":
 			return entry{}, nil
