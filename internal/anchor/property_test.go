@@ -26,8 +26,11 @@ var somePrompts = []string{
 	"Do not:\n- edit gen.go\n- add mocks", "给上传模块加上重试，不要修改测试", "算了", strings.Repeat("and so on, ", 40),
 }
 
+// A tester is a test, a fuzz target or a property.
+type tester interface{ Fatalf(string, ...any) }
+
 // checkPromises plays a conversation, and checks what the package comment promises.
-func checkPromises(t interface{ Fatalf(string, ...any) }, prompts []string, b Budget) {
+func checkPromises(t tester, prompts []string, b Budget) {
 	var a Anchor
 	var typed string
 	for _, message := range prompts {
@@ -35,6 +38,11 @@ func checkPromises(t interface{ Fatalf(string, ...any) }, prompts []string, b Bu
 		a.Replied(message)
 		typed += " " + text.Squeeze(prompt.Read(message).Words)
 	}
+	checkVerbatim(t, a, typed, b)
+	checkRendering(t, a, b)
+}
+
+func checkVerbatim(t tester, a Anchor, typed string, b Budget) {
 	for _, rule := range a.Rules {
 		if rule.Source == Inferred && !strings.Contains(typed, rule.Text) {
 			t.Fatalf("the rule %q was never said", rule.Text)
@@ -49,7 +57,9 @@ func checkPromises(t interface{ Fatalf(string, ...any) }, prompts []string, b Bu
 			}
 		}
 	}
+}
 
+func checkRendering(t tester, a Anchor, b Budget) {
 	for _, to := range []Audience{Conversation, Job} {
 		told := a.Render(to, b)
 		if (b.Bytes > 0 && len(told) > b.Bytes) || !utf8.ValidString(told) {

@@ -32,7 +32,7 @@ type splitter struct {
 	// fencesLeft is how many backtick fences follow the place being read, once they are counted.
 	fencesLeft int
 	counted    bool
-	lineFrom int // the start of the line being read
+	lineFrom   int // the start of the line being read
 	// noTildeFence is set once a fence of tildes was found to have no end.
 	noTildeFence bool
 }
