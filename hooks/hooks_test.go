@@ -25,6 +25,9 @@ func newChat(t *testing.T, from host.Host) *chat {
 	t.Setenv(host.Claude.ProjectVariable, "")
 	c := &chat{t: t, id: "one", settings: config.Defaults()}
 	c.Handler = Handler{Store: state.Open(t.TempDir()), Host: from, Settings: func(string) config.Settings { return c.settings }}
+	if throughServer {
+		c.Store = c.Store.Remembering()
+	}
 	return c
 }
 

@@ -103,8 +103,13 @@ func (c *Session) load(tx *bolt.Tx) error {
 	if data == nil || err != nil {
 		return err
 	}
-	c.saved = bytes.Clone(data) // The database's own bytes go with the transaction.
-	err = json.Unmarshal(data, c)
+	return c.decode(bytes.Clone(data)) // The database's own bytes go with the transaction.
+}
+
+// decode fills c from its main record, which it keeps and never changes.
+func (c *Session) decode(data []byte) error {
+	c.saved = data
+	err := json.Unmarshal(data, c)
 	c.Anchor.Upgrade()
 	return err
 }
@@ -119,7 +124,7 @@ func (s *Store) Session(id string) (*Session, error) {
 func (s *Store) readSession(path, id string) (*Session, error) {
 	c := &Session{ID: id}
 	c.record.read = func() (anchor.Record, error) { return s.viewRecord(path) }
-	return c, s.view(path, c.load)
+	return c, s.loadSession(path, c)
 }
 
 // UpdateSession applies change to a conversation as one atomic step. It saves

@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -39,6 +40,8 @@ type Store struct {
 	Patience time.Duration
 	// Deadline, if it is set, ends all queueing.
 	Deadline time.Time
+
+	last *atomic.Pointer[memo] // see Remembering
 }
 
 // Open returns the store in dir. Nothing is created before the first write.

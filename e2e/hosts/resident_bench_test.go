@@ -4,6 +4,7 @@ package hosts
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -36,8 +37,8 @@ func BenchmarkToolCall(b *testing.B) {
 					times[i] = append(times[i], timeCalls(c)...)
 				}
 			}
-			byServer := median(times[1]) - median(times[0])
-			byProcess := median(times[2]) - median(times[0])
+			byServer := lowerQuartile(times[1]) - lowerQuartile(times[0])
+			byProcess := lowerQuartile(times[2]) - lowerQuartile(times[0])
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(byServer, "server-ms")
 			b.ReportMetric(byProcess, "process-ms")
@@ -46,13 +47,19 @@ func BenchmarkToolCall(b *testing.B) {
 	}
 }
 
+// lowerQuartile is less disturbed than the median by whatever else the machine does.
+func lowerQuartile(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/4]
+}
+
 // timeCodexCalls returns the milliseconds for each call. One script makes many in a row.
 func timeCodexCalls(c conversation) []float64 {
-	const calls = 50
+	const calls = 20
 	script := fmt.Sprintf(`for (let i = 0; i < %d; i++) {
 		try { await tools.exec_command({cmd: %q, sandbox_permissions: "require_escalated", justification: "timing"}) } catch {}
 	}`, calls, timedCommand)
-	times := timeReplies(c, model.Reply{Tool: "exec", Input: script}, 4)
+	times := timeReplies(c, model.Reply{Tool: "exec", Input: script}, 6)
 	for i := range times {
 		times[i] /= calls
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 // A hookRoute answers the hook events that a host sends to the server, which spares
-// the host a process for each tool call. It keeps nothing of a conversation or of
-// the settings between events, so a change made elsewhere counts at once.
+// the host a process for each tool call. It looks at the store and the settings for
+// each event, so a change made elsewhere counts at once.
 type hookRoute struct {
 	store *state.Store
 	// program is the path of this executable, and started its file when the server started.
@@ -31,7 +31,7 @@ type hookRoute struct {
 }
 
 func newHookRoute(store *state.Store) *hookRoute {
-	route := &hookRoute{store: store}
+	route := &hookRoute{store: store.Remembering()}
 	// Without these, the route only misses an upgrade.
 	route.program, _ = os.Executable()
 	route.started, _ = os.Stat(route.program)
