@@ -93,17 +93,18 @@ func (e *excerpt) takeAll(space room, wanted func(piece) bool) {
 // take chooses a piece with all its corrections, or nothing if they do not fit.
 func (e *excerpt) take(first int, space room) {
 	used := e.used
-	var group, entries []int
+	group := map[int]bool{}
+	entries := map[int]bool{}
 	for queue := []int{first}; len(queue) > 0; queue = queue[1:] {
 		i := queue[0]
 		p := e.pieces[i]
-		if p.chosen || slices.Contains(group, i) {
+		if p.chosen || group[i] {
 			continue
 		}
 		used = used.plus(roomOf(p.text))
-		if !e.quoted[p.entry] && !slices.Contains(entries, p.entry) {
+		if !e.quoted[p.entry] && !entries[p.entry] {
 			used = used.plus(e.perEntry).plus(e.replyCost(p.entry))
-			entries = append(entries, p.entry)
+			entries[p.entry] = true
 		}
 		if !e.continues(i) {
 			used = used.plus(roomOf("\n- " + prompt.Cut + " " + prompt.Cut))
@@ -111,11 +112,11 @@ func (e *excerpt) take(first int, space room) {
 		if !space.holds(used) {
 			return
 		}
-		group = append(group, i)
+		group[i] = true
 		queue = append(queue, e.correctionsOf(i)...)
 	}
 	e.used = used
-	for _, i := range group {
+	for i := range group {
 		e.pieces[i].chosen = true
 		e.quoted[e.pieces[i].entry] = true
 	}
@@ -133,45 +134,59 @@ func (e *excerpt) replyCost(entry int) room {
 	return room{}
 }
 
-// correctionsOf returns the later pieces that may correct a piece: the next
-// sentence, the prompts before the next request of its own, and words on the
-// same matter however late.
+// correctionsOf returns the later pieces that may correct a piece.
 func (e *excerpt) correctionsOf(i int) []int {
-	if known, ok := e.corrections[i]; ok {
-		return known
+	if _, known := e.corrections[i]; !known {
+		e.corrections[i] = slices.Concat(e.objectionsTo(i), e.lastWordsOn(i))
 	}
-	p := e.pieces[i]
+	return e.corrections[i]
+}
+
+// objectionsTo returns the corrections that follow a piece closely: its next
+// sentence, and the prompts before the next request of its own.
+func (e *excerpt) objectionsTo(i int) []int {
 	var found []int
-	sameWork := true
 	for j := i + 1; j < len(e.pieces); j++ {
-		later := e.pieces[j]
-		if later.entry != p.entry && e.entries[later.entry].Asks {
-			sameWork = false
+		later := &e.pieces[j]
+		samePrompt := later.entry == e.pieces[i].entry
+		if !samePrompt && e.entries[later.entry].Asks {
+			break
 		}
-		follows := (j == i+1 && later.entry == p.entry) || (sameWork && later.opening)
-		if (later.corrects && follows) || p.revisitedBy(later) {
+		if later.corrects && (later.opening || (samePrompt && j == i+1)) {
 			found = append(found, j)
 		}
 	}
-	e.corrections[i] = found
+	return found
+}
+
+// lastWordsOn returns the latest few pieces that come back to the matter of a piece.
+func (e *excerpt) lastWordsOn(i int) []int {
+	const few = 8
+	var found []int
+	for j := len(e.pieces) - 1; j > i && len(found) < few; j-- {
+		if e.pieces[i].revisitedBy(e.pieces[j]) {
+			found = append(found, j)
+		}
+	}
 	return found
 }
 
 // record returns the chosen pieces as entries, with each cut marked.
 func (e *excerpt) record() Record {
-	words := make([]string, len(e.entries))
+	words := make([]strings.Builder, len(e.entries))
 	for _, p := range e.pieces {
+		out := &words[p.entry]
 		switch {
 		case p.chosen:
-			words[p.entry] += p.text
-		case !strings.HasSuffix(strings.TrimSpace(words[p.entry]), prompt.Cut):
-			words[p.entry] += "\n" + prompt.Cut + "\n"
+			out.WriteString(p.text)
+		case !strings.HasSuffix(strings.TrimSpace(out.String()), prompt.Cut):
+			out.WriteString("\n" + prompt.Cut + "\n")
 		}
 	}
 	var chosen Record
 	for i, entry := range e.entries {
 		if e.quoted[i] {
-			entry.Words = strings.TrimSpace(words[i])
+			entry.Words = strings.TrimSpace(words[i].String())
 			entry.AfterCut = entry.AfterCut || (i > 0 && !e.quoted[i-1])
 			chosen = append(chosen, entry)
 		}

@@ -131,18 +131,24 @@ func BenchmarkLearn(b *testing.B) {
 
 // BenchmarkFullRecord is what the largest record costs after a compaction, and to trim.
 func BenchmarkFullRecord(b *testing.B) {
-	var a Anchor
-	for i := 0; a.Record.Size() <= MaxRecordBytes; i++ {
-		say(&a, fmt.Sprintf("Write page %d of the manual. It should be short.", i), somePrompts[i%len(somePrompts)])
+	for name, message := range map[string]func(int) string{
+		"usual":       func(i int) string { return fmt.Sprintf("Write page %d. %s", i, somePrompts[i%len(somePrompts)]) },
+		"corrections": func(i int) string { return fmt.Sprint("no, tab ", i) },
+		"sentences":   func(int) string { return strings.Repeat("no x. ", 1000) },
+	} {
+		var a Anchor
+		for i := 0; a.Record.Size() <= MaxRecordBytes; i++ {
+			say(&a, message(i))
+		}
+		b.Run("render/"+name, func(b *testing.B) {
+			for b.Loop() {
+				restored(a)
+			}
+		})
+		b.Run("trim/"+name, func(b *testing.B) {
+			for b.Loop() {
+				a.Record.Trim()
+			}
+		})
 	}
-	b.Run("render", func(b *testing.B) {
-		for b.Loop() {
-			restored(a)
-		}
-	})
-	b.Run("trim", func(b *testing.B) {
-		for b.Loop() {
-			a.Record.Trim()
-		}
-	})
 }

@@ -95,5 +95,5 @@ func (r Reply) lineFor(words string) (line string, needed bool) {
 	if len(parts) == 0 {
 		return r.Closing, r.Closing != ""
 	}
-	return text.Clip(strings.Join(parts, " "), noteRunes), true
+	return text.Clip(strings.Join(parts, " "+prompt.Cut+" "), noteRunes), true
 }
