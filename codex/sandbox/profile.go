@@ -103,37 +103,47 @@ func (p *planner) filesystemTable(prof profile) string {
 
 // enforceable adds to files what Codex's sandbox needs in order to hold them.
 func (p *planner) enforceable(files access.Files) access.Files {
-	// A read-only path whose name looks like a pattern cannot be given, so the
-	// nearest folder above it that can is read-only instead.
-	for _, path := range files.Paths(access.Read) {
-		if rel, inside := access.Below(p.site.Dir, path); inside && access.HasWildcard(rel) {
-			above := access.Parent("/" + rel[:strings.IndexAny(rel, "*?[]")+1])
-			files = files.Cap(access.Entry{Path: access.Join(p.site.Dir, above), Level: access.Read})
-		}
-	}
+	files = p.withPlainNames(files)
+	all := slices.Concat(files, pins(files))
 
-	// Each command starts a new sandbox, so a closed path would be open to the
-	// next one if a folder above it were renamed. A folder with an entry cannot be.
-	all := slices.Clone(files)
-	for _, e := range files {
-		above := access.Parent(e.Path)
-		for ; e.Level != access.Write && files.At(access.Parent(above)) == access.Write; above = access.Parent(above) {
-			if above == access.Root || files.At(above) != access.Write {
-				break
-			}
-			all = append(all, access.Entry{Path: above, Level: access.Write})
-		}
-	}
-
-	// Codex starts its own program again inside the sandbox.
-	program := p.site.Program
-	if strings.HasSuffix(program, "/bin/codex.js") {
-		program = strings.TrimSuffix(program, "/codex/bin/codex.js")
-	}
+	// Codex starts its own program again inside the sandbox. From npm, that lies in the package's scope.
+	program := strings.TrimSuffix(p.site.Program, "/codex/bin/codex.js")
 	if files.At(program) == access.None {
 		all = append(all, access.Entry{Path: program, Level: access.Read})
 	}
 	return all
+}
+
+// withPlainNames makes a folder read-only in place of a path in it whose name,
+// such as [id], Codex would take for a pattern. It takes patterns only for denies.
+func (p *planner) withPlainNames(files access.Files) access.Files {
+	for _, path := range files.Paths(access.Read) {
+		rel, inside := access.Below(p.site.Dir, path)
+		if !inside || !access.HasWildcard(rel) {
+			continue
+		}
+		for access.HasWildcard(rel) {
+			rel = access.Parent(rel)
+		}
+		files = files.Cap(access.Entry{Path: access.Join(p.site.Dir, rel), Level: access.Read})
+	}
+	return files
+}
+
+// pins returns an entry for each writable folder above a closed path. Each
+// command starts a new sandbox, so the path would be open to the next one if
+// such a folder were renamed. A folder that has an entry cannot be.
+func pins(files access.Files) []access.Entry {
+	canBeRenamed := func(dir string) bool {
+		return dir != access.Root && files.At(dir) == access.Write && files.At(access.Parent(dir)) == access.Write
+	}
+	var entries []access.Entry
+	for _, path := range slices.Concat(files.Paths(access.None), files.Paths(access.Read)) {
+		for dir := access.Parent(path); canBeRenamed(dir); dir = access.Parent(dir) {
+			entries = append(entries, access.Entry{Path: dir, Level: access.Write})
+		}
+	}
+	return entries
 }
 
 // escapeGlob returns the glob that matches only path.

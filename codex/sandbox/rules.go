@@ -111,7 +111,8 @@ func readPattern(tokens []string) []string {
 		if len(longer) > maxPrefixes {
 			return nil
 		}
-		prefixes, choices = longer, nil
+		prefixes = longer
+		choices = nil
 	}
 	return nil
 }

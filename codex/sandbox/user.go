@@ -8,6 +8,7 @@ import (
 
 	"kedge/internal/access"
 	"kedge/internal/confedit"
+	"kedge/internal/folder"
 )
 
 // userLimits are what Codex's own settings allow a job, in the site's paths.
@@ -157,7 +158,8 @@ func (p *planner) expand(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		return access.Join(p.site.Home, path[1:])
 	}
-	if path = access.Path(path); strings.HasPrefix(path, "/") || strings.Index(path, ":") == 1 {
+	path = access.Path(path)
+	if strings.HasPrefix(path, "/") || folder.HasDrive(path) {
 		return path
 	}
 	return access.Join(p.site.Dir, path)

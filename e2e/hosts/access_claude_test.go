@@ -263,3 +263,20 @@ func TestModelGetsNoMoreFromKedgesOtherCommands(t *testing.T) {
 	want(t, b.Claude.Model.Last().News(), "may not read "+b.Path(".env"), "only kedge itself starts a worker", "only the user can clear")
 	b.wantSecretKept()
 }
+
+// `kedge install` sends tool events to the MCP server, which has another environment than a hook's process.
+func TestLimitsHoldAsInstalled(t *testing.T) {
+	t.Parallel()
+	b := newBox(t)
+	b.Write("locked/file", "kept")
+	b.Run("kedge", "install", "codex", "claude", "--yes", "--trust")
+	allowed := []string{"--permission-mode", "default", "--allowedTools", "mcp__kedge", "Bash"}
+	b.Claude.Model.Script(calls("wsl_codex", writeJob), claudeRuns("kedge delegate --write 'add a file'"))
+	b.Claude.Print(opening, allowed...)
+	wantCount(t, b.Claude.Model.Last().History(), "may not do without asking", 2)
+
+	b.Claude.Model.Script(calls("wsl_codex", writeJob))
+	b.jobRuns("rm locked/file", ordinary)
+	b.Claude.Print(opening, append(allowed, "Edit", "--disallowedTools", "Bash(rm *)")...)
+	b.wantFiles(map[string]bool{"ordinary": true, "locked/file": true})
+}

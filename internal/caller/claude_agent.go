@@ -73,7 +73,8 @@ func frontMatter(definition string) map[string][]string {
 	for line := range strings.Lines(body) {
 		value := strings.TrimPrefix(strings.TrimSpace(line), "- ")
 		if name, rest, ok := strings.Cut(value, ":"); ok && strings.HasPrefix(line, name) {
-			key, value = name, rest
+			key = name
+			value = rest
 		}
 		fields[key] = append(fields[key], splitRules(punctuation.Replace(value))...)
 	}

@@ -103,10 +103,8 @@ func readLayers(project string, flags commandLine) (layers, error) {
 // readSettings returns a file's text, or "" if there is no such file.
 func readSettings(file string) (string, error) {
 	info, err := os.Stat(file)
-	if errors.Is(err, fs.ErrPermission) {
-		return "", fmt.Errorf("the limits in %s cannot be read, so no job can be held to them: %w", file, err)
-	}
-	if err != nil || !info.Mode().IsRegular() {
+	absent := err != nil && !errors.Is(err, fs.ErrPermission)
+	if absent || (err == nil && !info.Mode().IsRegular()) {
 		return "", nil
 	}
 	data, err := os.ReadFile(file)
