@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"kedge/internal/config"
@@ -30,4 +32,19 @@ func Probe(ctx context.Context, s config.Codex, cacheDir string, args ...string)
 		err = fmt.Errorf("%s exited with code %d", command, code)
 	}
 	return p.route, strings.TrimSpace(stdout.String() + stderr.String()), err
+}
+
+// Survey returns the site of the Codex that a job would get, and does not start that Codex.
+func Survey(ctx context.Context, s config.Codex, cacheDir string) (Site, error) {
+	var found Site
+	errSeen := errors.New("the site is known")
+	look := func(_ *Run, site Site) error {
+		found = site
+		return errSeen
+	}
+	_, err := Start(ctx, s, cacheDir, Run{JobID: "probe-" + rand.Text(), Fit: look}, io.Discard, io.Discard)
+	if errors.Is(err, errSeen) {
+		return found, nil
+	}
+	return Site{}, err
 }

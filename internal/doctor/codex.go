@@ -13,7 +13,6 @@ import (
 	"kedge/internal/folder"
 	"kedge/internal/install"
 	"kedge/internal/provider"
-	"kedge/internal/proxy/daemon"
 )
 
 const delegateCheck = "delegate"
@@ -36,7 +35,7 @@ func (e *exam) delegation(ctx context.Context) {
 	e.ok(delegateCheck, "%s: %s", route, version)
 	if folder.HasDrive(route) { // It is Windows' own Codex.
 		if err := launch.CheckWindowsSandbox(); err != nil {
-			e.add(Warn, delegateCheck, "until then, a job cannot change files", "%v", err)
+			e.warn(delegateCheck, "until then, a job cannot change files", "%v", err)
 		}
 	}
 	e.credentials(ctx, route)
@@ -52,45 +51,52 @@ func (e *exam) credentials(ctx context.Context, route string) {
 	}
 
 	// The command knows nothing of key variables and other providers.
-	inUse, needsLogin := localProvider(route)
+	site, _ := launch.Survey(ctx, e.Settings.Codex, e.Store.Dir) // Without a site, the provider is the built-in one.
+	inUse := providerAt(site)
 	switch {
-	case !needsLogin:
-		e.providerKey(inUse)
+	case !needsLogin(inUse):
+		e.providerKey(inUse, site)
 	case err == nil:
 		e.ok(delegateCheck, "Codex is logged in")
 	case os.Getenv("CODEX_API_KEY") != "":
 		e.ok(delegateCheck, "Codex is not logged in, but CODEX_API_KEY is set")
 	default:
-		e.warn(delegateCheck, "run `codex login` there, unless its provider has a key of its own", "Codex is not logged in (%s)", route)
+		e.warn(delegateCheck, "run `codex login` there", "Codex is not logged in (%s)", route)
 	}
 }
 
-// localProvider returns the provider of a Codex on this side, and whether that
-// uses Codex's login. Any other Codex has settings of its own, and is taken to need it.
-func localProvider(route string) (inUse provider.Provider, needsLogin bool) {
-	if _, err := os.Stat(route); err != nil {
-		return provider.Provider{}, true
+func providerAt(site launch.Site) provider.Provider {
+	settings, err := confedit.Parse(confedit.TOML{}, []byte(site.Found[site.CodexHome+"/config.toml"].Text))
+	if err != nil {
+		return provider.Default(nil)
 	}
-	settings, _ := daemon.CodexSettings() // Without settings, Codex uses its built-in provider.
-	inUse = provider.Default(settings)
-	if confedit.Find[string](inUse.Settings, "env_key") != "" {
-		return inUse, false
-	}
-	return inUse, inUse.ID == provider.BuiltIn || confedit.Find[bool](inUse.Settings, "requires_openai_auth")
+	return provider.Default(settings.Tree)
+}
+
+func keyVariable(p provider.Provider) string { return confedit.Find[string](p.Settings, "env_key") }
+
+func needsLogin(p provider.Provider) bool {
+	return keyVariable(p) == "" && (p.ID == provider.BuiltIn || confedit.Find[bool](p.Settings, "requires_openai_auth"))
 }
 
 // providerKey checks a provider that has a key of its own, or needs none.
-func (e *exam) providerKey(p provider.Provider) {
-	variable := confedit.Find[string](p.Settings, "env_key")
-	dotEnv, _ := config.ReadText(filepath.Join(config.CodexHome(), ".env")) // Codex adds it to its environment.
+func (e *exam) providerKey(p provider.Provider, site launch.Site) {
+	variable := keyVariable(p)
+	inWSL := site.Distro != "" // Its environment cannot be seen from here.
 	switch {
 	case variable == "":
 		e.ok(delegateCheck, "the provider %s needs no login", p.ID)
 	case !install.IsVariableName(variable):
 		e.warn(delegateCheck, "put the key in a variable, and that variable's name in env_key", "the env_key of the provider %s names no variable", p.ID)
-	case os.Getenv(variable) != "" || strings.Contains(string(dotEnv), variable):
+	case inWSL || isSetForCodex(variable):
 		e.ok(delegateCheck, "the provider %s takes its key from %s", p.ID, variable)
 	default:
 		e.warn(delegateCheck, "set it wherever you start your hosts", "the provider %s takes its key from %s, which is not set here", p.ID, variable)
 	}
+}
+
+// isSetForCodex reports whether a variable is in the environment, or in the .env file that Codex adds to it.
+func isSetForCodex(variable string) bool {
+	dotEnv, _ := config.ReadText(filepath.Join(config.CodexHome(), ".env")) // Most users have none.
+	return os.Getenv(variable) != "" || strings.Contains(string(dotEnv), variable)
 }

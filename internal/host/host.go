@@ -86,7 +86,7 @@ var (
 		Lacks:                []string{TeammateIdle, TaskCompleted, StopFailure},
 		ReviewsHooks:         true,
 		EndTimeout:           3 * time.Second,
-		Resident:             Resident{Since: "0.177.0", Fields: []string{"turn_id", "model"}},
+		Resident:             Resident{Since: "0.177.4", Fields: []string{"turn_id", "model"}},
 		ToolContext:          PreToolUse,
 		KeptPrompts:          64_000, // It keeps 80,000, but counts messages that no hook sees.
 		SplitsCalls:          true,

@@ -143,6 +143,9 @@ func (f hooksFile) report(s *Status) {
 	for _, e := range entries {
 		if e.route == host.Server {
 			s.Resident = true
+			if server := confedit.Find[string](f.Tree, e.place().Below("server")...); server != serverName {
+				s.problem(s.reinstall(), "the %s hook in %s calls the server %s, which only the plugin has", e.event, f.Path, server)
+			}
 		} else if !slices.Contains(s.Hooks, e.command) {
 			s.Hooks = append(s.Hooks, e.command)
 		}

@@ -183,3 +183,12 @@ func TestOnlyAMistakeThatCostsTheWholeFileIsReported(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestThePluginsHooksInTheUsersFileArePutRight(t *testing.T) {
+	h := newHome(t, map[string]string{claudeSettings: pluginHooks(host.Claude, claudePluginServer)})
+	if got := h.problems(); !strings.Contains(got, "which only the plugin has") {
+		t.Errorf("the problems are %q", got)
+	}
+	h.install()
+	h.lacks(claudeSettings, claudePluginServer)
+}
