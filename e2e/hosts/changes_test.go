@@ -143,10 +143,29 @@ func TestIdleClaudeIsWokenByItsJob(t *testing.T) {
 	want(t, b.Claude.Model.Last().News(), b.awaitJob())
 	wantCount(t, b.Claude.Model.Last().History(), "results are unread", 1)
 
-	// Neither a chat that is closed nor a run in print mode stays for a job.
+	// A run in print mode would wait for the hook, so there it does not wait for the job.
 	b.Claude.Model.Script(calls("wsl_codex", model.Args{"task": task, "background": true}))
-	chat.Say("And another")
-	chat.Close()
-	b.Claude.Print("go on", "--resume", chat.Session)
+	b.Claude.Print(opening, allow)
 	want(t, b.Run("kedge", "jobs", "cancel", "last"), "was cancelled")
+}
+
+func TestGateReviewsTheTurnsCommitAndNotTheUsersDraft(t *testing.T) {
+	t.Parallel()
+	b := wiredBox(t)
+	b.Env = append(b.Env, "KEDGE_REVIEW_ON_STOP=true")
+	b.Write("draft.txt", "my own draft\n")
+	chat := b.Claude.Chat("--allowedTools=Bash")
+	chat.Say("Why is the export slow?")
+	if n := len(b.Codex.Model.Requests()); n != 0 {
+		t.Fatalf("a question led to %d requests for a review", n)
+	}
+
+	const finding = "- [high] export.sql:1 empties a table"
+	b.Claude.Model.Script(claudeRuns("echo TRUNCATE >export.sql; git add export.sql; git -c user.name=T -c user.email=t@example.com commit -m work"))
+	b.Codex.Model.Script(model.Say(finding + "\nVERDICT: FAIL"))
+	chat.Say("Speed it up")
+	want(t, b.Run("git", "log", "--oneline"), "work")
+	want(t, b.Codex.Model.Last().History(), "+TRUNCATE")
+	wantCount(t, b.Codex.Model.Last().History(), "my own draft", 0)
+	want(t, b.Claude.Model.Last().News(), finding)
 }
