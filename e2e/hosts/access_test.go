@@ -290,3 +290,17 @@ func TestSubagentCannotSetTheTaskFromItsShell(t *testing.T) {
 		wantCount(t, requests[len(requests)-1].History(), "a subagent cannot change the conversation's task", 2)
 	})
 }
+
+// A rule that allows kedge has Codex run it outside the sandbox, where no call carries the profile.
+func TestJobFromCodexsShellKeepsItsProfile(t *testing.T) {
+	b := accessBox(t)
+	b.Codex.configure("", "[permissions.locked]\nextends = ':workspace'\nfilesystem.':workspace_roots'.locked = 'read'")
+	b.Write("~/.codex/rules/default.rules", fmt.Sprintf(`prefix_rule(pattern=[%q], decision="allow")`, b.Bin+"/kedge"))
+	b.callerDoes(codexRuns("rm locked/file"), model.Exec("exec_command", model.Args{"cmd": b.Bin + "/kedge delegate --write edit", "login": false, "yield_time_ms": 30000}))
+	b.jobRuns("rm locked/file", ordinary)
+	b.Codex.Exec("-c", "default_permissions=locked", opening)
+	b.Run("kedge", "jobs", "wait", "last")
+
+	want(t, b.lastOf(isCaller).History(), "Read-only file system")
+	b.wantFiles(map[string]bool{"ordinary": true, "locked/file": true})
+}

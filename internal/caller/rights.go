@@ -73,6 +73,10 @@ func (c Caller) Rights(settings config.Codex) (Rights, error) {
 	case host.ModeOnly:
 		r.Unconfined = c.Mode == host.ModeFullAccess
 		r.Sandboxed = !r.Unconfined
+		r.WebSearch = r.Unconfined
+		if r.Unconfined {
+			r.Servers = []string{AllServers}
+		}
 	}
 	if err != nil {
 		return Rights{}, err
