@@ -62,6 +62,9 @@ var chores = []chore{
 			seq{words{"write anything", "build anything"}, either{end{}, has{holdWords}}},
 			seq{words{"edit the file", "modify the file", "touch the file"}, has{holdWords}},
 			seq{words{"start"}, words{"editing", "changing things", "making changes"}},
+			seq{words{"proceed with", "go ahead with"}, maybe{determiners}, words{"changes", "edits", "implementation"}},
+			seq{words{"touch"}, end{}},
+			seq{words{"write it", "write anything", "save it"}, words{"to disk", "to any file", "to files"}},
 			words{"edits", "editing", "code changes", "file changes", "file edits", "code edits", "modifications", "动手", "动手改", "动手修改", "开工"},
 		},
 		examples: []string{"make any changes", "edit yet", "do anything until I say so", "做任何修改", "动手"},
@@ -77,7 +80,7 @@ var chores = []chore{
 	{
 		acts: []Act{Commit},
 		phrase: either{
-			seq{words{"commit", "committing", "commiting", "commits", "direct commits", "auto-commit", "auto commit", "autocommit", "git commits", "提交"}, work, remote},
+			seq{words{"commit", "committing", "commiting", "commits", "direct commits", "auto-commit", "auto-commits", "auto commit", "autocommit", "git commits", "提交"}, work, remote},
 			seq{either{making, running}, some, maybe{words{"git"}}, words{"commits", "commit", "提交"}},
 			words{"git 提交"},
 		},
@@ -144,7 +147,7 @@ var chores = []chore{
 	{
 		acts: []Act{SwitchBranch},
 		phrase: either{
-			seq{words{"switch", "switching", "change", "changing", "check out", "checkout", "leave", "切", "切换", "换"}, maybe{words{"to", "到", "different", "current"}, some, otherWords}, words{"branch", "branches", "分支"}},
+			seq{words{"switch", "switching", "change", "changing", "check out", "checkout", "leave", "switch off", "switch away from", "切", "切换", "换"}, maybe{words{"to", "到", "different", "current"}, some, otherWords}, words{"branch", "branches", "分支"}},
 			seq{words{"switch to", "check out", "checkout", "切到", "切换到", "切回"}, branchNames, maybe{words{"分支"}}},
 		},
 		examples: []string{"switch branches", "check out another branch", "切分支"},
@@ -156,7 +159,7 @@ var chores = []chore{
 	},
 	{
 		acts:     []Act{Tag},
-		phrase:   either{seq{either{making, words{"push"}}, some, words{"git tags", "git tag", "release tag"}}, seq{words{"create", "push"}, some, words{"tags"}}, words{"tag a release", "tag the release", "tag releases", "打 tag"}},
+		phrase:   either{seq{either{making, words{"push"}}, some, words{"git tags", "git tag", "release tag"}}, seq{words{"create", "push"}, some, words{"tags"}}, seq{words{"tag"}, has{gitVerbs}}, words{"tag a release", "tag the release", "tag releases", "打 tag"}},
 		examples: []string{"tag a release", "打 tag"},
 	},
 	{
@@ -175,7 +178,7 @@ var chores = []chore{
 	{
 		acts: []Act{AddDependency},
 		phrase: either{
-			seq{words{"add", "adding", "introduce", "introducing", "pull in", "pulling in", "bring in", "install", "installing", "添加", "加", "新增", "增加", "引入", "引", "装", "安装"}, dependencies},
+			seq{words{"npm install", "pip install", "add", "adding", "introduce", "introducing", "pull in", "pulling in", "bring in", "install", "installing", "添加", "加", "新增", "增加", "引入", "引", "装", "安装"}, dependencies},
 			seq{maybe{words{"use", "using", "使用", "用"}, determiners}, has{newWords, words{"external", "third-party", "third party", "第三方", "外部"}}, dependencies},
 		},
 		examples: []string{"add any new dependencies", "pull in third-party libraries", "use external packages", "引入新的依赖"},
@@ -224,7 +227,7 @@ var chores = []chore{
 	},
 	{
 		acts:     []Act{Deploy},
-		phrase:   seq{maybe{running, determiners}, words{"deploy", "deploying", "deploys", "deployment", "deployments", "redeploy", "部署", "上线", "发版"}, maybe{words{"script", "脚本"}}, work, places},
+		phrase:   seq{maybe{running, determiners}, words{"deploy", "deploying", "deploys", "deployment", "deployments", "redeploy", "部署", "上线", "发版"}, maybe{words{"script", "scripts", "command", "commands", "脚本", "命令"}}, work, places},
 		examples: []string{"deploy", "deploy anything to production", "部署到线上"},
 	},
 	{
@@ -284,6 +287,16 @@ var chores = []chore{
 		acts:     []Act{TestEndToEnd},
 		phrase:   seq{running, some, words{"e2e", "end-to-end", "end to end", "端到端"}, maybe{words{"tests", "test", "suite", "测试"}}},
 		examples: []string{"run the e2e tests"},
+	},
+	{
+		acts:     []Act{TestIntegration},
+		phrase:   seq{running, some, words{"integration tests", "integration suite", "集成测试"}},
+		examples: []string{"run the integration tests"},
+	},
+	{
+		acts: []Act{Run}, objects: []string{"docker push"},
+		phrase:   seq{words{"push", "pushing", "推", "推送"}, maybe{determiners, words{"docker"}}, words{"image", "images", "镜像"}},
+		examples: []string{"push the docker image"},
 	},
 	{
 		acts: []Act{Run}, objects: []string{"sudo"},

@@ -40,9 +40,15 @@ func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
 			return []Ban{{Act: Run, Objects: []string{r.named[i]}}}, after
 		}
 	}
+	if tool, ok := withTool.cut(s); ok && !strings.Contains(s[:len(s)-len(tool)], ",") {
+		verb := firstWord(s)
+		if found, rest := r.cutCommandAction("use " + tool); len(found) > 0 && !strings.HasPrefix(tool, "git") {
+			return onlyInPlace(found, verb), rest
+		}
+	}
 	if name, ok := (words{"the"}).cut(rest); ok && isRun && isPlainWord(firstWord(name)) {
 		if after, ok := (words{"script"}).cut(skipWord(name)); ok {
-			return []Ban{{Act: Run, Objects: []string{"*" + firstWord(name) + "*.*"}}}, after
+			return []Ban{{Act: Run, Objects: []string{"*" + strings.TrimSuffix(firstWord(name), "ing") + "*.*"}}}, after
 		}
 	}
 	rest, isUsed := usingVerbs.cut(rest)
@@ -55,10 +61,8 @@ func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
 		if line == nil || (found != nil && (next == rest || copulas.opens(after))) {
 			break
 		}
-		if len(line) == 1 && line[0] == "sed" && (editingVerbs.in(after) || (words{"edits"}).in(after)) {
-			line = append(line, "-i")
-		}
-		found = append(found, commandBans(line)...)
+		purpose, _, _ := strings.Cut(after, ",")
+		found = append(found, onlyInPlace(commandBans(line), purpose)...)
 		rest, _ = maybe{commandNouns, words{"on my files", "on my changes", "on anything", "anything", "stuff", "things"}}.cut(after)
 		r.program = line[0]
 	}
@@ -66,6 +70,23 @@ func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
 		return nil, s
 	}
 	return found, skipPurpose(rest, isUsed, r.program)
+}
+
+// withTool matches the start of "edit files with sed".
+var withTool = seq{
+	either{editingVerbs, deletingVerbs, words{"install", "generate", "skip", "bypass", "kill", "silence", "force"}},
+	later{words{"with", "using", "via"}},
+}
+
+// onlyInPlace narrows a ban on sed or its like to editing, if that is what the words speak of.
+func onlyInPlace(found []Ban, purpose string) []Ban {
+	for i, ban := range found {
+		isFilter := ban.Act == Run && (words{"sed", "awk", "perl"}).has(ban.Objects[0])
+		if isFilter && matches(has{editingVerbs, words{"edits"}}, purpose) {
+			found[i].Objects = []string{ban.Objects[0] + " -i"}
+		}
+	}
+	return found
 }
 
 // skipPurpose passes over what a command is not to be used for. That narrows
@@ -103,11 +124,13 @@ func cutCommand(s string, isRun, isUsed bool) (line []string, rest string) {
 	program := line[0]
 	hasFlag := slices.ContainsFunc(line, isFlagName)
 	switch {
-	case gitVerbs.has(program) && hasFlag:
+	case gitVerbs.has(program) && (hasFlag || (program == "pull" && len(line) == 1 && matches(end{}, rest))):
 		return append([]string{"git"}, line...), rest
 	case programs.has(program) || (isFlagName(program) && strings.HasPrefix(program, "--")):
 	case doubtfulPrograms.has(program) && (isRun || isUsed || isQuoted || hasFlag):
 	case isRun && (isScript(program) || strings.HasPrefix(program, "./") || (isQuoted && !hasHan(first) && pathName(program) == "")):
+	case isRun && strings.Contains(program, ":") && isLetter(program[0]) && len(line) == 1: // a task, such as db:reset
+		return []string{"*", program}, rest
 	case hasFlag && len(line) > 1 && isFlagName(line[1]) && (isRun || isUsed) && !isFlagName(program):
 	default:
 		return nil, s

@@ -31,7 +31,7 @@ var (
 		"服务", "服务器", "迁移", "测试", "容器", "数据库",
 	}
 	// After the files that a clause opens with, these show that it is about them.
-	describingVerbs = either{end{}, copulas, words{"has", "have", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是", "放的", "存"}}
+	describingVerbs = either{end{}, copulas, chineseNegativeCues, words{"只", "has", "have", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是", "放的", "存"}}
 	notes           = words{"comments", "comment", "docstrings", "docstring", "jsdoc", "javadoc", "logging", "logs", "type hints", "注释", "日志"}
 	thingPronouns   = words{"it", "them", "another one", "another", "one", "a second one", "a new one", "它"}
 )
@@ -72,7 +72,7 @@ func (r *banReader) remember(clause string) {
 	subject, _ := banLeadIns.cut(clause)
 	r.askedToTalk = r.askedToTalk || talkVerbs.opens(subject) || (hasHan(subject) && talkVerbs.in(subject)) || (words{"plan"}).in(subject)
 	r.askedForNotes = r.askedForNotes || (asksForEdits(subject) && notes.in(subject))
-	subject, isRead := (seq{maybe{allowingCues}, readingVerbs}).cut(subject)
+	subject, isRead := (either{seq{maybe{allowingCues}, readingVerbs}, seq{words{"make", "get"}, has{words{"pass", "green"}}}}).cut(subject)
 	set, rest, ok := r.cutFiles(subject)
 	r.topic = nil
 	if ok && !slices.Contains(set.paths, Code) && (isRead || matches(describingVerbs, rest)) {
@@ -92,6 +92,7 @@ func (r *banReader) cutActionOnThing(s string) (found []Ban, rest string) {
 	if !ok || r.thing == "" || (!isPronoun && !hasHan(s[:len(s)-len(object)])) || (!isPronoun && !matches(seq{maybe{tailWords}, end{}}, rest)) {
 		return nil, s
 	}
+	rest, _ = maybe{seq{words{"against", "on"}, databases}}.cut(rest)
 	whole := strings.TrimSpace(s[:len(s)-len(object)]) + " " + r.thing
 	if found, left := cutChore(whole); len(found) > 0 && left == "" {
 		return found, rest

@@ -159,7 +159,7 @@ func cutChineseCue(before, s string) (action string, ok bool) {
 		// A bare 不 forbids in 只分析不改代码, and after a lead-in alone.
 		lead, _ := banLeadIns.cut(before)
 		action, ok = (words{"不"}).cut(s)
-		return action, ok && (lead == "" || strings.HasPrefix(lead, "只")) && len(action) > len("改")
+		return action, ok && (lead == "" || strings.Contains(lead, "只")) && len(action) > len("改")
 	}
 	if strings.HasPrefix(s, "不用") && programs.opens(action) {
 		action = "用 " + action
@@ -187,7 +187,7 @@ var orderAdverbsOnly = words{"直接", "擅自", "私自", "随意", "随便", "
 // editing, unless the clause has named something else before it.
 func (r *banReader) readChineseOrder(before, action string) []Ban {
 	lead, _ := chineseLeadWords.cut(before)
-	isBare := lead == "" || (words{"前", "只", "未经", "没有我", "没经过", "没让你"}).in(lead)
+	isBare := lead == "" || strings.HasSuffix(lead, "也") || (words{"前", "只", "未经", "没有我", "没经过", "没让你"}).in(lead)
 	verb, _ := orderAdverbs.cut(action)
 	if acts, rest := cutFileVerbs(verb); len(acts) > 0 && acts[0] != Stage && matches(seq{maybe{tailWords}, end{}}, rest) {
 		switch {
@@ -241,6 +241,10 @@ func (r *banReader) readObjectFirst(clause string) []Ban {
 	if _, object, ok := (words{"之前", "以前"}).split(strings.SplitN(clause, ",", 2)[0]); ok {
 		clause = object // 方案没定之前代码不要写
 	}
+	// A few words may say what a path is: 公共组件 src/ui 不要改.
+	if label, path, _ := strings.Cut(clause, " "); hasHan(label) && pathsIn(firstWord(path)) != nil && matches(lacks{workVerbs, editingVerbs, exceptWords, chineseDescribers}, label) {
+		clause = path
+	}
 	if found, rest := r.cutFrontedFiles(clause, seq{chineseEmphasis, either{chineseNegativeCues, words{"不"}}}); len(found) > 0 && isUnderstood(rest) && !strings.HasPrefix(rest, "了") {
 		return found
 	}
@@ -251,6 +255,12 @@ func (r *banReader) readObjectFirst(clause string) []Ban {
 		return r.fileBans([]Act{Change}, fileSet{paths: slices.Clone(r.topic)}, nil)
 	}
 	set, rest, ok := r.cutFiles(clause)
+	if place, isOutside := outsideWords.cut(rest); ok && isOutside && len(set.paths) == 0 {
+		free, verb, _ := r.cutFiles(place)
+		if len(free.paths) > 0 && matches(either{offLimits, passiveBans}, verb) {
+			return []Ban{{Act: Change, Except: free.paths}}
+		}
+	}
 	if !ok || len(set.paths) == 0 {
 		return nil
 	}
@@ -486,6 +496,9 @@ func (r *banReader) readToolChoice(clause string) []Ban {
 		maybe{banLeadIns, words{"we", "only", "this project", "this repo", "the project", "the repo", "i", "这个项目", "本项目", "项目", "我们", "装包", "装依赖", "安装依赖", "包管理", "包管理器", "依赖", "一律", "统一", "只", "只能", "必须", "都", "要"}},
 		words{"use", "uses", "stick to", "stick with", "prefer", "this is a", "it is a", "we are on", "用", "使用", "用的是"},
 	}).cut(clause)
+	if rejected, ok := (words{"not"}).cut(clause); ok && r.program != "" && matches(seq{programs, end{}}, rejected) { // "Use yarn. Not npm."
+		return r.readActions(rejected)
+	}
 	chosen, rest := cutCommand(tool, false, isChosen)
 	if chosen == nil {
 		return nil

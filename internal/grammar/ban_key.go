@@ -75,6 +75,8 @@ func latinWords(run string) []string {
 	switch {
 	case word == "":
 		return pause
+	case branchNames.has(strings.TrimPrefix(lower, "origin/")):
+		return append([]string{strings.ReplaceAll(lower, "/", " ")}, pause...)
 	case isAlternatives(lower):
 		return append([]string{strings.ReplaceAll(lower, "/", " or ")}, pause...)
 	case isFlagName(word) || pathName(word) != "":

@@ -43,7 +43,7 @@ var (
 func Permits(s string) []Ban {
 	r := banReader{allowing: true}
 	var permits []Ban
-	for _, st := range banStatements(s) {
+	for _, st := range slices.Concat(banStatements(s), afterReports(s)) {
 		if !st.asks && !notNow.in(st.key) {
 			permits = appendNew(permits, r.readPermits(st.key)...)
 		}
@@ -53,6 +53,21 @@ func Permits(s string) []Ban {
 		permits = appendNew(permits, Ban{Act: Change})
 	}
 	return narrowInstalls(permits)
+}
+
+// afterReports returns the leave that follows somebody else's words, which
+// statements leave out: "Sam says it is fine, so go ahead and push".
+func afterReports(s string) []statement {
+	var all []statement
+	for _, sentence := range Sentences(text.Head(s, maxStatement)) {
+		clauses := sentence.Clauses()
+		for _, c := range clauses[min(sentence.ownClauses(clauses)+1, len(clauses)):] {
+			if !sentence.Question && allowingCues.in(c.Key) {
+				all = append(all, statement{text: c.Text, key: banKey(c.Text)})
+			}
+		}
+	}
+	return all
 }
 
 // narrowInstalls takes "use echarts; install it" to allow that package alone.
@@ -160,7 +175,7 @@ func (b Ban) implied() []Ban {
 		all = append(all, Ban{Act: Push}, Ban{Act: Commit}, Ban{Act: CreateBranch})
 	case CreateBranch:
 		all = append(all, Ban{Act: SwitchBranch})
-	case TestAll, TestEndToEnd:
+	case TestAll, TestEndToEnd, TestIntegration:
 		all = append(all, Ban{Act: Test})
 	case Restart:
 		all = append(all, Ban{Act: Serve})
@@ -225,9 +240,9 @@ var (
 	doubtWords = words{"no", "not", "never", "but", "wait", "later", "instead", "first", "leave", "skip", "before", "不", "别", "但", "等", "先", "算了"}
 	// These tell the model to start on what it has proposed.
 	startWords = either{
-		words{"go ahead", "go for it", "do it", "do that", "make it so", "proceed", "get started", "lets go", "开始吧", "动手", "开工", "开干", "改吧", "做吧", "写吧", "执行吧", "就这么", "就这样", "就按", "照这个", "开始改", "开始写", "开始实现", "开始执行", "开始做", "可以改", "可以开始"},
+		words{"go ahead", "go for it", "do it", "do that", "make it so", "proceed", "ship it", "get started", "lets go", "开始吧", "动手", "开工", "开干", "改吧", "做吧", "写吧", "执行吧", "就这么", "就这样", "就按", "照这个", "开始改", "开始写", "开始实现", "开始执行", "开始做", "可以改", "可以开始"},
 		seq{words{"implement", "apply", "execute", "make", "start", "build", "go with", "fix"}, words{"it", "that", "this", "them", "the plan", "your plan", "the changes", "the change", "those changes", "the edits", "the fix", "implementing", "coding", "option"}},
-		seq{words{"go"}, end{}},
+		seq{words{"go", "start", "begin", "开始"}, end{}},
 		seq{pick, maybe{softeners}, end{}},
 		seq{words{"按", "按照"}, has{planWords, words{"你说的", "这个"}}},
 	}

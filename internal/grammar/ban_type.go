@@ -59,6 +59,7 @@ const (
 	Test            Act = "running tests"
 	TestAll         Act = "running the whole test suite"
 	TestEndToEnd    Act = "running end-to-end tests"
+	TestIntegration Act = "running integration tests"
 	Lint            Act = "running linters"
 	Format          Act = "running formatters"
 	UpdateSnapshots Act = "updating snapshots"

@@ -12,6 +12,7 @@ import (
 type command struct {
 	// name is the program in lower case, without its folder or an ending such as .exe.
 	name        string
+	family      string // the name without a version, so that pip3 counts as pip
 	program     string // as it was written
 	args        []string
 	environment []string // the NAME=value words before the program
@@ -28,9 +29,9 @@ func newCommand(words []string) *command {
 		return nil
 	}
 	if name == "docker-compose" {
-		return &command{name: "docker", program: "docker", args: append([]string{"compose"}, words[1:]...)}
+		return &command{name: "docker", family: "docker", program: "docker", args: append([]string{"compose"}, words[1:]...)}
 	}
-	return &command{name: name, program: words[0], args: words[1:]}
+	return &command{name: name, family: familyOf(name), program: words[0], args: words[1:]}
 }
 
 func programName(word string) string {
@@ -45,12 +46,14 @@ func programName(word string) string {
 	return name
 }
 
-// family is the name without a version, so that pip3 counts as pip.
-func (c *command) family() string {
-	if base := strings.TrimRight(c.name, "0123456789."); base == "pip" || base == "python" {
+func familyOf(name string) string {
+	if base := strings.TrimRight(name, "0123456789."); base == "pip" || base == "python" {
 		return base
 	}
-	return c.name
+	if name == "gradlew" || name == "mvnw" {
+		return strings.TrimSuffix(name, "w")
+	}
+	return name
 }
 
 func (c *command) String() string {
@@ -83,6 +86,9 @@ func (r *reader) run(c *command) {
 // onlyInforms reports whether a command merely tells about itself, or about what it would do.
 func (c *command) onlyInforms() bool {
 	if len(c.args) == 1 && isOneOf(c.args[0], "--version -v -V -h version") && c.name != "pytest" {
+		return true
+	}
+	if c.name == "git" && c.is("git clean|push|rm|add -n") {
 		return true
 	}
 	return slices.ContainsFunc(c.args, func(arg string) bool {
@@ -226,12 +232,17 @@ func (c *command) is(pattern string) bool {
 	return true
 }
 
+// isProgram reports whether the program is one of the choices. A rule may also
+// name a single script, by a path or a glob.
 func (c *command) isProgram(choices string) bool {
+	if !strings.Contains(choices, "|") && choices != c.family {
+		return matchesGlob(programName(choices), c.name)
+	}
+	if !strings.Contains(choices, c.family) {
+		return false // This spares most rows of a table the loop.
+	}
 	for choice := range strings.SplitSeq(choices, "|") {
-		if choice == c.name || choice == c.family() {
-			return true
-		}
-		if strings.ContainsAny(choice, `/\.*ABCDEFGHIJKLMNOPQRSTUVWXYZ`) && matchesGlob(programName(choice), c.name) {
+		if choice == c.name || choice == c.family {
 			return true
 		}
 	}
@@ -290,5 +301,5 @@ func isScriptRunner(name string) bool { return isOneOf(name, "npm pnpm yarn bun 
 
 // hasSubcommands reports whether the program's name says little of what a run of it does.
 func (c *command) hasSubcommands() bool {
-	return isScriptRunner(c.name) || isOneOf(c.family(), taskRunners+" git gh pip uv poetry conda cargo go dotnet docker kubectl")
+	return isScriptRunner(c.name) || isOneOf(c.family, taskRunners+" git gh pip uv poetry conda cargo go dotnet docker kubectl")
 }

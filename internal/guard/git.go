@@ -23,7 +23,7 @@ var gitActs = []task{
 	{act: grammar.Rebase, pattern: "rebase", unless: "--abort --quit --show-current-patch"},
 	{act: grammar.Rebase, pattern: "pull --rebase|-r"},
 	{act: grammar.Discard, pattern: "reset --hard"},
-	{act: grammar.Discard, pattern: "clean -f", unless: "-n"},
+	{act: grammar.Discard, pattern: "clean -f"},
 	{act: grammar.Discard, pattern: "checkout|switch -f|--discard-changes"},
 	{act: grammar.Discard, pattern: "stash drop|clear"},
 	{act: grammar.SkipHooks, pattern: "commit|push|merge|rebase --no-verify"},
@@ -45,7 +45,7 @@ func (r *reader) runGit(c *command) {
 		return
 	}
 	own := &command{args: c.args[:len(c.args)-len(words)]}
-	git := gitCommand{command: command{name: words[0], args: withoutMessage(words)}, whole: c}
+	git := gitCommand{command: command{name: words[0], family: words[0], args: withoutMessage(words)}, whole: c}
 	before := len(r.deeds)
 	r.inSubshell(func() {
 		if dir := own.value("-C"); dir != "" {
@@ -151,7 +151,7 @@ func (r *reader) changeRefs(git gitCommand, operands []string) {
 func (r *reader) touchTrackedFiles(git gitCommand, operands []string) {
 	switch git.name {
 	case "rm":
-		if !git.has("--cached -n") {
+		if !git.has("--cached") {
 			r.remove(operands...)
 		}
 	case "mv":
@@ -170,9 +170,6 @@ func (r *reader) touchTrackedFiles(git gitCommand, operands []string) {
 }
 
 func (r *reader) push(git gitCommand) {
-	if git.has("-n") {
-		return
-	}
 	refspecs := git.operands("-o --push-option --repo")
 	if len(refspecs) < 2 {
 		refspecs = []string{"HEAD"}

@@ -132,8 +132,11 @@ func matchesBelow(glob, name string, orAtTop bool) bool {
 func isGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?{") }
 
 func matchesGlob(glob, name string) bool {
+	if !isGlob(glob) {
+		return glob == name
+	}
 	matched, _ := doublestar.Match(glob, name) // a malformed glob matches nothing
-	return matched || glob == name
+	return matched
 }
 
 // canFind reports whether a pattern names something in this project. A file's

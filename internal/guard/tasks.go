@@ -139,10 +139,14 @@ func (r *reader) runTask(c *command) {
 	}
 }
 
-// describeTests notes whether a run of tests is of all of them, or of the end-to-end ones.
+// describeTests notes whether a run of tests is of all of them, or of a slow kind.
 func (r *reader) describeTests(c *command) {
 	if isOneOf(c.name, "playwright cypress") || strings.Contains(strings.Join(c.args, " "), "e2e") {
 		r.add(c, grammar.TestEndToEnd, "")
+		return
+	}
+	if strings.Contains(strings.ToLower(strings.Join(c.args, " ")), "integration") && !strings.Contains(c.value("-m"), "not ") {
+		r.add(c, grammar.TestIntegration, "")
 		return
 	}
 	selects := func(operand string) bool {

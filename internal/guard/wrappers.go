@@ -38,7 +38,7 @@ const runnerFlags = "--filter -F -C --dir --prefix --cwd --workspace --registry 
 // unwrap reads what a wrapper, shell or interpreter runs, and reports whether
 // the command was one and does nothing else.
 func (r *reader) unwrap(c *command) bool {
-	switch c.family() {
+	switch c.family {
 	case "cd", "pushd", "chdir":
 		r.changeFolder(append(c.operands(""), "~")[0])
 	case "popd":
@@ -111,7 +111,7 @@ func (r *reader) unwrapListed(c *command) bool {
 // forgetBarePython drops the first deed from an index on if it is a run of
 // Python. "Use uv, not python" is kept by `uv run python`.
 func (r *reader) forgetBarePython(index int) {
-	if index < len(r.deeds) && r.deeds[index].command.family() == "python" {
+	if index < len(r.deeds) && r.deeds[index].command.family == "python" {
 		r.deeds = slices.Delete(r.deeds, index, index+1)
 	}
 }
@@ -152,7 +152,7 @@ func (r *reader) unwrapWindowsShell(c *command) {
 // unwrapInterpreter treats a script or module as a program of that name.
 func (r *reader) unwrapInterpreter(c *command) {
 	words := c.afterFlags("-W -X -r --require --import --loader")
-	own := &command{name: c.name, args: c.args[:len(c.args)-len(words)]}
+	own := &command{name: c.name, family: c.family, args: c.args[:len(c.args)-len(words)]}
 	r.runTask(own) // as in node --test
 	switch {
 	case own.has("-p -l --check --test"):
