@@ -8,24 +8,16 @@ import (
 // The files named ban*.go turn words into bans that the guard can enforce.
 //
 // A statement is first written as a key (ban_key.go). Each of its clauses is
-// then tried against the frames in ban_frames.go, such as "don't X" or "ask
-// before X". The X is an action (ban_action.go): a chore such as pushing, a verb
-// with files, or a command. ban_lift.go reads the same actions as permits.
+// then read as "don't X" (ban_order.go), and tried against the table of other
+// wordings in ban_frames.go, such as "ask before X". The X is an action
+// (ban_action.go): a chore such as pushing, a verb with files, or a command.
+// ban_lift.go reads the same actions as permits.
+//
+// To teach kedge a new wording, add a row to frames or to chores. The row's
+// examples are its test.
 //
 // A ban that is missed costs little, since the rule is still a reminder. A wrong
 // one stops work. So a ban counts only if the whole of its clause is understood.
-
-// A Span says how long a spoken ban is meant.
-type Span string
-
-// The spans, from the longest to the shortest.
-const (
-	Always    Span = "always"     // until the user takes it back
-	ForWork   Span = "work"       // "leave the tests alone": while this piece of work lasts
-	UntilTold Span = "until told" // "don't push yet": until the user allows it
-	ForScope  Span = "request"    // "only edit a.go": until the user asks for something else
-	ForTalk   Span = "talk"       // "don't change anything": while the user only asks questions
-)
 
 // A Limit is a statement of the user's that forbids something concrete.
 type Limit struct {
@@ -143,7 +135,11 @@ var (
 	// A statement that opens with one of these holds only in some case.
 	suppositions = words{"if", "when", "whenever", "in case", "unless", "until", "如果", "要是", "假如", "若", "当", "万一"}
 	// This case always comes.
-	whenDone = seq{words{"when"}, maybe{words{"you", "are", "have", "it is"}}, words{"done", "finished", "finish", "committing", "commit", "staging", "installing", "working"}}
+	whenDone = seq{
+		words{"when"},
+		maybe{words{"you", "are", "have", "it is"}},
+		words{"done", "finished", "finish", "committing", "commit", "staging", "installing", "working"},
+	}
 )
 
 // readStatement returns what a statement forbids.
@@ -155,11 +151,7 @@ func (r *banReader) readStatement(key string) []Ban {
 	for clause := key; clause != ""; {
 		first, next, _ := strings.Cut(clause, ", ")
 		before := len(found)
-		if supposes {
-			found = appendNew(found, r.readAskFirst(clause)...)
-		} else {
-			found = appendNew(found, r.readClause(clause)...)
-		}
+		found = appendNew(found, r.readClause(clause, supposes)...)
 		if len(found) == before {
 			r.remember(first)
 		}
@@ -168,15 +160,17 @@ func (r *banReader) readStatement(key string) []Ban {
 	return found
 }
 
-// readClause tries the frames on a clause, and on each order that "and" or "but" joins to it.
-func (r *banReader) readClause(clause string) []Ban {
+// readClause reads a clause, and each order that "and" or "but" joins to it.
+// supposes is set in a statement that opens with a condition.
+func (r *banReader) readClause(clause string, supposes bool) []Ban {
 	var found []Ban
 	for {
-		for _, f := range frames {
-			found = appendNew(found, f.read(r, clause)...)
+		if !supposes {
+			found = appendNew(found, r.readNegativeOrders(clause)...)
 		}
-		before, after, joined := (words{"and", "but", ",", "但是", "但", "并且"}).split(clause)
-		if !joined || strings.HasPrefix(trimSpace(clause[len(before):]), ",") || !isOrder(before) {
+		found = appendNew(found, r.readFrames(clause, supposes)...)
+		before, after, joined := orderJoiners.split(clause)
+		if !joined || strings.Contains(before, ",") || !isOrder(before) {
 			return found
 		}
 		r.remember(before)
@@ -184,30 +178,18 @@ func (r *banReader) readClause(clause string) []Ban {
 	}
 }
 
-var (
-	alwaysWords   = words{"never", "ever", "always", "again", "anymore", "stop", "under no circumstances", "严禁", "禁止", "绝对", "千万", "绝不", "每次"}
-	thisTaskWords = words{"this time", "this task", "this pr", "this change", "this fix", "this ticket", "for this", "without", "no need", "这次", "本次", "不用", "不必", "无需", "不需要"}
-)
+var orderJoiners = words{"and", "but", "但是", "但", "并且"}
 
-// spanOf says how long a statement's bans are meant.
-func spanOf(key string, found []Ban) Span {
-	first := found[0]
-	waitsForUser := matches(has{userConsent, asking, chineseAsking, chineseConsentFirst}, key) || chineseConsents.in(key)
-	switch {
-	case lastingWords.in(key) || (alwaysWords.in(key) && !holdWords.in(key)) || (words{"never", "always"}).in(key):
-		return Always
-	case first.IsOnAllEdits() && (waitsForUser || (words{"yet", "before"}).in(key)):
-		return UntilTold
-	case first.IsOnAllEdits():
-		return ForTalk
-	case len(first.Objects) == 0 && len(first.Except) > 0:
-		return ForScope
-	case waitsForUser && !(words{"until", "等我"}).in(key):
-		return Always
-	case holdWords.in(key) && !first.Act.OnFiles():
-		return UntilTold
-	case first.Act.OnFiles() && first.Act != Read && first.Act != Stage, thisTaskWords.in(key):
-		return ForWork
+// readFrames tries each frame on a clause, with its lead-ins and without.
+func (r *banReader) readFrames(clause string, supposes bool) []Ban {
+	var found []Ban
+	order, _ := banLeadIns.cut(clause)
+	for _, start := range slices.Compact([]string{clause, order}) {
+		for i := range frames {
+			if !supposes || frames[i].inConditions {
+				found = appendNew(found, r.readFrame(frames[i], start)...)
+			}
+		}
 	}
-	return Always
+	return found
 }

@@ -10,36 +10,55 @@ import (
 var (
 	// These change nothing.
 	tailWords = words{
-		"yet", "just yet", "for now", "right now", "now", "for the moment", "at this point", "at this stage", "this time", "today", "again", "ever", "at all", "anymore", "any more",
-		"either", "too", "please", "thanks", "yourself", "on your own", "by yourself", "for me", "manually", "by hand", "directly", "automatically",
-		"here", "anywhere", "period", "whatsoever", "under any circumstances", "no matter what", "from now on", "going forward", "in the future",
-		"afterwards", "after", "at the end", "when done", "when you are done", "when you finish", "when finished", "locally", "ok", "okay", "though", "tho", "lol", "btw",
-		"allowed", "in any way", "rn", "atm", "etc", "tonight", "this week", "this sprint", "in the background", "on my machine", "on my behalf", "behind my back", "at any point", "in the meantime", "else", "after every change", "after each change", "after every task", "after each task", "for this", "for that", "for it", "for any reason", "every time", "during this task", "on this machine", "on this box", "on this server", "on this branch", "on this one",
+		"yet", "just yet", "for now", "right now", "now", "for the moment", "at this point", "at this stage", "this time",
+		"today", "again", "ever", "at all", "anymore", "any more", "either", "too", "please", "thanks", "yourself",
+		"on your own", "by yourself", "for me", "manually", "by hand", "directly", "automatically", "here", "anywhere",
+		"period", "whatsoever", "under any circumstances", "no matter what", "from now on", "going forward",
+		"in the future", "afterwards", "after", "at the end", "when done", "when you are done", "when you finish",
+		"when finished", "locally", "ok", "okay", "though", "tho", "lol", "btw", "allowed", "in any way", "rn", "atm",
+		"etc", "tonight", "this week", "this sprint", "in the background", "on my machine", "on my behalf",
+		"behind my back", "at any point", "in the meantime", "else", "after every change", "after each change",
+		"after every task", "after each task", "for this", "for that", "for it", "for any reason", "every time",
+		"during this task", "on this machine", "on this box", "on this server", "on this branch", "on this one",
 		"了", "吧", "啊", "哈", "哦", "呀", "啦", "掉", "它", "操作", "本身", "就行", "即可", "就好", "谢谢", "一下",
 	}
 	thisWork = seq{
 		words{"in", "for", "on", "to", "as part of", "during"}, words{"this", "the", "our", "my"},
-		words{"repo", "repository", "project", "codebase", "session", "conversation", "task", "pr", "change", "fix", "ticket", "branch", "refactor", "monorepo", "one"},
+		words{
+			"repo", "repository", "project", "codebase", "session", "conversation", "task", "pr", "change", "fix", "ticket",
+			"branch", "refactor", "monorepo", "one",
+		},
 	}
 	// These start a reason or a new clause.
 	tailOpenings = words{
-		"because", "cause", "cuz", "bc", "since", "as", "so", "it is", "its", "it will", "it breaks", "they are", "they", "that is", "this is", "i", "we", "you", "just",
-		"only", "and", "but", "or", "instead", "even", "while", "like", "such as", "otherwise", "there is", "last time", "之类", "等", "use", "let", "thats", "因为", "我", "只", "否则", "不然", "那是", "这是", "直接", "先", "也", "就", "来",
+		"because", "cause", "cuz", "bc", "since", "as", "so", "it is", "its", "it will", "it breaks", "they are", "they",
+		"that is", "this is", "i", "we", "you", "just", "only", "and", "but", "or", "instead", "even", "while", "like",
+		"such as", "otherwise", "there is", "last time",
+		"之类", "等", "use", "let", "thats", "因为", "我", "只", "否则", "不然", "那是", "这是", "直接", "先", "也", "就",
+		"来",
 	}
 	// These make a ban depend on something. It counts only if that is the user's word.
-	conditionWords = words{"if", "when", "whenever", "unless", "until", "before", "after", "without", "except", "除非", "直到", "如果", "除了", "时", "的时候"}
-	userConsent    = either{
+	conditionWords = words{
+		"if", "when", "whenever", "unless", "until", "before", "after", "without", "except",
+		"除非", "直到", "如果", "除了", "时", "的时候",
+	}
+	userConsent = either{
 		seq{words{"until", "unless", "before", "except when", "except if", "if", "when", "after", "once"}, either{
-			words{"i", "we", "told", "asked", "instructed", "approved", "explicitly", "specifically", "further notice", "you are told", "you are asked", "you hear", "you have my", "you get my", "you ask", "my", "the plan is"},
+			words{
+				"i", "we", "told", "asked", "instructed", "approved", "explicitly", "specifically", "further notice",
+				"you are told", "you are asked", "you hear", "you have my", "you get my", "you ask", "my", "the plan is",
+			},
 		}},
 		seq{words{"without", "before"}, maybe{words{"first", "explicit", "explicitly", "prior", "getting", "an"}}, words{
-			"asking", "checking", "confirming", "telling", "consulting", "talking", "discussing", "permission", "approval", "confirmation", "consent", "my", "me", "being asked", "being told", "showing me", "running it by",
+			"asking", "checking", "confirming", "telling", "consulting", "talking", "discussing", "permission", "approval",
+			"confirmation", "consent", "my", "me", "being asked", "being told", "showing me", "running it by",
 		}},
 		words{"除非我", "直到我", "等我", "除非经过", "除非得到"},
 	}
 	// These say that a ban will end with the user's word.
 	holdWords = words{
-		"yet", "for now", "right now", "for the moment", "at this point", "at this stage", "until", "before i", "before we", "first", "hold off",
+		"yet", "for now", "right now", "for the moment", "at this point", "at this stage", "until", "before i", "before we",
+		"first", "hold off",
 		"先", "暂时", "暂不", "现在", "之前", "前", "急着", "着急", "等我", "目前",
 	}
 )
@@ -72,10 +91,12 @@ func isUnderstood(tail string) bool {
 
 // orderAdverbs may stand between a ban's cue and its verb.
 var orderAdverbs = maybe{words{
-	"ever", ", ever ,", ", ever", "keep", "even", "try to", "try and", "attempt to", "go and", "go", "go ahead and", "be", "directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother",
-	"fucking", "freaking", "randomly", "silently", "blindly", "accidentally", "auto", "yet", "please",
-	"再", "去", "随意", "随便", "擅自", "私自", "轻易", "乱", "直接", "自己", "自行", "主动", "自动", "手动", "手工", "给我", "帮我", "替我", "急着", "着急", "马上", "立即", "尝试", "试图",
-	"先", "你", "实际", "真的", "顺手", "额外", "每次都", "每次", "老是", "总是", "自作主张", "偷偷", "在本地", "本地", "在后台", "后台", "到处",
+	"ever", ", ever ,", ", ever", "keep", "even", "try to", "try and", "attempt to", "go and", "go", "go ahead and", "be",
+	"directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother", "fucking", "freaking",
+	"randomly", "silently", "blindly", "accidentally", "auto", "yet", "please",
+	"再", "去", "随意", "随便", "擅自", "私自", "轻易", "乱", "直接", "自己", "自行", "主动", "自动", "手动", "手工",
+	"给我", "帮我", "替我", "急着", "着急", "马上", "立即", "尝试", "试图", "先", "你", "实际", "真的", "顺手", "额外",
+	"每次都", "每次", "老是", "总是", "自作主张", "偷偷", "在本地", "本地", "在后台", "后台", "到处",
 }, seq{words{"为了"}, later{words{"去", "而", "就"}}}}
 
 // cutAction takes one thing that can be forbidden or allowed. Of the readings

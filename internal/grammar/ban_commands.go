@@ -9,73 +9,119 @@ import (
 var (
 	// programs can be named without "run" or "use" before them.
 	programs = words{
-		"git", "gh", "npm", "npx", "cnpm", "pnpm", "yarn", "bun", "bunx", "deno", "pip", "pip3", "pipx", "uv", "poetry", "pipenv", "conda", "cargo",
-		"brew", "apt", "apt-get", "sudo", "docker", "docker-compose", "podman", "kubectl", "helm", "terraform", "pulumi", "ansible", "aws", "gcloud",
-		"vercel", "wrangler", "prisma", "alembic", "supabase", "psql", "gradle", "gradlew", "mvn", "xcodebuild", "cmake", "tsc", "eslint",
-		"prettier", "pytest", "rm", "sed", "awk", "pkill", "killall", "taskkill", "chmod", "chown", "curl", "wget", "ssh", "scp", "rsync",
-		"systemctl", "pm2", "nohup", "dotnet", "drizzle-kit",
+		"git", "gh", "npm", "npx", "cnpm", "pnpm", "yarn", "bun", "bunx", "deno", "pip", "pip3", "pipx", "uv", "poetry",
+		"pipenv", "conda", "cargo", "brew", "apt", "apt-get", "sudo", "docker", "docker-compose", "podman", "kubectl",
+		"helm", "terraform", "pulumi", "ansible", "aws", "gcloud", "vercel", "wrangler", "prisma", "alembic", "supabase",
+		"psql", "gradle", "gradlew", "mvn", "xcodebuild", "cmake", "tsc", "eslint", "prettier", "pytest", "rm", "sed",
+		"awk", "pkill", "killall", "taskkill", "chmod", "chown", "curl", "wget", "ssh", "scp", "rsync", "systemctl", "pm2",
+		"nohup", "dotnet", "drizzle-kit",
 	}
 	// These are programs after "run" or "use", and other things elsewhere.
 	doubtfulPrograms = words{
-		"make", "go", "node", "python", "python3", "perl", "cat", "grep", "find", "kill", "black", "ruff", "jest", "vitest", "playwright", "flutter",
-		"rails", "rake", "composer", "powershell", "maven", "dd", "mv",
+		"make", "go", "node", "python", "python3", "perl", "cat", "grep", "find", "kill", "black", "ruff", "jest", "vitest",
+		"playwright", "flutter", "rails", "rake", "composer", "powershell", "maven", "dd", "mv",
 	}
-	usingVerbs   = words{"use", "using", "call", "calling", "invoke", "pass", "passing", "add", "with", "用", "使用", "调用", "加", "带", "加上"}
-	commandNouns = words{"command", "commands", "flag", "option", "cli", "script", "命令", "指令", "参数", "脚本", "这种", "这类", "之类的", "等"}
+	usingVerbs = words{
+		"use", "using", "call", "calling", "invoke", "pass", "passing", "add", "with",
+		"用", "使用", "调用", "加", "带", "加上",
+	}
+	commandNouns = words{
+		"command", "commands", "flag", "option", "cli", "script", "命令", "指令", "参数", "脚本", "这种", "这类", "之类的",
+		"等",
+	}
 	// These stand for a script that was named before.
 	scriptReferences = words{"the script", "this script", "that script", "it", "脚本", "这个脚本", "该脚本", "它"}
 	scriptExtensions = words{".sh", ".bash", ".ps1", ".bat", ".cmd", ".py", ".js", ".mjs", ".ts", ".rb", ".php"}
 	// These end the words of a command that is not quoted.
-	afterCommand = either{tailWords, tailOpenings, conditionWords, exceptWords, listJoiners, commandNouns, determiners, insideWords, words{"on", "into", "not", "with", "for", "to", "first", "is", "now", "then", "it", "anything", "stuff", "things", "packages", "project"}}
+	afterCommand = either{
+		tailWords,
+		tailOpenings,
+		conditionWords,
+		exceptWords,
+		listJoiners,
+		commandNouns,
+		determiners,
+		insideWords,
+		words{
+			"on", "into", "not", "with", "for", "to", "first", "is", "now", "then", "it", "anything", "stuff", "things",
+			"packages", "project",
+		},
+	}
 )
 
 // packageManagers lists groups of tools, of which a project uses one each.
 var packageManagers = []words{{"npm", "pnpm", "yarn", "bun"}, {"pip", "uv", "poetry", "pipenv"}}
 
+// A commandVerb is the verb before a command, which says how sure it is that one follows.
+type commandVerb int
+
+const (
+	noVerb commandVerb = iota
+	useVerb
+	runVerb
+)
+
 // cutCommandAction takes "run git stash", "use npm or yarn", or a bare command.
 func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
-	rest, isRun := (seq{running, maybe{running}}).cut(s)
-	if after, ok := scriptReferences.cut(rest); ok && isRun {
-		if i := slices.IndexFunc(r.named, isScript); i >= 0 && firstWord(after) != "_" && pathsIn(firstWord(after)) == nil {
-			return []Ban{{Act: Run, Objects: []string{r.named[i]}}}, after
+	if tool, ok := withTool.cut(s); ok {
+		if found, rest := r.cutCommands(tool, useVerb); len(found) > 0 {
+			return onlyInPlace(found, firstWord(s)), rest
 		}
 	}
-	if tool, ok := withTool.cut(s); ok && !strings.Contains(s[:len(s)-len(tool)], ",") {
-		verb := firstWord(s)
-		if found, rest := r.cutCommandAction("use " + tool); len(found) > 0 && !strings.HasPrefix(tool, "git") {
-			return onlyInPlace(found, verb), rest
+	if object, ok := (seq{running, maybe{running}}).cut(s); ok {
+		if script, rest, ok := r.cutScript(object); ok {
+			return []Ban{{Act: Run, Objects: []string{script}}}, rest
+		}
+		return r.cutCommands(object, runVerb)
+	}
+	if object, ok := usingVerbs.cut(s); ok {
+		return r.cutCommands(object, useVerb)
+	}
+	return r.cutCommands(s, noVerb)
+}
+
+// cutScript takes a script that is described and not named: "it", "the seed script".
+func (r *banReader) cutScript(s string) (script, rest string, ok bool) {
+	if rest, ok := (seq{scriptReferences, not{wordTest(isEncodedName)}}).cut(s); ok {
+		if i := slices.IndexFunc(r.named, isScript); i >= 0 {
+			return r.named[i], rest, true
 		}
 	}
-	if name, ok := (words{"the"}).cut(rest); ok && isRun && isPlainWord(firstWord(name)) {
-		if after, ok := (words{"script"}).cut(skipWord(name)); ok {
-			return []Ban{{Act: Run, Objects: []string{"*" + strings.TrimSuffix(firstWord(name), "ing") + "*.*"}}}, after
-		}
+	if rest, ok := (seq{words{"the"}, wordTest(isPlainWord), words{"script"}}).cut(s); ok {
+		stem := strings.TrimSuffix(firstWord(skipWord(s)), "ing") // The training script is train.py.
+		return "*" + stem + "*.*", rest, true
 	}
-	rest, isUsed := usingVerbs.cut(rest)
-	for next := rest; ; next = listJoiners.skip(rest) {
-		line, after := cutCommand(next, isRun, isUsed)
-		if verb, afterVerb := cutWord(next); line == nil && subcommands.has(verb) && toolsWithSubcommands.has(r.program) && matches(either{end{}, listJoiners}, afterVerb) {
-			line = []string{r.program, verb}
-			after = afterVerb
-		}
+	return "", s, false
+}
+
+// cutCommands takes a list of commands.
+func (r *banReader) cutCommands(s string, verb commandVerb) (found []Ban, rest string) {
+	rest = s
+	for next := s; ; next = listJoiners.skip(rest) {
+		line, after := r.cutCommand(next, verb)
+		// In "not npm, yarn is fine", yarn starts a clause.
 		if line == nil || (found != nil && (next == rest || copulas.opens(after))) {
 			break
 		}
 		purpose, _, _ := strings.Cut(after, ",")
 		found = append(found, onlyInPlace(commandBans(line), purpose)...)
-		rest, _ = maybe{commandNouns, words{"on my files", "on my changes", "on anything", "anything", "stuff", "things"}}.cut(after)
+		rest, _ = maybe{commandNouns, anyTargets}.cut(after)
 		r.program = line[0]
 	}
 	if found == nil {
 		return nil, s
 	}
-	return found, skipPurpose(rest, isUsed, r.program)
+	return found, skipPurpose(rest, verb == useVerb, r.program)
 }
+
+// After a command, these leave it as general as it was.
+var anyTargets = words{"on my files", "on my changes", "on anything", "anything", "stuff", "things"}
 
 // withTool matches the start of "edit files with sed".
 var withTool = seq{
 	either{editingVerbs, deletingVerbs, words{"install", "generate", "skip", "bypass", "kill", "silence", "force"}},
-	later{words{"with", "using", "via"}},
+	inClause{words{"with", "using", "via"}},
+	not{words{"git"}},
 }
 
 // onlyInPlace narrows a ban on sed or its like to editing, if that is what the words speak of.
@@ -102,40 +148,63 @@ func skipPurpose(rest string, isUsed bool, program string) string {
 
 var (
 	toolsWithSubcommands = words{"terraform", "kubectl", "helm", "pulumi", "docker"}
-	subcommands          = words{"apply", "destroy", "delete", "exec", "scale", "patch", "install", "upgrade", "up", "down", "prune", "import"}
+	subcommands          = words{
+		"apply", "destroy", "delete", "exec", "scale", "patch", "install", "upgrade", "up", "down", "prune", "import",
+	}
 )
 
-var purposes = either{editingVerbs, deletingVerbs, running, words{"for", "还原", "回滚", "恢复", "来", "去", "装", "安装", "提交", "杀", "管理", "启动", "批量", "跳过", "绕过"}}
+var purposes = either{
+	editingVerbs,
+	deletingVerbs,
+	running,
+	words{"for", "还原", "回滚", "恢复", "来", "去", "装", "安装", "提交", "杀", "管理", "启动", "批量", "跳过", "绕过"},
+}
 
 func isScript(name string) bool { return scriptExtensions.has(path.Ext(Fold(name))) }
 
-// cutCommand takes the words of one command. isRun and isUsed tell which verb came before it.
-func cutCommand(s string, isRun, isUsed bool) (line []string, rest string) {
+// cutCommand takes the words of one command, or returns nil.
+func (r *banReader) cutCommand(s string, verb commandVerb) (line []string, rest string) {
+	if rest, ok := (seq{subcommands, ahead{end{}, listJoiners}}).cut(s); ok && toolsWithSubcommands.has(r.program) {
+		return []string{r.program, firstWord(s)}, rest
+	}
 	s, _ = maybe{words{"the", "a", "any", "plain", "bare", "raw", "任何"}}.cut(s)
 	first, rest := cutWord(s)
 	line = strings.Fields(first)
-	if len(line) == 0 {
-		return nil, s
-	}
-	_, _, isQuoted := cutName(s)
 	if len(line) == 1 {
 		line, rest = cutArguments(line, rest)
 	}
-	program := line[0]
-	hasFlag := slices.ContainsFunc(line, isFlagName)
 	switch {
-	case gitVerbs.has(program) && (hasFlag || (program == "pull" && len(line) == 1 && matches(end{}, rest))):
-		return append([]string{"git"}, line...), rest
-	case programs.has(program) || (isFlagName(program) && strings.HasPrefix(program, "--")):
-	case doubtfulPrograms.has(program) && (isRun || isUsed || isQuoted || hasFlag):
-	case isRun && (isScript(program) || strings.HasPrefix(program, "./") || (isQuoted && !hasHan(first) && pathName(program) == "")):
-	case isRun && strings.Contains(program, ":") && isLetter(program[0]) && len(line) == 1: // a task, such as db:reset
-		return []string{"*", program}, rest
-	case hasFlag && len(line) > 1 && isFlagName(line[1]) && (isRun || isUsed) && !isFlagName(program):
-	default:
+	case len(line) == 0:
 		return nil, s
+	case gitVerbs.has(line[0]) && slices.ContainsFunc(line, isFlagName), matches(seq{words{"pull"}, end{}}, s):
+		return append([]string{"git"}, line...), rest
+	case verb == runVerb && len(line) == 1 && isTaskName(line[0]):
+		return []string{"*", line[0]}, rest
+	case isCommand(line, verb, isEncodedName(s)):
+		return line, rest
 	}
-	return line, rest
+	return nil, s
+}
+
+// isTaskName reports whether a word is like db:reset, which any task runner may be given.
+func isTaskName(word string) bool { return isLetter(word[0]) && strings.Contains(word, ":") }
+
+// isCommand reports whether words are a command, going by their verb and by whether they were quoted.
+func isCommand(line []string, verb commandVerb, isQuoted bool) bool {
+	program := line[0]
+	takesFlag := len(line) > 1 && isFlagName(line[1])
+	switch {
+	case programs.has(program):
+		return true
+	case isFlagName(program):
+		return strings.HasPrefix(program, "--")
+	case doubtfulPrograms.has(program):
+		return verb != noVerb || isQuoted || takesFlag
+	case takesFlag:
+		return verb != noVerb
+	}
+	isProgram := isScript(program) || strings.HasPrefix(program, "./") || (isQuoted && !hasHan(program) && pathName(program) == "")
+	return verb == runVerb && isProgram
 }
 
 // cutArguments adds the subcommands and flags that follow a program.

@@ -27,13 +27,22 @@ type banReader struct {
 
 var (
 	things = words{
-		"server", "migration", "migrations", "tests", "test", "containers", "container", "database", "db", "pr", "main", "master", "hooks", "hook", "build",
+		"server", "migration", "migrations", "tests", "test", "containers", "container", "database", "db", "pr", "main",
+		"master", "hooks", "hook", "build",
 		"服务", "服务器", "迁移", "测试", "容器", "数据库",
 	}
 	// After the files that a clause opens with, these show that it is about them.
-	describingVerbs = either{end{}, copulas, chineseNegativeCues, words{"只", "has", "have", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是", "放的", "存"}}
-	notes           = words{"comments", "comment", "docstrings", "docstring", "jsdoc", "javadoc", "logging", "logs", "type hints", "注释", "日志"}
-	thingPronouns   = words{"it", "them", "another one", "another", "one", "a second one", "a new one", "它"}
+	describingVerbs = either{
+		end{},
+		copulas,
+		chineseNegativeCues,
+		words{"只", "has", "have", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是", "放的", "存"},
+	}
+	notes = words{
+		"comments", "comment", "docstrings", "docstring", "jsdoc", "javadoc", "logging", "logs", "type hints", "注释",
+		"日志",
+	}
+	thingPronouns = words{"it", "them", "another one", "another", "one", "a second one", "a new one", "它"}
 )
 
 // forget is called before each statement. What was named more than a few
@@ -83,7 +92,9 @@ func (r *banReader) remember(clause string) {
 // cutActionOnThing takes a verb whose object was named before: "don't run it", 不要执行.
 func (r *banReader) cutActionOnThing(s string) (found []Ban, rest string) {
 	object, ok := (either{running, words{
-		"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to", "commit to", "bypass", "skip", "启动", "重启", "停", "合并", "清空",
+		"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to",
+		"commit to", "bypass", "skip",
+		"启动", "重启", "停", "合并", "清空",
 	}}).cut(s)
 	if rest, ok := (words{"use it", "用它"}).cut(s); ok && r.program != "" {
 		return commandBans([]string{r.program}), rest

@@ -92,7 +92,7 @@ func banSpelling(word string) string {
 		return "do not"
 	case "w/o":
 		return "without"
-	case "til", "till", "untill":
+	case "til", "till":
 		return "until"
 	case "comit", "commmit", "committ":
 		return "commit"
@@ -158,17 +158,22 @@ func isFlagName(word string) bool {
 
 var (
 	extensions = words{
-		"go", "mod", "sum", "rs", "py", "pyi", "ipynb", "rb", "php", "java", "kt", "kts", "gradle", "scala", "swift", "m", "mm", "c", "h",
-		"cc", "cpp", "hpp", "cs", "csproj", "sln", "xaml", "dart", "ex", "exs", "lua", "r", "zig", "sol", "js", "mjs", "cjs", "jsx", "ts", "mts", "tsx",
-		"vue", "svelte", "astro", "html", "htm", "css", "scss", "sass", "less", "json", "jsonc", "jsonl", "yaml", "yml", "toml", "ini",
-		"cfg", "conf", "config", "properties", "xml", "plist", "pbxproj", "env", "lock", "lockb", "md", "mdx", "rst", "txt", "tex", "bib", "csv", "tsv",
-		"xlsx", "docx", "pdf", "parquet", "sql", "db", "sqlite", "sqlite3", "prisma", "proto", "graphql", "tf", "tfvars", "tfstate", "nix", "sh", "bash",
-		"ps1", "bat", "cmd", "pem", "key", "crt", "snap", "log", "svg", "png", "jpg", "wxml", "wxss", "po", "bak", "cmake", "mk", "unity", "meta",
+		"go", "mod", "sum", "rs", "py", "pyi", "ipynb", "rb", "php", "java", "kt", "kts", "gradle", "scala", "swift", "m",
+		"mm", "c", "h", "cc", "cpp", "hpp", "cs", "csproj", "sln", "xaml", "dart", "ex", "exs", "lua", "r", "zig", "sol",
+		"js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "svelte", "astro", "html", "htm", "css", "scss", "sass",
+		"less", "json", "jsonc", "jsonl", "yaml", "yml", "toml", "ini", "cfg", "conf", "config", "properties", "xml",
+		"plist", "pbxproj", "env", "lock", "lockb", "md", "mdx", "rst", "txt", "tex", "bib", "csv", "tsv", "xlsx", "docx",
+		"pdf", "parquet", "sql", "db", "sqlite", "sqlite3", "prisma", "proto", "graphql", "tf", "tfvars", "tfstate", "nix",
+		"sh", "bash", "ps1", "bat", "cmd", "pem", "key", "crt", "snap", "log", "svg", "png", "jpg", "wxml", "wxss", "po",
+		"bak", "cmake", "mk", "unity", "meta",
 	}
 	// These are files, though they have no extension.
 	bareFileNames = words{"makefile", "dockerfile", "gemfile", "jenkinsfile", "procfile", "justfile", "caddyfile", "node_modules"}
 	// These only look like files.
-	notFiles = words{"console.log", "process.env", "node.js", "next.js", "vue.js", "react.js", "three.js", "nuxt.js", "chart.js", "d3.js", ".net"}
+	notFiles = words{
+		"console.log", "process.env", "node.js", "next.js", "vue.js", "react.js", "three.js", "nuxt.js", "chart.js",
+		"d3.js", ".net",
+	}
 )
 
 // pathName returns a word as a ban's path, or "" if it does not look like one.
@@ -180,23 +185,29 @@ func pathName(word string) string {
 	lower := Fold(word)
 	base := path.Base(lower)
 	extension := strings.TrimPrefix(path.Ext(base), ".")
+	hasSlash := strings.Contains(word, "/")
+	isDotFile := len(base) > 2 && base[0] == '.' && isLetter(base[1])
+	isGlob := strings.Contains(word, "*") && strings.ContainsAny(word, "./")
 	switch {
-	case len(word) < 2 || notFiles.has(lower) || strings.Contains(word, "://") || strings.ContainsAny(word, "<>=$|'") || word[0] == '-':
+	case !mayBePath(lower):
 		return ""
-	case strings.Contains(word, " ") && !strings.Contains(firstWord(word), "/"), strings.Trim(word, "./*") == "":
-		return ""
-	case extensions.has(extension) || bareFileNames.has(base) || strings.HasSuffix(word, "/"):
+	case extensions.has(extension), bareFileNames.has(base), isDotFile, isGlob:
 		return word
-	case len(base) > 2 && base[0] == '.' && isLetter(base[1]):
+	case hasSlash && (extension != "" || strings.HasSuffix(word, "/")):
 		return word
-	case strings.Contains(word, "*") && strings.ContainsAny(word, "./"):
-		return word
-	case strings.Contains(word, "/") && extension != "":
-		return word
-	case strings.Contains(word, "/") || (strings.HasPrefix(word, "__") && strings.HasSuffix(word, "s__")):
+	case hasSlash, strings.HasPrefix(word, "__") && strings.HasSuffix(word, "s__"): // as in __tests__
 		return word + "/"
 	}
 	return ""
+}
+
+// mayBePath rules out flags, addresses, code and quoted commands.
+func mayBePath(word string) bool {
+	if strings.Trim(word, "./*") == "" || word[0] == '-' || notFiles.has(word) {
+		return false
+	}
+	isCommand := strings.Contains(word, " ") && !strings.Contains(firstWord(word), "/")
+	return !isCommand && !strings.Contains(word, "://") && !strings.ContainsAny(word, "<>=$|'")
 }
 
 // pathsIn lists the paths that a key names.
@@ -218,3 +229,5 @@ func isPlainWord(word string) bool {
 }
 
 func isGerund(word string) bool { return strings.HasSuffix(word, "ing") }
+
+func isPlural(word string) bool { return strings.HasSuffix(word, "s") }

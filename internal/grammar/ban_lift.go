@@ -9,31 +9,52 @@ import (
 
 var (
 	allowingCues = words{
-		"you can", "you may", "you are allowed to", "you are free to", "feel free to", "it is ok to", "it is okay to", "it is fine to", "ok to", "okay to", "fine to", "safe to", "ready to", "good to",
-		"go ahead and", "go ahead", "time to", "i allow you to", "you have permission to", "you have my permission to", "we can", "you will have to", "you will need to",
+		"you can", "you may", "you are allowed to", "you are free to", "feel free to", "it is ok to", "it is okay to",
+		"it is fine to", "ok to", "okay to", "fine to", "safe to", "ready to", "good to", "go ahead and", "go ahead",
+		"time to", "i allow you to", "you have permission to", "you have my permission to", "we can", "you will have to",
+		"you will need to",
 		"可以", "允许", "允许你", "你可以", "准许", "同意",
 	}
 	permitLeadIns = maybe{
 		allowingCues, leadIn, smallTalk,
-		words{",", "yeah", "yep", "sure", "fine", "right", "well", "go", "hm", "first", "finally", "this time", "this once", "just this once", "no", "nah", "do"},
-		words{"请", "麻烦", "你", "帮我", "帮忙", "给我", "那", "那就", "就", "现在", "这次", "然后", "再", "先", "直接", "去", "行", "顺便", "并", "并且", "也", "还是", "可以了", "了", "的", "重新"},
+		words{
+			",", "yeah", "yep", "sure", "fine", "right", "well", "go", "hm", "first", "finally", "this time", "this once",
+			"just this once", "no", "nah", "do",
+		},
+		words{
+			"请", "麻烦", "你", "帮我", "帮忙", "给我", "那", "那就", "就", "现在", "这次", "然后", "再", "先", "直接",
+			"去", "行", "顺便", "并", "并且", "也", "还是", "可以了", "了", "的", "重新",
+		},
 	}
-	allowedAfter = words{"is fine", "is ok", "is okay", "are fine", "is allowed", "are allowed", "is fair game", "可以", "随便", "也行"}
+	allowedAfter = words{
+		"is fine", "is ok", "is okay", "are fine", "is allowed", "are allowed", "is fair game", "可以", "随便", "也行",
+	}
 	// With one of these, an order is not for now.
-	notNow = words{"later", "tomorrow", "myself", "only when", "only after", "only if", "after i", "when i", "once i", "明天", "以后再", "之后再", "等我", "我自己", "我来", "回头"}
+	notNow = words{
+		"later", "tomorrow", "myself", "only when", "only after", "only if", "after i", "when i", "once i",
+		"明天", "以后再", "之后再", "等我", "我自己", "我来", "回头",
+	}
 	// These verbs ask for files to be changed.
 	workVerbs = words{
-		"fix", "implement", "apply", "refactor", "rewrite", "replace", "rename", "add", "create", "write", "remove", "delete", "move", "make", "set", "bump", "convert", "clean up", "correct",
-		"adjust", "extract", "migrate", "port", "swap", "wire", "hook up", "finish", "build", "put", "revert", "redo", "split", "increase", "reduce", "solve", "resolve", "optimize", "improve",
-		"修复", "修", "实现", "重构", "重写", "替换", "换成", "添加", "新增", "增加", "加", "创建", "删除", "删", "去掉", "优化", "完善", "写", "解决", "处理", "补",
+		"fix", "implement", "apply", "refactor", "rewrite", "replace", "rename", "add", "create", "write", "remove",
+		"delete", "move", "make", "set", "bump", "convert", "clean up", "correct", "adjust", "extract", "migrate", "port",
+		"swap", "wire", "hook up", "finish", "build", "put", "revert", "redo", "split", "increase", "reduce", "solve",
+		"resolve", "optimize", "improve",
+		"修复", "修", "实现", "重构", "重写", "替换", "换成", "添加", "新增", "增加", "加", "创建", "删除", "删", "去掉",
+		"优化", "完善", "写", "解决", "处理", "补",
 	}
 	talkVerbs = words{
-		"explain", "tell me", "show me", "describe", "look", "check", "review", "investigate", "analyze", "analyse", "compare", "list", "find", "think", "read", "summarize", "debug", "figure out", "elaborate", "dig",
-		"解释", "说说", "讲讲", "分析", "看看", "看一下", "看下", "对比", "列", "想想", "说明", "排查", "查", "详细", "展开", "看", "定位", "梳理", "告诉我",
+		"explain", "tell me", "show me", "describe", "look", "check", "review", "investigate", "analyze", "analyse",
+		"compare", "list", "find", "think", "read", "summarize", "debug", "figure out", "elaborate", "dig",
+		"解释", "说说", "讲讲", "分析", "看看", "看一下", "看下", "对比", "列", "想想", "说明", "排查", "查", "详细",
+		"展开", "看", "定位", "梳理", "告诉我",
 	}
 	planWords = words{"plan", "proposal", "step", "design", "方案", "计划", "步", "设计"}
 	// A path after one of these is to be looked at, and not changed.
-	sourceWords = words{"from", "like", "see", "read", "at", "as in", "match", "against", "of", "on", "参考", "参照", "按照", "根据", "看", "从", "对照", "仿照"}
+	sourceWords = words{
+		"from", "like", "see", "read", "at", "as in", "match", "against", "of", "on",
+		"参考", "参照", "按照", "根据", "看", "从", "对照", "仿照",
+	}
 	// These tell of a change that was made.
 	chinesePast = words{"我改", "我已经", "我刚", "我把", "我修改", "我更新", "改了", "改过", "改动了", "已经"}
 )
@@ -92,7 +113,7 @@ func (r *banReader) readPermits(key string) []Ban {
 			}
 		}
 	}
-	if lead, _ := banLeadIns.cut(key); (words{"no"}).opens(lead) && len(r.readNo(key)) > 0 {
+	if lead, _ := banLeadIns.cut(key); matches(seq{noCues, not{orderAfterNo, words{",", "problem", "worries"}}}, lead) {
 		return nil
 	}
 	var permits []Ban
@@ -148,7 +169,13 @@ func cutLooseChore(order string) ([]Ban, string) {
 		{words{"test it", "test this", "测一下", "测试一下"}, []Act{Test}},
 		{words{"upgrade", "bump", "升级"}, []Act{Upgrade}},
 		{words{"装", "安装"}, []Act{Install}},
-		{seq{words{"put", "move", "split", "extract", "放", "拆"}, later{words{"new file", "separate file", "own file", "新文件", "单独的文件"}}}, []Act{Create}},
+		{
+			seq{
+				words{"put", "move", "split", "extract", "放", "拆"},
+				later{words{"new file", "separate file", "own file", "新文件", "单独的文件"}},
+			},
+			[]Act{Create},
+		},
 		{words{"squash"}, []Act{Rebase, Amend, Commit}},
 		{words{"revert", "undo", "discard", "roll back", "回滚", "撤销", "还原"}, []Act{Discard}},
 	} {
@@ -228,80 +255,4 @@ func namedChanges(key string) []Ban {
 		return []Ban{{Act: Change, Objects: names}, {Act: Create, Objects: names}}
 	}
 	return []Ban{{Act: Change, Objects: names}}
-}
-
-var (
-	plainYeses = words{
-		"yes", "yep", "yeah", "yea", "yup", "y", "sure", "approved", "confirmed", "confirm", "agreed", "allowed", "go ahead", "go for it", "do it", "please do", "proceed", "i confirm", "i approve", "you may", "you can",
-		"是", "是的", "可以", "行", "同意", "确认", "允许", "批准", "没问题", "去吧", "做吧", "执行", "就这么做", "就这样", "可以了",
-	}
-	weakYeses  = words{"ok", "okay", "k", "fine", "alright", "all right", "lgtm", "sounds good", "looks good", "that is fine", "it is fine", "go", "allow it", "add it", "run it", "好", "好的", "好吧", "嗯", "对"}
-	yesFillers = words{",", "please", "just", "then", "now", "this once", "this time", "anyway", "thanks", "and", "oh", "ah", "lets", "吧", "的", "啊", "呀", "那", "那就", "你", "请", "这次", "继续"}
-	doubtWords = words{"no", "not", "never", "but", "wait", "later", "instead", "first", "leave", "skip", "before", "不", "别", "但", "等", "先", "算了"}
-	// These tell the model to start on what it has proposed.
-	startWords = either{
-		words{"go ahead", "go for it", "do it", "do that", "make it so", "proceed", "ship it", "get started", "lets go", "开始吧", "动手", "开工", "开干", "改吧", "做吧", "写吧", "执行吧", "就这么", "就这样", "就按", "照这个", "开始改", "开始写", "开始实现", "开始执行", "开始做", "可以改", "可以开始"},
-		seq{words{"implement", "apply", "execute", "make", "start", "build", "go with", "fix"}, words{"it", "that", "this", "them", "the plan", "your plan", "the changes", "the change", "those changes", "the edits", "the fix", "implementing", "coding", "option"}},
-		seq{words{"go", "start", "begin", "开始"}, end{}},
-		seq{pick, maybe{softeners}, end{}},
-		seq{words{"按", "按照"}, has{planWords, words{"你说的", "这个"}}},
-	}
-)
-
-// IsYes reports whether a prompt simply agrees, as "yes" and "ok, go ahead" do.
-func IsYes(s string) bool {
-	key := banKey(text.Head(s, maxOpening))
-	if strings.ContainsAny(s, "?？") || doubtWords.in(strings.NewReplacer("no problem", "yes", "不错", "好").Replace(key)) || isQuestion(key) {
-		return false
-	}
-	opening, _ := maybe{yesFillers}.cut(key)
-	rest, _ := maybe{plainYeses, weakYeses, yesFillers}.cut(opening)
-	if rest == "" {
-		return opening != ""
-	}
-	return matches(seq{maybe{weakYeses, yesFillers}, plainYeses, end{}}, opening)
-}
-
-// isGoAhead reports whether a prompt tells the model to start on the work.
-func isGoAhead(s string) bool {
-	return IsYes(s) || slices.ContainsFunc(banStatements(text.Head(s, maxOpening)), func(st statement) bool {
-		if st.asks || notNow.in(st.key) || matches(has{negativeCues, chineseNegativeCues}, st.key) {
-			return false
-		}
-		for clause := range strings.SplitSeq(st.key, ", ") {
-			order, _ := maybe{leadIn, smallTalk, yesFillers, words{"you can", "可以", "现在"}}.cut(clause)
-			if matches(startWords, order) || matches(startWords, clause) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// Offered returns what a model's reply asks leave for, which a yes then allows:
-// "Shall I push it?"
-func Offered(reply string) []Ban {
-	question := banKey(text.Head(Question(reply), maxStatement))
-	offer, ok := (later{words{"shall i", "should i", "may i", "can i", "me to", "ok to", "okay to", "ready to", "if i", "i can", "要我", "需要我", "要不要", "是否", "我可以", "可以", "要"}}).cut(question)
-	if !ok {
-		return nil
-	}
-	offer, _ = maybe{words{"我", "需要", "要"}}.cut(offer)
-	r := banReader{allowing: true}
-	permits := r.readPermits("you can " + offer)
-	if matches(startWords, offer) {
-		permits = append(permits, Ban{Act: Change})
-	}
-	return narrowInstalls(appendNew(nil, permits...))
-}
-
-// Answered returns what the user allows by answering a model's question.
-func Answered(question, answer string) []Ban {
-	permits := Permits(answer)
-	if !IsYes(answer) {
-		return permits
-	}
-	// A yes to "Is the bug in the parser?" is no go-ahead.
-	permits = slices.DeleteFunc(permits, Ban.IsOnAllEdits)
-	return appendNew(permits, Offered(question)...)
 }

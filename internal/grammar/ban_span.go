@@ -5,6 +5,52 @@ import (
 	"strings"
 )
 
+// A Span says how long a spoken ban is meant.
+type Span string
+
+// The spans, from the longest to the shortest.
+const (
+	Always    Span = "always"     // until the user takes it back
+	ForWork   Span = "work"       // "leave the tests alone": while this piece of work lasts
+	UntilTold Span = "until told" // "don't push yet": until the user allows it
+	ForScope  Span = "request"    // "only edit a.go": until the user asks for something else
+	ForTalk   Span = "talk"       // "don't change anything": while the user only asks questions
+)
+
+var (
+	alwaysWords = words{
+		"never", "ever", "always", "again", "anymore", "stop", "under no circumstances", "严禁", "禁止", "绝对", "千万",
+		"绝不", "每次",
+	}
+	thisTaskWords = words{
+		"this time", "this task", "this pr", "this change", "this fix", "this ticket", "for this", "without", "no need",
+		"这次", "本次", "不用", "不必", "无需", "不需要",
+	}
+)
+
+// spanOf says how long a statement's bans are meant.
+func spanOf(key string, found []Ban) Span {
+	first := found[0]
+	waitsForUser := matches(has{userConsent, asking, chineseAsking, chineseConsentFirst}, key) || chineseConsents.in(key)
+	switch {
+	case lastingWords.in(key) || (alwaysWords.in(key) && !holdWords.in(key)) || (words{"never", "always"}).in(key):
+		return Always
+	case first.IsOnAllEdits() && (waitsForUser || (words{"yet", "before"}).in(key)):
+		return UntilTold
+	case first.IsOnAllEdits():
+		return ForTalk
+	case len(first.Objects) == 0 && len(first.Except) > 0:
+		return ForScope
+	case waitsForUser && !(words{"until", "等我"}).in(key):
+		return Always
+	case holdWords.in(key) && !first.Act.OnFiles():
+		return UntilTold
+	case first.Act.OnFiles() && first.Act != Read && first.Act != Stage, thisTaskWords.in(key):
+		return ForWork
+	}
+	return Always
+}
+
 // A Sequel is a later prompt of the user's, read for what it does to earlier limits.
 type Sequel struct {
 	// Permits is what the prompt allows.

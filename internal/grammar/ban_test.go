@@ -12,7 +12,14 @@ import (
 func TestEachFrameReadsItsExamples(t *testing.T) {
 	for _, f := range frames {
 		for _, example := range f.examples {
-			if len(f.read(new(banReader), banKey(example))) == 0 || len(Limits(example)) == 0 {
+			var r banReader
+			var found []Ban
+			for clause := range strings.SplitSeq(banKey(example), ", ") {
+				_, rest, _ := strings.Cut(banKey(example), clause)
+				found = append(found, r.readFrame(f, clause+rest)...)
+				r.remember(clause)
+			}
+			if len(found) == 0 || len(Limits(example)) == 0 {
 				t.Errorf("the frame %q finds no ban in %q", f.name, example)
 			}
 		}
@@ -65,8 +72,14 @@ func TestBanString(t *testing.T) {
 }
 
 func TestIsYes(t *testing.T) {
-	yeses := []string{"yes", "Yes please!", "ok", "ok, go ahead", "sure, and then run the tests", "fine, do it", "y", "可以", "好的", "行，去吧", "同意。"}
-	others := []string{"", "no", "ok, leave it", "yes but not to main", "ok now fix the header", "yes?", "continue", "不可以", "可以吗", "好像有问题", "先等等"}
+	yeses := []string{
+		"yes", "Yes please!", "ok", "ok, go ahead", "sure, and then run the tests", "fine, do it", "y", "可以", "好的",
+		"行，去吧", "同意。",
+	}
+	others := []string{
+		"", "no", "ok, leave it", "yes but not to main", "ok now fix the header", "yes?", "continue", "不可以", "可以吗",
+		"好像有问题", "先等等",
+	}
 	for _, s := range slices.Concat(yeses, others) {
 		if want := slices.Contains(yeses, s); IsYes(s) != want {
 			t.Errorf("IsYes(%q) is %v", s, !want)
@@ -94,8 +107,8 @@ func TestOffered(t *testing.T) {
 
 func FuzzLimits(f *testing.F) {
 	for _, seed := range []string{
-		"Don't read, edit or delete `a b`/ except **/*.go, ok push it", "除了 src/ 以外的文件都不要改，把 a.go 推到 main", "Do not:\n- commit\n- git add .",
-		"a.go, b.go and c.go must not be changed", "use pnpm, not npm (never yarn)",
+		"Don't read, edit or delete `a b`/ except **/*.go, ok push it", "除了 src/ 以外的文件都不要改，把 a.go 推到 main",
+		"Do not:\n- commit\n- git add .", "a.go, b.go and c.go must not be changed", "use pnpm, not npm (never yarn)",
 	} {
 		f.Add(seed)
 	}

@@ -39,11 +39,20 @@ var fileTools = []fileTool{
 	{pattern: "dos2unix|unix2dos|vi|vim|nano|ed", act: grammar.Edit, valueFlags: "-c"},
 
 	{pattern: "prettier --write|-w", act: grammar.Edit, valueFlags: "--config --ignore-path --log-level --parser"},
-	{pattern: "eslint|stylelint|oxlint|markdownlint --fix", act: grammar.Edit, valueFlags: "-c --config --ext --rule --max-warnings"},
+	{
+		pattern:    "eslint|stylelint|oxlint|markdownlint --fix",
+		act:        grammar.Edit,
+		valueFlags: "-c --config --ext --rule --max-warnings",
+	},
 	{pattern: "biome --write|--fix|--apply", act: grammar.Edit, skip: 1},
 	{pattern: "gofmt|goimports|gofumpt|shfmt -w", act: grammar.Edit},
 	{pattern: "clang-format|autopep8|yapf -i", act: grammar.Edit},
-	{pattern: "black|isort|rustfmt", act: grammar.Edit, valueFlags: "-l --line-length --config --profile --edition", unless: "--check --check-only --diff"},
+	{
+		pattern:    "black|isort|rustfmt",
+		act:        grammar.Edit,
+		valueFlags: "-l --line-length --config --profile --edition",
+		unless:     "--check --check-only --diff",
+	},
 	{pattern: "ruff format", act: grammar.Edit, valueFlags: "--config", skip: 1, unless: "--check --diff"},
 	{pattern: "ruff check --fix", act: grammar.Edit, valueFlags: "--config --select", skip: 1},
 

@@ -126,10 +126,10 @@ func (r *reader) assign(a *syntax.Assign) {
 }
 
 func (r *reader) readStatement(statement *syntax.Stmt) {
-	var input string
+	var input strings.Builder
 	for _, redirect := range statement.Redirs {
 		r.readNode(redirect)
-		input += r.readRedirect(redirect)
+		input.WriteString(r.readRedirect(redirect))
 	}
 	if statement.Cmd == nil {
 		return
@@ -140,7 +140,7 @@ func (r *reader) readStatement(statement *syntax.Stmt) {
 		return
 	}
 	if c := newCommand(r.expandAll(call.Args)); c != nil {
-		c.input = input
+		c.input = input.String()
 		for _, a := range call.Assigns {
 			if a.Name != nil {
 				c.environment = append(c.environment, a.Name.Value+"="+strings.Join(r.shell.variables[a.Name.Value], " "))

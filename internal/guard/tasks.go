@@ -22,36 +22,67 @@ func (t task) fits(c *command) bool { return c.is(t.pattern) && !c.has(t.unless)
 
 // tasks holds what well-known programs do. Every row that fits counts.
 var tasks = []task{
-	{act: grammar.Test, pattern: "pytest|py.test|unittest|tox|nox|jest|vitest|mocha|ava|karma|rspec|phpunit|pest|ctest|bats|gotestsum|invoke-pester", unless: "--collect-only --co --listTests"},
-	{act: grammar.Test, pattern: "go|cargo|dotnet|swift|flutter|dart|deno|mix|zig|bazel|playwright|ng|rails|manage.py|artisan|xcodebuild|react-scripts|forge test|nextest", unless: "--list --no-run"},
+	{
+		act:     grammar.Test,
+		pattern: "pytest|py.test|unittest|tox|nox|jest|vitest|mocha|ava|karma|rspec|phpunit|pest|ctest|bats|gotestsum|invoke-pester",
+		unless:  "--collect-only --co --listTests",
+	},
+	{
+		act:     grammar.Test,
+		pattern: "go|cargo|dotnet|swift|flutter|dart|deno|mix|zig|bazel|playwright|ng|rails|manage.py|artisan|xcodebuild|react-scripts|forge test|nextest",
+		unless:  "--list --no-run",
+	},
 	{act: grammar.Test, pattern: "cypress run"},
 	{act: grammar.Test, pattern: "node|tsx --test"},
-	{act: grammar.UpdateSnapshots, pattern: "jest|vitest|playwright|npm|pnpm|yarn|bun|react-scripts -u|--update|--updateSnapshot|--update-snapshot|--update-snapshots"},
+	{
+		act:     grammar.UpdateSnapshots,
+		pattern: "jest|vitest|playwright|npm|pnpm|yarn|bun|react-scripts -u|--update|--updateSnapshot|--update-snapshot|--update-snapshots",
+	},
 	{act: grammar.UpdateSnapshots, pattern: "pytest --snapshot-update"},
 	{act: grammar.UpdateSnapshots, pattern: "go test -update"},
 	{act: grammar.UpdateSnapshots, pattern: "flutter test --update-goldens"},
 	{act: grammar.UpdateSnapshots, pattern: "cargo insta accept"},
 
-	{act: grammar.Build, pattern: "go|cargo|dotnet|swift|flutter|zig|bazel|docker|podman|vite|next|nuxt|nuxi|astro|ng|nest|gatsby|tauri|eas|react-scripts|vue-cli-service|uv|poetry build"},
+	{
+		act:     grammar.Build,
+		pattern: "go|cargo|dotnet|swift|flutter|zig|bazel|docker|podman|vite|next|nuxt|nuxi|astro|ng|nest|gatsby|tauri|eas|react-scripts|vue-cli-service|uv|poetry build",
+	},
 	{act: grammar.Build, pattern: "docker compose build"},
 	{act: grammar.Build, pattern: "docker compose up --build"},
 	{act: grammar.Build, pattern: "docker buildx build"},
 	{act: grammar.Build, pattern: "mvn|mvnw install"},
 	{act: grammar.Build, pattern: "cmake --build"},
 	{act: grammar.Build, pattern: "tsc|vue-tsc", unless: "--noEmit --init --showConfig"},
-	{act: grammar.Build, pattern: "webpack|rollup|esbuild|tsup|ninja|msbuild|xcodebuild|gcc|g++|clang|clang++|javac|rustc", unless: "-list -showBuildSettings -fsyntax-only"},
+	{
+		act:     grammar.Build,
+		pattern: "webpack|rollup|esbuild|tsup|ninja|msbuild|xcodebuild|gcc|g++|clang|clang++|javac|rustc",
+		unless:  "-list -showBuildSettings -fsyntax-only",
+	},
 
-	{act: grammar.Lint, pattern: "eslint|oxlint|stylelint|pylint|flake8|rubocop|golangci-lint|staticcheck|shellcheck|swiftlint|ktlint"},
+	{
+		act:     grammar.Lint,
+		pattern: "eslint|oxlint|stylelint|pylint|flake8|rubocop|golangci-lint|staticcheck|shellcheck|swiftlint|ktlint",
+	},
 	{act: grammar.Lint, pattern: "ruff|biome check|lint"},
 	{act: grammar.Lint, pattern: "cargo clippy"},
 	{act: grammar.Lint, pattern: "next|ng lint"},
 	{act: grammar.Format, pattern: "prettier|gofmt|goimports|gofumpt -w|--write"},
 	{act: grammar.Format, pattern: "black|isort|rustfmt|clang-format", unless: "--check --check-only --diff"},
-	{act: grammar.Format, pattern: "go|cargo|ruff|biome|dart|dotnet|deno|mix|terraform fmt|format", unless: "--check -check --diff"},
+	{
+		act:     grammar.Format,
+		pattern: "go|cargo|ruff|biome|dart|dotnet|deno|mix|terraform fmt|format",
+		unless:  "--check -check --diff",
+	},
 	{act: grammar.Format, pattern: "eslint --fix"},
 
-	{act: grammar.Serve, pattern: "uvicorn|gunicorn|hypercorn|daphne|http.server|http-server|live-server|serve|nodemon|air|puma|webpack-dev-server"},
-	{act: grammar.Serve, pattern: "vite|next|nuxt|nuxi|astro|remix|ng|nest|expo|gatsby|webpack|wrangler|vercel|netlify|tauri|fastapi|hugo|jekyll|mkdocs|react-scripts|vue-cli-service|pm2 dev|develop|start|serve|server|preview"},
+	{
+		act:     grammar.Serve,
+		pattern: "uvicorn|gunicorn|hypercorn|daphne|http.server|http-server|live-server|serve|nodemon|air|puma|webpack-dev-server",
+	},
+	{
+		act:     grammar.Serve,
+		pattern: "vite|next|nuxt|nuxi|astro|remix|ng|nest|expo|gatsby|webpack|wrangler|vercel|netlify|tauri|fastapi|hugo|jekyll|mkdocs|react-scripts|vue-cli-service|pm2 dev|develop|start|serve|server|preview",
+	},
 	{act: grammar.Serve, pattern: "flask|streamlit|fastapi|dotnet|flutter run"},
 	{act: grammar.Serve, pattern: "manage.py|django-admin|artisan|rails|mix runserver|serve|server|s|phx.server"},
 	{act: grammar.Serve, pattern: "server.js|server.ts|server.mjs|server.py"},
@@ -66,7 +97,10 @@ var tasks = []task{
 	{act: grammar.Restart, pattern: "kubectl rollout restart"},
 	{act: grammar.Restart, pattern: "nginx -s"},
 
-	{act: grammar.Deploy, pattern: "vercel|netlify|fly|flyctl|firebase|wrangler|serverless|sls|sst|cdk|sam|kamal|eb|amplify deploy"},
+	{
+		act:     grammar.Deploy,
+		pattern: "vercel|netlify|fly|flyctl|firebase|wrangler|serverless|sls|sst|cdk|sam|kamal|eb|amplify deploy",
+	},
 	{act: grammar.Deploy, pattern: "vercel --prod"},
 	{act: grammar.Deploy, pattern: "wrangler|supabase|gcloud|aws|az|cap * deploy"},
 	{act: grammar.Deploy, pattern: "terraform|tofu|terragrunt apply|destroy"},

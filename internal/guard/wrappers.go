@@ -26,7 +26,11 @@ var wrappers = []wrapper{
 	{programs: "dotenv", valueFlags: "-e -f"},
 	{programs: "npx bunx pnpx uvx", valueFlags: "-p --package --from --with --python"},
 	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valueFlags: runnerFlags},
-	{programs: "uv poetry pipenv pdm hatch pipx rye pixi", verbs: "run", valueFlags: "--with --python -p --project --directory --extra --group --env-file"},
+	{
+		programs:   "uv poetry pipenv pdm hatch pipx rye pixi",
+		verbs:      "run",
+		valueFlags: "--with --python -p --project --directory --extra --group --env-file",
+	},
 	{programs: "conda mamba micromamba", verbs: "run", valueFlags: "-n --name -p --prefix"},
 	{programs: "bundle", verbs: "exec"},
 	{programs: "wsl", valueFlags: "-d --distribution -u --user --cd"},
