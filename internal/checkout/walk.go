@@ -3,7 +3,6 @@ package checkout
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -24,7 +23,7 @@ const (
 )
 
 // ErrTooLarge is the error of a checkout that is past those limits.
-var ErrTooLarge = fmt.Errorf("the checkout has more than %d files or %d GiB that Git neither tracks nor ignores", maxUntrackedFiles, maxUntrackedBytes>>30)
+var ErrTooLarge = errors.New("the checkout has more than 200,000 files or 2 GiB that Git neither tracks nor ignores")
 
 // A walk visits every file and folder of a checkout that Git does not ignore.
 // It follows no link. A submodule or a nested repository is walked like any
