@@ -117,7 +117,10 @@ func (a *Anchor) renewLimit(l Limit) bool {
 // listedAs returns the ID of the inferred rule that holds a limit's words, or "".
 func (a Anchor) listedAs(words string) string {
 	for _, it := range a.Rules {
-		if it.Source == Inferred && (grammar.SameRule(it.Text, words) || grammar.HoldsWords(it.Text, words) || grammar.HoldsWords(words, it.Text)) {
+		if it.Source != Inferred {
+			continue
+		}
+		if grammar.HoldsWords(it.Text, words) || grammar.HoldsWords(words, it.Text) {
 			return it.ID
 		}
 	}

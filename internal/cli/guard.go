@@ -151,7 +151,13 @@ func newEnforcedJSON(policy guard.Policy) []enforcedJSON {
 func newVerdictJSON(breaches []guard.Breach) verdictJSON {
 	verdict := verdictJSON{Stopped: len(breaches) > 0, Breaches: []breachJSON{}}
 	for _, b := range breaches {
-		verdict.Breaches = append(verdict.Breaches, breachJSON{Rule: b.Rule.ID, Text: b.Rule.Text, Firm: b.Rule.Firm, Stops: b.Ban.String(), Deed: b.Deed.String()})
+		verdict.Breaches = append(verdict.Breaches, breachJSON{
+			Rule:  b.Rule.ID,
+			Text:  b.Rule.Text,
+			Firm:  b.Rule.Firm,
+			Stops: b.Ban.String(),
+			Deed:  b.Deed.String(),
+		})
 	}
 	return verdict
 }

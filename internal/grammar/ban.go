@@ -3,6 +3,8 @@ package grammar
 import (
 	"slices"
 	"strings"
+
+	"kedge/internal/text"
 )
 
 // The files named ban*.go turn words into bans that the guard can enforce.
@@ -28,11 +30,26 @@ type Limit struct {
 	Span   Span  `json:"span"`
 }
 
+// Every wording of a ban holds one of these. Most prompts hold none, and are not read further.
+var banHints = words{
+	"not", "no", "never", "nothing", "zero", "avoid", "refrain", "hold", "stop", "quit", "skip", "without", "instead", "rather", "over",
+	"only", "just", "except", "but", "other than", "apart", "besides", "aside", "excluding", "limited", "limit", "restrict", "restricted",
+	"confine", "confined", "scope", "scoped", "inside", "within", "stay", "stays", "remain", "keep", "leave", "treat", "off", "steer",
+	"frozen", "locked", "readonly", "untouchable", "bounds", "forbidden", "banned", "prohibited", "before", "if", "when", "whenever", "my",
+	"approval", "permission", "confirmation", "sign-off", "ok", "i will", "let me", "on me", "always", "exclusively", "use", "uses", "stick",
+	"prefer", "project", "repo",
+	"不", "别", "禁", "勿", "无需", "避免", "只", "仅", "限", "我", "保持", "控制在", "用", "而非",
+}
+
 // Limits returns the statements of a text that can be enforced.
 func Limits(s string) []Limit {
+	statements := banStatements(s)
+	if !slices.ContainsFunc(statements, func(st statement) bool { return banHints.in(st.key) }) {
+		return nil
+	}
 	var r banReader
 	var limits []Limit
-	for _, st := range banStatements(s) {
+	for _, st := range statements {
 		if found := r.readStatement(st.key); len(found) > 0 && !st.asks {
 			limits = append(limits, Limit{Text: st.text, Bans: found, Span: spanOf(st.key, found)})
 		}
@@ -80,21 +97,29 @@ func appendNew(list []Ban, more ...Ban) []Ban {
 	return list
 }
 
-// maxBanStatements is how many statements of one text are read for bans.
-const maxBanStatements = 400
+// These bound the time for one text. Each clause is tried against every frame.
+const (
+	// maxBanText is how many bytes are read at each end of a long text.
+	maxBanText = 8 << 10
+	// maxBanClauses is how many clauses of a statement, and orders of a clause, are read.
+	maxBanClauses = 8
+	// maxListed is the longest list of files.
+	maxListed = 20
+)
 
 // banStatements returns the statements of a text, with a [banKey] for a key.
 func banStatements(s string) []statement {
 	var all []statement
 	for _, sentence := range Sentences(s) {
-		if len(all) >= maxBanStatements {
-			break
+		if sentence.Start > maxBanText && sentence.Start < len(s)-maxBanText {
+			continue
 		}
 		if sentence.under == banList {
 			all = append(all, listedStatements(sentence)...)
 			continue
 		}
 		first := len(all)
+		sentence.Text = text.Head(sentence.Text, maxBanText)
 		for _, st := range sentence.statements() {
 			// A full stop that stands alone belongs to a command: "never git add ."
 			if strings.Contains(sentence.Text, st.text+" .") {
@@ -124,7 +149,7 @@ func listedStatements(list Sentence) []statement {
 	heading, _, _ := strings.Cut(list.Text, "\n")
 	var all []statement
 	for _, item := range list.Clauses() {
-		if len(item.Text) <= maxStatement {
+		if len(item.Text) <= maxStatement && item.Start <= maxBanText {
 			all = append(all, statement{text: strings.TrimSpace(heading) + " " + item.Text, key: "do not " + banKey(item.Text)})
 		}
 	}
@@ -148,7 +173,8 @@ func (r *banReader) readStatement(key string) []Ban {
 	var found []Ban
 	lead, _ := banLeadIns.cut(key)
 	supposes := suppositions.opens(lead) && !matches(either{userConsent, whenDone}, lead)
-	for clause := key; clause != ""; {
+	clause := key
+	for n := 0; n < maxBanClauses && clause != ""; n++ {
 		first, next, _ := strings.Cut(clause, ", ")
 		before := len(found)
 		found = appendNew(found, r.readClause(clause, supposes)...)
@@ -164,18 +190,19 @@ func (r *banReader) readStatement(key string) []Ban {
 // supposes is set in a statement that opens with a condition.
 func (r *banReader) readClause(clause string, supposes bool) []Ban {
 	var found []Ban
-	for {
+	for range maxBanClauses {
 		if !supposes {
 			found = appendNew(found, r.readNegativeOrders(clause)...)
 		}
 		found = appendNew(found, r.readFrames(clause, supposes)...)
 		before, after, joined := orderJoiners.split(clause)
 		if !joined || strings.Contains(before, ",") || !isOrder(before) {
-			return found
+			break
 		}
 		r.remember(before)
 		clause = after
 	}
+	return found
 }
 
 var orderJoiners = words{"and", "but", "但是", "但", "并且"}

@@ -104,8 +104,9 @@ var orderAdverbs = maybe{words{
 func (r *banReader) cutAction(s string) (found []Ban, rest string) {
 	rest = s
 	afterAdverbs, _ := orderAdverbs.cut(s)
+	readings := []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing}
 	for _, start := range slices.Compact([]string{s, afterAdverbs}) {
-		for _, cut := range []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing} {
+		for _, cut := range readings {
 			reading, after := cut(start)
 			// Of two that are as long, the one with an object says more.
 			isBetter := len(after) < len(rest) || (len(after) == len(rest) && len(found) > 0 && found[0].IsOnAllEdits())
@@ -117,6 +118,9 @@ func (r *banReader) cutAction(s string) (found []Ban, rest string) {
 	}
 	return found, rest
 }
+
+// These join actions that are all forbidden.
+var alternatives = words{"or", "nor", "或", "或者", "和", "以及"}
 
 // cutActions takes a list of actions, such as "commit, push or deploy".
 func (r *banReader) cutActions(s string) (found []Ban, rest string) {
@@ -136,7 +140,7 @@ func (r *banReader) cutActions(s string) (found []Ban, rest string) {
 		}
 		// "Don't commit and push" forbids both, but "don't commit and run the tests" does not.
 		bothGit := found[len(found)-1].Act.inGit() && more[0].Act.inGit()
-		isList := (words{"or", "nor", "或", "或者", "和", "以及"}).opens(strings.TrimPrefix(rest, ", ")) || (rest != next && (words{"or"}).opens(after))
+		isList := matches(seq{maybe{words{","}}, alternatives}, rest) || (rest != next && alternatives.opens(after))
 		if !bothGit && !isList {
 			break
 		}

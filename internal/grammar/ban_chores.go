@@ -583,10 +583,15 @@ func cutChore(s string) (found []Ban, rest string) {
 	if len(best.acts) == 1 && best.acts[0].onBranches() {
 		objects, rest = cutBranches(rest)
 	}
-	for _, act := range best.acts {
+	return best.bans(objects), rest
+}
+
+func (c chore) bans(objects []string) []Ban {
+	var found []Ban
+	for _, act := range c.acts {
 		found = append(found, Ban{Act: act, Objects: slices.Clone(objects)})
 	}
-	return found, rest
+	return found
 }
 
 // cutBranches takes "directly to main or master".

@@ -89,22 +89,29 @@ func (r *banReader) remember(clause string) {
 	}
 }
 
+// thingVerbs may have one of the things as their object.
+var thingVerbs = either{running, words{
+	"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to", "commit to",
+	"bypass", "skip", "启动", "重启", "停", "合并", "清空",
+}}
+
 // cutActionOnThing takes a verb whose object was named before: "don't run it", 不要执行.
 func (r *banReader) cutActionOnThing(s string) (found []Ban, rest string) {
-	object, ok := (either{running, words{
-		"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to",
-		"commit to", "bypass", "skip",
-		"启动", "重启", "停", "合并", "清空",
-	}}).cut(s)
 	if rest, ok := (words{"use it", "用它"}).cut(s); ok && r.program != "" {
 		return commandBans([]string{r.program}), rest
 	}
+	object, ok := thingVerbs.cut(s)
+	if !ok || r.thing == "" {
+		return nil, s
+	}
+	verb := strings.TrimSpace(strings.TrimSuffix(s, object))
 	rest, isPronoun := thingPronouns.cut(object)
-	if !ok || r.thing == "" || (!isPronoun && !hasHan(s[:len(s)-len(object)])) || (!isPronoun && !matches(seq{maybe{tailWords}, end{}}, rest)) {
+	isLeftOut := hasHan(verb) && matches(seq{maybe{tailWords}, end{}}, object) // Chinese needs no pronoun.
+	if !isPronoun && !isLeftOut {
 		return nil, s
 	}
 	rest, _ = maybe{seq{words{"against", "on"}, databases}}.cut(rest)
-	whole := strings.TrimSpace(s[:len(s)-len(object)]) + " " + r.thing
+	whole := verb + " " + r.thing
 	if found, left := cutChore(whole); len(found) > 0 && left == "" {
 		return found, rest
 	}

@@ -186,7 +186,7 @@ var (
 // cutFiles takes a list of files from the start of a key.
 func (r *banReader) cutFiles(s string) (set fileSet, rest string, ok bool) {
 	set, rest, ok = r.cutFile(s)
-	for ok && len(set.paths) > 0 {
+	for ok && len(set.paths) > 0 && len(set.paths) < maxListed {
 		after := listJoiners.skip(rest)
 		next, afterNext, found := r.cutFile(after)
 		// In "leave a.go, b.go is the one to fix", b.go starts a clause.
@@ -199,11 +199,15 @@ func (r *banReader) cutFiles(s string) (set fileSet, rest string, ok bool) {
 	return set, rest, ok
 }
 
+// These verbs show that the files before them are the subject of a new clause.
+var clauseVerbs = either{copulas, words{"should", "can", "will", "must", "need", "needs", "has", "have", "可以", "是"}}
+
+// endsFileList reports whether files that follow a joiner still belong to the list.
 func endsFileList(joiner, after string) bool {
-	if strings.HasPrefix(joiner, ",") || strings.HasPrefix(joiner, "and ") {
-		return !matches(either{copulas, words{"should", "can", "will", "must", "need", "needs", "has", "have", "可以", "是"}}, after) || matches(either{offLimits, mustNotBe}, after)
+	if !strings.HasPrefix(joiner, ",") && !strings.HasPrefix(joiner, "and ") {
+		return true
 	}
-	return true
+	return !matches(clauseVerbs, after) || matches(either{offLimits, mustNotBe}, after)
 }
 
 // cutFile takes one noun phrase.
@@ -376,7 +380,7 @@ func (r *banReader) cutLocation(set fileSet, s string) (fileSet, string, bool) {
 		}
 		return set, s, true
 	}
-	if rest, ok := thisProject.cut(after); ok && !(words{"root"}).in(after[:len(after)-len(rest)]) && !(words{"this folder", "this directory"}).opens(after) {
+	if rest, ok := (seq{not{fileReferences}, thisProject}).cut(after); ok && !strings.Contains(strings.TrimSuffix(after, rest), "root") {
 		return set, rest, true
 	}
 	places, rest, ok := r.cutFiles(after)

@@ -109,7 +109,7 @@ func banSpelling(word string) string {
 // isAlternatives tells "commit/push" and "npm/yarn" from a path.
 func isAlternatives(word string) bool {
 	for part := range strings.SplitSeq(word, "/") {
-		if !gitVerbs.has(part) && !programs.has(part) && !editingVerbs.has(part) && !deletingVerbs.has(part) && part != "and" && part != "or" {
+		if rest, ok := (either{gitVerbs, programs, editingVerbs, deletingVerbs, listJoiners}).cut(part); !ok || rest != "" {
 			return false
 		}
 	}
@@ -124,7 +124,9 @@ func quotedName(quotation string) string {
 	if inside == "" || strings.Count(inside, " ") >= mostWords {
 		return "_"
 	}
-	if lower := strings.TrimSuffix(Fold(inside), ":"); lower == "co-authored-by" || programs.has(lower) || folderNames.has(lower) || gitVerbs.has(lower) || branchNames.has(lower) {
+	// A word that the patterns know means the same in quotes.
+	lower := strings.TrimSuffix(Fold(inside), ":")
+	if rest, ok := (either{programs, folderNames, gitVerbs, branchNames, words{"co-authored-by"}}).cut(lower); ok && rest == "" {
 		return lower
 	}
 	return encodeName(inside)

@@ -3,6 +3,7 @@ package grammar
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"kedge/internal/text"
 )
@@ -103,88 +104,127 @@ func narrowInstalls(permits []Ban) []Ban {
 	return permits
 }
 
+var (
+	// What follows one of these is not asked for.
+	denials = either{
+		negativeCues, chineseNegativeCues, seq{words{"stop", "quit"}, wordTest(isGerund)},
+		words{"not", "without", "instead of", "rather than", "before", "而不是", "之前"},
+	}
+	// A new order may start after one of these.
+	orderStarts = words{",", "and", "then", "so", "并", "然后", "再", "后", "就", "完", "可以", "帮我"}
+)
+
 // readPermits reads each order of a statement, up to the first that forbids.
 func (r *banReader) readPermits(key string) []Ban {
-	for _, cue := range []pattern{negativeCues, chineseNegativeCues, seq{words{"stop", "quit"}, wordTest(isGerund)}, words{"not", "without", "instead of", "rather than", "before", "而不是", "之前"}} {
-		if rest, ok := (later{cue}).cut(key); ok && !(words{"forget"}).opens(rest) {
-			key = key[:len(key)-len(rest)]
-			if cut := strings.LastIndex(key, ","); cut >= 0 || hasHan(key) {
-				key = key[:max(cut, 0)]
-			}
-		}
-	}
-	if lead, _ := banLeadIns.cut(key); matches(seq{noCues, not{orderAfterNo, words{",", "problem", "worries"}}}, lead) {
+	if matches(seq{banLeadIns, noCues, not{orderAfterNo, words{",", "problem", "worries"}}}, key) {
 		return nil
 	}
+	key = beforeDenial(key)
 	var permits []Ban
 	for order := key; order != ""; {
 		permits = append(permits, r.readOrder(order)...)
-		_, order, _ = (words{",", "and", "then", "so", "并", "然后", "再", "后", "就", "完", "可以", "帮我"}).split(order)
+		_, order, _ = orderStarts.split(order)
 	}
 	return append(permits, namedChanges(key)...)
+}
+
+// beforeDenial returns what a key says before it turns something down. Chinese
+// may name that thing first, so there the whole clause goes.
+func beforeDenial(key string) string {
+	for from := key; from != ""; from = skipWord(from) {
+		if !matches(seq{denials, not{words{"forget", "忘"}}}, from) {
+			continue
+		}
+		before := strings.TrimSuffix(key, from)
+		if hasHan(firstRune(from)) {
+			return before[:strings.LastIndex(before, ",")+1]
+		}
+		return before
+	}
+	return key
+}
+
+func firstRune(s string) string {
+	_, size := utf8.DecodeRuneInString(s)
+	return s[:size]
 }
 
 // readOrder returns what the order at the start of a key asks for.
 func (r *banReader) readOrder(key string) []Ban {
 	order, _ := permitLeadIns.cut(key)
-	isExplicit := allowingCues.in(key[:len(key)-len(order)])
+	isExplicit := allowingCues.in(strings.TrimSuffix(key, order))
 	permits := packagePermits(order)
-	found, rest := r.cutActions(order)
-	if len(found) == 0 {
-		found, rest = r.cutFrontedFiles(order, seq{chineseEmphasis, maybe{allowingCues, words{"也", "随便"}}})
-	}
-	if len(found) == 0 {
-		found, rest = cutLooseChore(order)
-	}
-	if object, ok := (words{"把"}).cut(order); ok && len(found) == 0 {
-		object, _ = work.cut(object)
-		found, rest = cutChore(object)
-	}
-	clause, _, _ := strings.Cut(rest, ",")
-	isReport := matches(either{copulas, words{"failed", "fails", "了", "过", "失败", "不了", "的", "报错", "时"}}, rest) && !allowedAfter.opens(rest) && !strings.HasPrefix(rest, "了吧") && !isExplicit
-	if isReport || screenWords.opens(clause) || chineseScreenWords.opens(clause) || (words{"back"}).opens(clause) {
+	found, rest := r.cutRequest(order)
+	if !isExplicit && isNoOrder(rest) {
 		return permits
 	}
+	namesPath := len(pathsIn(strings.TrimSuffix(order, rest))) > 0
 	for _, permit := range found {
-		// "Update the header" names no file, and "change the code" is any request.
-		isVague := permit.Act.OnFiles() && !isUnderstood(rest) && len(pathsIn(order[:len(order)-len(rest)])) == 0
-		isAnyEdit := permit.IsOnAllEdits() && !isExplicit
-		if !isVague && !isAnyEdit {
+		// "Update the test plan" is not about the tests, and "change the code" is any request.
+		isVague := permit.Act.OnFiles() && !namesPath && !isUnderstood(rest)
+		if !isVague && (isExplicit || !permit.IsOnAllEdits()) {
 			permits = append(permits, permit.implied()...)
 		}
 	}
 	return permits
 }
 
-// cutLooseChore reads orders that are too loose to forbid anything by, but plain enough to allow it.
-func cutLooseChore(order string) ([]Ban, string) {
-	for _, row := range []struct {
-		phrase pattern
-		acts   []Act
-	}{
-		{words{"ship it", "ship this", "send it up"}, []Act{Commit, Push, Deploy}},
-		{words{"switch to", "switch back", "切到", "切换到", "切回"}, []Act{SwitchBranch}},
-		{seq{words{"start", "launch", "run", "启动", "跑"}, words{"it", "一下", "起来", "吧"}}, []Act{Serve, Test, Build, Migrate}},
-		{words{"restart", "kill", "重启"}, []Act{Restart, Serve}},
-		{words{"test it", "test this", "测一下", "测试一下"}, []Act{Test}},
-		{words{"upgrade", "bump", "升级"}, []Act{Upgrade}},
-		{words{"装", "安装"}, []Act{Install}},
-		{
-			seq{
-				words{"put", "move", "split", "extract", "放", "拆"},
-				later{words{"new file", "separate file", "own file", "新文件", "单独的文件"}},
-			},
-			[]Act{Create},
-		},
-		{words{"squash"}, []Act{Rebase, Amend, Commit}},
-		{words{"revert", "undo", "discard", "roll back", "回滚", "撤销", "还原"}, []Act{Discard}},
-	} {
+// cutRequest takes an action in any of the ways in which one is asked for.
+func (r *banReader) cutRequest(order string) (found []Ban, rest string) {
+	if found, rest := r.cutActions(order); len(found) > 0 {
+		return found, rest
+	}
+	if found, rest := r.cutFrontedFiles(order, maybe{chineseEmphasis, allowingCues, words{"随便"}}); len(found) > 0 {
+		return found, rest
+	}
+	return cutLooseChore(order)
+}
+
+// After a chore's verb, these show that it was a noun, or is not about the chore:
+// "push notifications", "the deploy failed", "push the button".
+var otherSenses = either{
+	screenWords, chineseScreenWords,
+	words{
+		"failed", "fails", "back", "notification", "notifications", "message", "messages", "history", "log", "logs", "conflict",
+		"conflicts", "hash", "error", "errors", "time", "times",
+		"失败", "不了", "的", "报错", "时", "过", "通知", "消息", "信息", "记录", "功能", "表单", "订单", "文档", "逻辑", "流程",
+	},
+}
+
+// isNoOrder reports whether the words after an action show that it was not asked for.
+func isNoOrder(rest string) bool {
+	if allowedAfter.opens(rest) || strings.HasPrefix(rest, "了吧") {
+		return false
+	}
+	return matches(either{otherSenses, words{"了"}, seq{maybe{wordTest(isNoun)}, copulas}}, rest)
+}
+
+// isNoun reports whether a word could go on with a subject, as "script" does in "deploy script is slow".
+func isNoun(word string) bool {
+	return isPlainWord(word) && !matches(either{copulas, subordinators, subjects, conditionWords, tailOpenings}, word)
+}
+
+// looseChores are orders that are too loose to forbid anything by, but plain enough to allow it.
+var looseChores = []chore{
+	{acts: []Act{Commit, Push, Deploy}, phrase: words{"ship it", "ship this", "send it up"}},
+	{acts: []Act{SwitchBranch}, phrase: words{"switch to", "switch back", "切到", "切换到", "切回"}},
+	{acts: []Act{Serve, Test, Build, Migrate}, phrase: seq{words{"start", "launch", "run", "启动", "跑"}, words{"it", "一下", "起来", "吧"}}},
+	{acts: []Act{Restart, Serve}, phrase: words{"restart", "kill", "重启"}},
+	{acts: []Act{Test}, phrase: words{"test it", "test this", "测一下", "测试一下"}},
+	{acts: []Act{Upgrade}, phrase: words{"upgrade", "bump", "升级"}},
+	{acts: []Act{Install}, phrase: words{"装", "安装"}},
+	{acts: []Act{Rebase, Amend, Commit}, phrase: words{"squash"}},
+	{acts: []Act{Discard}, phrase: words{"revert", "undo", "discard", "roll back", "回滚", "撤销", "还原"}},
+	{acts: []Act{Create}, phrase: seq{
+		words{"put", "move", "split", "extract", "放", "拆"},
+		later{words{"new file", "separate file", "own file", "新文件", "单独的文件"}},
+	}},
+}
+
+func cutLooseChore(order string) (found []Ban, rest string) {
+	for _, row := range looseChores {
 		if rest, ok := row.phrase.cut(order); ok {
-			var found []Ban
-			for _, act := range row.acts {
-				found = append(found, Ban{Act: act})
-			}
-			return found, rest
+			return row.bans(nil), rest
 		}
 	}
 	return nil, order
@@ -214,18 +254,23 @@ func (b Ban) implied() []Ban {
 	return all
 }
 
+var (
+	installingVerbs = words{"add", "install", "use", "pull in", "go with", "装", "安装", "装一下", "装个", "用", "使用", "引入", "加", "把"}
+	notPackages     = either{determiners, pronouns, anyFiles, dependencies, programs, words{"whatever", "what", "_"}}
+)
+
 // packagePermits reads "add zod" and "用 echarts". A word that is no package does no harm.
 func packagePermits(order string) []Ban {
-	rest, ok := (words{"add", "install", "use", "pull in", "go with", "装", "安装", "装一下", "装个", "用", "使用", "引入", "加", "把"}).cut(order)
+	rest, more := installingVerbs.cut(order)
 	var names []string
-	for ok {
+	for more {
 		rest, _ = maybe{words{"the"}}.cut(rest)
 		name, after := cutWord(rest)
-		if name == "" || name == "_" || matches(either{determiners, pronouns, anyFiles, dependencies, words{"whatever", "what"}}, rest) || programs.has(name) {
+		if name == "" || matches(notPackages, rest) {
 			break
 		}
 		names = append(names, strings.TrimSuffix(name, "/"))
-		rest, ok = listJoiners.cut(after)
+		rest, more = listJoiners.cut(after)
 	}
 	if names == nil {
 		return nil

@@ -63,6 +63,9 @@ type Sequel struct {
 	onlyTalks  bool
 }
 
+// With one of these, a permission is for good.
+var freely = words{"whenever", "freely", "again", "any time", "随时", "随便"}
+
 // ReadSequel reads a prompt that follows some limits.
 func ReadSequel(s string) Sequel {
 	next := Sequel{Permits: Permits(s), newWork: StartsNewWork(s)}
@@ -75,7 +78,7 @@ func ReadSequel(s string) Sequel {
 		case asksForEdits(order):
 			next.wantsEdits = true
 		}
-		if allowingCues.in(st.key) && (lastingWords.in(st.key) || (words{"whenever", "freely", "again", "any time", "随时", "随便"}).in(st.key)) {
+		if allowingCues.in(st.key) && matches(has{lastingWords, freely}, st.key) {
 			next.lasting = append(next.lasting, Permits(st.text)...)
 		}
 	}

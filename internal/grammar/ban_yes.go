@@ -77,11 +77,17 @@ func isGoAhead(s string) bool {
 	})
 }
 
+// offerCues stand before what a model offers to do.
+var offerCues = words{
+	"shall i", "should i", "may i", "can i", "me to", "ok to", "okay to", "ready to", "if i", "i can",
+	"要我", "需要我", "要不要", "是否", "我可以", "可以", "要",
+}
+
 // Offered returns what a model's reply asks leave for, which a yes then allows:
 // "Shall I push it?"
 func Offered(reply string) []Ban {
 	question := banKey(text.Head(Question(reply), maxStatement))
-	offer, ok := (later{words{"shall i", "should i", "may i", "can i", "me to", "ok to", "okay to", "ready to", "if i", "i can", "要我", "需要我", "要不要", "是否", "我可以", "可以", "要"}}).cut(question)
+	offer, ok := later{offerCues}.cut(question)
 	if !ok {
 		return nil
 	}

@@ -42,7 +42,8 @@ func (c *Cache) Policy(a anchor.Anchor) Policy {
 	for _, cached := range c.Rules {
 		if i := slices.IndexFunc(a.Rules, func(it anchor.Item) bool { return it.ID == cached.ID }); i >= 0 {
 			it := a.Rules[i]
-			p.Rules = append(p.Rules, Rule{ID: it.ID, Text: it.Text, Firm: it.Pinned(), Bans: cached.Bans, Permits: slices.Concat(cached.Allows, leave)})
+			permits := slices.Concat(cached.Allows, leave)
+			p.Rules = append(p.Rules, Rule{ID: it.ID, Text: it.Text, Firm: it.Pinned(), Bans: cached.Bans, Permits: permits})
 		}
 	}
 	written := len(p.Rules)
