@@ -35,40 +35,46 @@ func (l Lock) Take(ctx context.Context) (release func(), err error) { return l.a
 // Share is like Take, but waits only for a holder that has the lock alone.
 func (l Lock) Share(ctx context.Context) (release func(), err error) { return l.acquire(ctx, false) }
 
-// Try takes the lock if it is free, and otherwise returns a nil release.
-func (l Lock) Try() (release func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
-		return nil, err
-	}
+// Try takes the lock alone if it is free, and otherwise returns a nil release.
+func (l Lock) Try() (release func(), err error) { return l.try(true) }
+
+// try does not wait. It makes the lock's folder if that is missing.
+func (l Lock) try(alone bool) (release func(), err error) {
 	file := flock.New(l.path)
-	if held, err := file.TryLock(); !held {
+	take := file.TryRLock
+	if alone {
+		take = file.TryLock
+	}
+	held, err := take()
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
+			return nil, err
+		}
+		held, err = take()
+	}
+	if !held {
 		return nil, err
 	}
 	return func() { _ = file.Close() }, nil
 }
 
-// acquire queues in the kernel, which wakes it the moment the lock is free. It
-// makes the lock's folder if that is missing.
+// acquire queues in the kernel, which wakes it the moment the lock is free.
 func (l Lock) acquire(ctx context.Context, alone bool) (func(), error) {
+	if release, err := l.try(alone); release != nil || err != nil {
+		return release, err
+	}
 	file := flock.New(l.path)
 	release := func() { _ = file.Close() }
-	try, wait := file.TryRLock, file.RLock
+	wait := file.RLock
 	if alone {
-		try, wait = file.TryLock, file.Lock
-	}
-	held, err := try()
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(l.path), 0o700); err == nil {
-			held, err = try()
-		}
-	}
-	if held || err != nil {
-		return release, err
+		wait = file.Lock
 	}
 	got := make(chan error)
 	go func() {
+		// The wait cannot be broken off, so a lock that comes too late is let go.
+		err := wait()
 		select {
-		case got <- wait():
+		case got <- err:
 		case <-ctx.Done():
 			release()
 		}

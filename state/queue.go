@@ -11,6 +11,20 @@ import (
 // locked runs fn with the lock that guards the database at path. Waiters queue
 // in the kernel, because bbolt's own lock polls, which starves some of them.
 func (s *Store) locked(path string, alone bool, fn func() error) error {
+	lock := Lock{path + ".lock"}
+	release, err := lock.try(alone)
+	if release == nil && err == nil {
+		release, err = s.queue(lock, path, alone)
+	}
+	if err != nil {
+		return err
+	}
+	defer release()
+	return fn()
+}
+
+// queue waits for the lock of the database at path, as long as the store allows.
+func (s *Store) queue(lock Lock, path string, alone bool) (release func(), err error) {
 	ctx, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
 	if !s.Deadline.IsZero() {
@@ -24,15 +38,11 @@ func (s *Store) locked(path string, alone bool, fn func() error) error {
 	})
 	defer watch.Stop()
 
-	release, err := Lock{path + ".lock"}.acquire(ctx, alone)
+	release, err = lock.acquire(ctx, alone)
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("%s is %w", path, ErrLocked)
+		return nil, fmt.Errorf("%s is %w", path, ErrLocked)
 	}
-	if err != nil {
-		return err
-	}
-	defer release()
-	return fn()
+	return release, err
 }
 
 // waitWhileWritten returns when ctx ends, or once the file at path has gone

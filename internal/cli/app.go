@@ -75,6 +75,7 @@ func Main(args []string) int {
 }
 
 func serveHook(args []string) {
+	go state.WarmUp()
 	if err := openStore().RefuseRoot(); err != nil {
 		warn("%v", err)
 		return
