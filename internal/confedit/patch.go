@@ -98,7 +98,7 @@ func (p Patch) set(text string, _ Place, row any) (string, error) {
 	return withFinalNewline(text) + first.indent + entry, nil
 }
 
-func (p Patch) remove(text string, _ Place) (string, error) {
+func (p Patch) remove(text string, _ Place) (string, error) { //nolint:unparam // Other formats can fail.
 	eol := newline(text)
 	for _, line := range slices.Backward(patchLines(text)) {
 		if p.rowIn(line) != nil {
