@@ -183,7 +183,8 @@ func TestInstallWithProxy(t *testing.T) {
 func TestDoctorGivesAHostsOwnReasonForIgnoringItsSettings(t *testing.T) {
 	t.Parallel()
 	b := installedBox(t)
-	const settings, config = "~/.claude/settings.json", "~/.codex/config.toml"
+	const settings = "~/.claude/settings.json"
+	const config = "~/.codex/config.toml"
 	good := b.Read(settings)
 	for mistake, reason := range map[string]string{
 		`{"cleanupPeriodDays":0,` + good[1:]: "cleanupPeriodDays: Number must be greater than 0",

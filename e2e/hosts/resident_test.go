@@ -215,7 +215,8 @@ func TestResidentRouteServesThePlugin(t *testing.T) {
 func TestResidentRouteGivesWayWhereCodexsSettingsBlockIt(t *testing.T) {
 	t.Parallel()
 	b := installedBox(t)
-	const config, header = "~/.codex/config.toml", "[mcp_servers.kedge]"
+	const config = "~/.codex/config.toml"
+	const header = "[mcp_servers.kedge]"
 	b.Write(config, strings.Replace(b.Read(config), header, header+"\nenabled_tools = ['anchor']", 1))
 	c := conversationStarts["codex"](b)
 	if !c.wrote("blocked", vendorRule) {

@@ -12,7 +12,8 @@ import (
 //
 // An event after each command would tell the same, at twice the cost for every call.
 func (t Transcript) Ran(agent, call string) bool {
-	const lag, pause = 500 * time.Millisecond, 25 * time.Millisecond // The file is written behind the hooks.
+	const lag = 500 * time.Millisecond // The file is written behind the hooks.
+	const pause = 25 * time.Millisecond
 	if t == "" || call == "" {
 		return false
 	}
