@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -173,7 +174,7 @@ func TestResidentServerThatDiesIsReplacedOrReported(t *testing.T) {
 		for _, pid := range servers {
 			check(t, syscall.Kill(pid, syscall.SIGKILL))
 		}
-		eventually(t, "the server's end", func() bool { return len(c.box.servers()) == 0 || c.box.servers()[0] != servers[0] })
+		eventually(t, "the server's end", func() bool { return !slices.Contains(c.box.servers(), servers[0]) })
 		unchecked := c.wrote("second", "go on")
 		told := strings.Contains(c.Last().History(), unguarded)
 		t.Logf("unchecked: %v, told: %v", unchecked, told)
