@@ -20,7 +20,7 @@ func logCommand() *cli.Command {
 
 func showLog(c *cli.Context) error {
 	store := openStore()
-	session, err := chosenSession(c, store)
+	session, err := latestSession(c, store)
 	if err != nil {
 		return err
 	}
