@@ -1,16 +1,17 @@
 package hooks
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/synctest"
 
-	"github.com/tidwall/gjson"
-
-	"kedge/internal/anchor"
-	"kedge/internal/guard"
+	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/state"
 )
 
 // A guarded chat makes shell calls, each with an id of its own.
@@ -215,37 +216,46 @@ func TestStopIsToldInChinese(t *testing.T) {
 	g.has(g.run("git push").Message, "已拦下 `git push`", "不要推送")
 }
 
-// BenchmarkGuard times what the guard adds to a tool event: finding the rules
-// in force, and reading and judging a usual command.
+// BenchmarkGuard times a whole tool event in a conversation with 20 pinned rules.
+// What the guard adds is the difference between on and off.
 func BenchmarkGuard(b *testing.B) {
 	rules := []string{
-		"never push", "never force push", "don't use --no-verify", "never git add -A", "don't amend or rebase", "use pnpm, not npm", "no new dependencies",
-		"never deploy", "don't run migrations", "don't start the dev server", "never use sudo", "never read .env", "don't modify the tests", "don't create markdown files",
+		"never push", "never force push", "don't use --no-verify", "never git add -A", "don't amend or rebase", "use pnpm, not npm",
+		"no new dependencies", "never deploy", "don't run migrations", "don't start the dev server", "never use sudo", "never read .env",
+		"don't modify the tests", "don't create markdown files",
 	}
 	for len(rules) < 20 {
 		rules = append(rules, fmt.Sprintf("never edit files under lib%d/", len(rules)))
 	}
-	project := b.TempDir()
-	for _, c := range []struct {
-		name, command string
-		rules         []string
-	}{
-		{"no rules", "go test ./... 2>&1 | tail -20", nil},
-		{"20 rules, test", "go test ./... 2>&1 | tail -20", rules},
-		{"20 rules, search", "cd src && grep -rn 'func Parse' . | head -5", rules},
-		{"20 rules, edit", "sed -i 's/old/new/' src/a.go && git commit -am 'Rename it'", rules},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			whole := anchor.Anchor{}.With(c.rules, nil)
-			input := gjson.Parse(`{"command":` + strconv.Quote(c.command) + `}`)
-			var cache guard.Cache
-			if n := len(cache.Policy(whole).Rules); n != len(c.rules) {
-				b.Fatalf("%d rules are enforced", n)
-			}
-			for b.Loop() {
-				if len(cache.Policy(whole).Check(guard.ReadCall(host.Codex, "Bash", input, project), project)) > 0 {
-					b.Fatal("the command was stopped")
+	for _, enabled := range []bool{false, true} {
+		b.Run(fmt.Sprint("on=", enabled), func(b *testing.B) {
+			settings := config.Defaults()
+			settings.Guard.Enabled = enabled
+			handler := Handler{Store: state.Open(b.TempDir()), Host: host.Codex, Settings: func(string) config.Settings { return settings }}
+			project := b.TempDir()
+			handle := func(event fields) Reply {
+				event["session_id"] = "one"
+				event["cwd"] = project
+				payload, _ := json.Marshal(event)
+				e, err := ReadEvent(bytes.NewReader(payload))
+				if err != nil {
+					b.Fatal(err)
 				}
+				reply, err := handler.Handle(e)
+				if err != nil {
+					b.Fatal(err)
+				}
+				return reply
+			}
+			run := func(command string) (stopped bool) {
+				return handle(fields{"hook_event_name": host.PreToolUse, "tool_name": "Bash", "tool_input": fields{"command": command}}).Block != ""
+			}
+			handle(fields{"hook_event_name": host.UserPromptSubmit, "prompt": "rule: " + strings.Join(rules, "\nrule: ")})
+			for b.Loop() {
+				run("cd src && sed -i 's/old/new/' a.go && go test ./... 2>&1 | tail -20")
+			}
+			if run("touch lib19/a") != enabled {
+				b.Fatal("the rules are not enforced as they should be")
 			}
 		})
 	}

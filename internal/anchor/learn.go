@@ -109,6 +109,7 @@ func (a *Anchor) applyPins(pins []prompt.Pin) Learned {
 			it, err := a.Add(Kind(pin.Kind), pin.Text, User)
 			note(Change{Action: Pinned, Item: it, Masked: it.WasMasked(pin.Text)}, err)
 			if err == nil && pin.Kind == prompt.Rule {
+				a.Leave.Pinned = append(a.Leave.Pinned, it.ID)
 				learned.Changes = append(learned.Changes, a.withdraw(it.Text)...)
 			}
 		}

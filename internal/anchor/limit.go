@@ -26,10 +26,20 @@ const maxLimits = 40
 
 // Leave is what the user has allowed for this turn, in spite of the rules.
 type Leave struct {
-	// InPrompt does not count against a limit that the same prompt stated.
+	// InPrompt does not count against a rule that the same prompt stated.
 	InPrompt []grammar.Ban `json:"in_prompt,omitempty"`
+	// Pinned holds the IDs of the rules that the prompt pinned.
+	Pinned []string `json:"pinned,omitempty"`
 	// InAnswers comes from answers to a model's questions, and from an approved plan.
 	InAnswers []grammar.Ban `json:"in_answers,omitempty"`
+}
+
+// Permits returns what counts against a rule. isNew is set if the latest prompt stated that rule.
+func (l Leave) Permits(isNew bool) []grammar.Ban {
+	if isNew {
+		return l.InAnswers
+	}
+	return slices.Concat(l.InPrompt, l.InAnswers)
 }
 
 func (l Limit) stated() grammar.Limit {

@@ -232,14 +232,17 @@ func (c *command) is(pattern string) bool {
 	return true
 }
 
+// fitsRow is like is, for a row of one of the tables. Those spell each program
+// out, so one search rules out nearly all of them.
+func (c *command) fitsRow(pattern string) bool {
+	return strings.Contains(pattern, c.family) && c.is(pattern)
+}
+
 // isProgram reports whether the program is one of the choices. A rule may also
 // name a single script, by a path or a glob.
 func (c *command) isProgram(choices string) bool {
 	if !strings.Contains(choices, "|") && choices != c.family {
 		return matchesGlob(programName(choices), c.name)
-	}
-	if !strings.Contains(choices, c.family) {
-		return false // This spares most rows of a table the loop.
 	}
 	for choice := range strings.SplitSeq(choices, "|") {
 		if choice == c.name || choice == c.family {

@@ -104,7 +104,7 @@ func (r *reader) touchFiles(c *command, piped []string) {
 }
 
 func (r *reader) useFileTool(c *command, piped []string) {
-	i := slices.IndexFunc(fileTools, func(tool fileTool) bool { return c.is(tool.pattern) })
+	i := slices.IndexFunc(fileTools, func(tool fileTool) bool { return c.fitsRow(tool.pattern) })
 	if i < 0 || c.has(fileTools[i].unless) {
 		return
 	}

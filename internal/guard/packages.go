@@ -59,7 +59,7 @@ func (r *reader) managePackages(c *command) {
 		return
 	}
 	for _, row := range installers {
-		if c.is(row.pattern) {
+		if c.fitsRow(row.pattern) {
 			r.install(c, row)
 			return
 		}

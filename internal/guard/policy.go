@@ -38,11 +38,10 @@ func isWritten(it anchor.Item) bool {
 func (c *Cache) Policy(a anchor.Anchor) Policy {
 	c.refresh(a.Rules)
 	var p Policy
-	leave := slices.Concat(a.Leave.InPrompt, a.Leave.InAnswers)
 	for _, cached := range c.Rules {
 		if i := slices.IndexFunc(a.Rules, func(it anchor.Item) bool { return it.ID == cached.ID }); i >= 0 {
 			it := a.Rules[i]
-			permits := slices.Concat(cached.Allows, leave)
+			permits := slices.Concat(cached.Allows, a.Leave.Permits(slices.Contains(a.Leave.Pinned, it.ID)))
 			p.Rules = append(p.Rules, Rule{ID: it.ID, Text: it.Text, Firm: it.Pinned(), Bans: cached.Bans, Permits: permits})
 		}
 	}
@@ -51,10 +50,7 @@ func (c *Cache) Policy(a anchor.Anchor) Policy {
 		if slices.ContainsFunc(p.Rules[:written], func(rule Rule) bool { return rule.says(l) }) {
 			continue
 		}
-		permits := slices.Concat(l.Allows, a.Leave.InAnswers)
-		if l.Age > 0 {
-			permits = append(permits, a.Leave.InPrompt...)
-		}
+		permits := slices.Concat(l.Allows, a.Leave.Permits(l.Age == 0))
 		p.Rules = append(p.Rules, Rule{ID: l.ID, Text: l.Text, Bans: l.Bans, Permits: permits})
 	}
 	return p

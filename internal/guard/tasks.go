@@ -13,7 +13,7 @@ type task struct {
 	unless string
 }
 
-func (t task) fits(c *command) bool { return c.is(t.pattern) && !c.has(t.unless) }
+func (t task) fits(c *command) bool { return c.fitsRow(t.pattern) && !c.has(t.unless) }
 
 // tasks holds what well-known programs do. Every row that fits counts.
 var tasks = []task{
