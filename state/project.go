@@ -113,3 +113,17 @@ func (s *Store) addProjectPins(c *Session) {
 	}
 	c.Anchor.ProjectPins = rules
 }
+
+// addProjectPinsToAll is addProjectPins for a list. It reads each project's rules once.
+func (s *Store) addProjectPinsToAll(sessions []*Session) {
+	byRoot := make(map[string][]anchor.Item)
+	for _, c := range sessions {
+		root := c.ProjectRoot()
+		if rules, ok := byRoot[root]; ok {
+			c.Anchor.ProjectPins = rules
+			continue
+		}
+		s.addProjectPins(c)
+		byRoot[root] = c.Anchor.ProjectPins
+	}
+}

@@ -160,8 +160,10 @@ func (s *Store) UpdateSession(id string, change func(*Session) error) error {
 // of them, or all if limit is 0. Files that cannot be read are reported beside
 // the rest.
 func (s *Store) Sessions(limit int) ([]*Session, error) {
-	return newest(s, sessionsFolder, limit, func(path string) (*Session, bool, error) {
+	sessions, err := newest(s, sessionsFolder, limit, func(path string) (*Session, bool, error) {
 		c, err := s.readSession(path, "")
 		return c, c.Stored(), err
 	})
+	s.addProjectPinsToAll(sessions)
+	return sessions, err
 }
