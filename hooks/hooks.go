@@ -127,17 +127,19 @@ func (h Handler) apply(e Event, handle func(*step)) (*step, error) {
 		}
 		return nil
 	}
-	// Most other events change nothing, which a read is enough to find out.
-	if e.Name != host.UserPromptSubmit && e.Name != host.Stop {
-		c, err := h.Store.Session(e.Session)
-		if err != nil {
-			return s, err
-		}
-		if errors.Is(run(c), state.ErrUnchanged) {
-			return s, nil
-		}
+	if e.Name == host.UserPromptSubmit || e.Name == host.Stop {
+		err := h.Store.UpdateSession(e.Session, run)
+		return s, err
 	}
-	err := h.Store.UpdateSession(e.Session, run)
+	// Most other events change nothing, which a read is enough to find out.
+	c, err := h.Store.Session(e.Session)
+	if err != nil {
+		return s, err
+	}
+	if errors.Is(run(c), state.ErrUnchanged) {
+		return s, nil
+	}
+	err = h.Store.SaveSession(c, run)
 	return s, err
 }
 

@@ -135,25 +135,49 @@ func (s *Store) readSession(path, id string) (*Session, error) {
 // nothing if change fails or returns ErrUnchanged. change may run twice, and
 // must not use the same conversation through the store.
 func (s *Store) UpdateSession(id string, change func(*Session) error) error {
-	return s.update(s.file(sessionsFolder, id), func(tx *bolt.Tx) error {
-		c := &Session{ID: id}
+	return s.update(s.file(sessionsFolder, id), func(tx *bolt.Tx) error { return s.changeSession(tx, id, change) })
+}
+
+// SaveSession stores a conversation that was read and then given to change. If
+// another write has come in between, it does what [Store.UpdateSession] does instead.
+func (s *Store) SaveSession(c *Session, change func(*Session) error) error {
+	return s.update(s.file(sessionsFolder, c.ID), func(tx *bolt.Tx) error {
+		// Each write changes the main record, which holds the time of that write.
+		stored, err := mainRecord(tx, sessionBucket, sessionKey)
+		if err != nil {
+			return err
+		}
+		if stored == nil || !bytes.Equal(stored, c.saved) {
+			return s.changeSession(tx, c.ID, change)
+		}
 		c.record.read = func() (anchor.Record, error) { return s.readRecord(tx) }
-		if err := c.load(tx); err != nil {
-			return err
-		}
-		s.addProjectPins(c)
-		if err := change(c); err != nil {
-			return err
-		}
-		c.Updated = time.Now()
-		if err := c.saveRecord(tx); err != nil {
-			return err
-		}
-		if err := appendLog(tx, c.told); err != nil {
-			return err
-		}
-		return put(tx, sessionBucket, sessionKey, c)
+		return c.save(tx)
 	})
+}
+
+func (s *Store) changeSession(tx *bolt.Tx, id string, change func(*Session) error) error {
+	c := &Session{ID: id}
+	c.record.read = func() (anchor.Record, error) { return s.readRecord(tx) }
+	if err := c.load(tx); err != nil {
+		return err
+	}
+	s.addProjectPins(c)
+	if err := change(c); err != nil {
+		return err
+	}
+	return c.save(tx)
+}
+
+// save writes c to its database.
+func (c *Session) save(tx *bolt.Tx) error {
+	c.Updated = time.Now()
+	if err := c.saveRecord(tx); err != nil {
+		return err
+	}
+	if err := appendLog(tx, c.told); err != nil {
+		return err
+	}
+	return put(tx, sessionBucket, sessionKey, c)
 }
 
 // Sessions returns the conversations written last, newest first: at most limit
