@@ -12,7 +12,8 @@ func (c secret) found() bool { return c.end > c.start }
 
 // Mask replaces credentials with [Masked]. It finds private keys, keys that are
 // known by their shape (mask_key.go), the values of names such as "password"
-// (mask_value.go), and passwords in URLs and commands (mask_command.go).
+// (mask_value.go), made-up words near such names (mask_nearby.go), and passwords
+// in URLs and commands (mask_command.go).
 //
 // A private key has many lines, so mask a text before you split or cut it.
 // The time is linear in the text.
@@ -43,13 +44,15 @@ type masker struct {
 	command *passwordCommand
 	// notRandomUntil is the end of the last stretch that was found not to be random.
 	notRandomUntil int
+	// nearNameUntil is the end of the stretch that follows the last name of a secret.
+	nearNameUntil int
 }
 
 // read looks at what starts at the given byte. It returns the secret that starts
 // there or is announced there, if any, and the byte at which to read on.
 func (m *masker) read(at int) (secret, int) {
 	s := m.text
-	if s[at] == '\n' {
+	if s[at] == '\n' && !isContinued(s[:at]) {
 		m.command = nil
 	}
 	if c := m.randomKey(at); c.found() {
@@ -61,6 +64,7 @@ func (m *masker) read(at int) (secret, int) {
 			return secret{}, at + 1
 		}
 		end := at + len(name.ending)
+		m.nearNameUntil = end + nearbyBytes
 		return valueAfter(s, end, name.kind, noSign), end
 	}
 	end := at + span(s[at:], isNameByte)
@@ -76,7 +80,17 @@ func (m *masker) read(at int) (secret, int) {
 	if c := m.commandPassword(at, end); c.found() {
 		return c, end
 	}
-	return namedValue(s, at, end), end
+	if at < m.nearNameUntil {
+		if c := madeUpWord(s, at); c.found() {
+			return c, end
+		}
+	}
+	return m.namedValue(at, end), end
+}
+
+// isContinued reports whether a command's line ends in the mark that carries it on.
+func isContinued(line string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(line, "\r"), `\`)
 }
 
 // span returns how many bytes at the start of s pass the test.

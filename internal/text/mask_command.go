@@ -7,11 +7,16 @@ func urlPassword(s string, at int) secret {
 	if !strings.HasPrefix(s[at:], "://") {
 		return secret{}
 	}
+	// A web address may have an @ in its path. Any other is likelier to have a / in its password.
+	isWeb := endsIn(s[:at], "http") || endsIn(s[:at], "https")
 	at += len("://")
 	const longestAuthority = 512
 	authority := Head(s[at:], longestAuthority)
-	authority = authority[:span(authority, func(c byte) bool { return isVisible(c) && c != '/' })]
+	authority = authority[:span(authority, func(c byte) bool { return isVisible(c) && (c != '/' || !isWeb) })]
 	colon := strings.IndexByte(authority, ':')
+	if slash := strings.IndexByte(authority, '/'); slash >= 0 && (slash < colon || strings.Contains(authority[:slash], "@")) {
+		authority = authority[:slash]
+	}
 	host := strings.LastIndexByte(authority, '@')
 	if colon < 0 || host < colon {
 		return secret{}
@@ -23,8 +28,9 @@ func urlPassword(s string, at int) secret {
 type passwordCommand struct {
 	program  string // how its name starts
 	flag     string
-	attached bool // The password follows the flag with no space.
-	withUser bool // The argument is "user:password".
+	longFlag string // another name for the flag, if it has one
+	attached bool   // The password follows the flag with no space.
+	withUser bool   // The argument is "user:password".
 }
 
 var passwordCommands = []passwordCommand{
@@ -36,7 +42,9 @@ var passwordCommands = []passwordCommand{
 	{program: "login", flag: "-p"},
 	{program: "redis-cli", flag: "-a"},
 	{program: "sqlcmd", flag: "-P"},
-	{program: "curl", flag: "-u", withUser: true},
+	{program: "zip", flag: "-P"},
+	{program: "unzip", flag: "-P"},
+	{program: "curl", flag: "-u", longFlag: "--user", withUser: true},
 }
 
 // commandPassword finds the password that the word m.text[at:end] announces as a
@@ -52,11 +60,18 @@ func (m *masker) commandPassword(at, end int) secret {
 		}
 		return secret{}
 	}
-	if m.command == nil || !strings.HasPrefix(word, m.command.flag) {
+	if m.command == nil {
 		return secret{}
 	}
 	command := *m.command
-	at += len(command.flag)
+	switch {
+	case word == command.longFlag:
+		at = end
+	case strings.HasPrefix(word, command.flag):
+		at += len(command.flag)
+	default:
+		return secret{}
+	}
 	if !command.attached {
 		at += span(m.text[at:], isBlank)
 	}

@@ -18,6 +18,7 @@ const (
 	tokenName                    // Its value is long.
 	keyName                      // It also names harmless things, such as a column.
 	basicName                    // It is HTTP's word before a login in base64.
+	vagueName                    // It only hints that a secret may be near.
 )
 
 // A secretName is how the name of a secret ends.
@@ -35,11 +36,14 @@ var englishNames = []secretName{
 	{"privatekey", tokenName}, {"private_key", tokenName}, {"appkey", tokenName}, {"app_key", tokenName},
 	{"key", keyName}, {"auth", keyName}, {"authorization", keyName},
 	{"basic", basicName},
+	{"pass", vagueName}, {"pw", vagueName}, {"passwords", vagueName}, {"secrets", vagueName}, {"credentials", vagueName},
+	{"creds", vagueName}, {"login", vagueName}, {"cookie", vagueName}, {"identified", vagueName}, {"securestring", vagueName},
 }
 
 var chineseNames = []secretName{
 	{"密码", passwordName}, {"密碼", passwordName}, {"口令", passwordName},
 	{"密钥", tokenName}, {"秘钥", tokenName}, {"密鑰", tokenName}, {"金鑰", tokenName}, {"令牌", tokenName},
+	{"账号", vagueName}, {"帳號", vagueName},
 }
 
 // chineseName returns the name of a secret that s starts with.
@@ -56,22 +60,52 @@ func chineseName(s string) (secretName, bool) {
 	return secretName{}, false
 }
 
-// namedValue finds the value that follows the word s[at:end], if that word names a secret.
-func namedValue(s string, at, end int) secret {
-	word := strings.TrimRight(s[at:end], "_") // Markdown may put a name in italics.
+// namedValue finds the value that follows the word m.text[at:end], if that word names a secret.
+func (m *masker) namedValue(at, end int) secret {
+	kind, isName := englishName(m.text, at, end)
+	if !isName {
+		return secret{}
+	}
+	m.nearNameUntil = end + nearbyBytes
 	implied := noSign
-	if strings.HasPrefix(word, "--") {
+	if strings.HasPrefix(m.text[at:end], "--") {
 		implied = colonSign
 	}
+	return valueAfter(m.text, end, kind, implied)
+}
+
+// englishName returns the kind of secret that the word s[at:end] names.
+func englishName(s string, at, end int) (nameKind, bool) {
+	if isPassName(s, at, end) {
+		return passwordName, true
+	}
+	word := withoutQualifier(s[at:end])
 	for _, name := range englishNames {
 		if endsIn(word, name.ending) {
-			return valueAfter(s, end, name.kind, implied)
+			return name.kind, true
 		}
 	}
-	if isPassName(s, at, end) {
-		return valueAfter(s, end, passwordName, implied)
+	return 0, false
+}
+
+// qualifiers tell one secret from another of its kind, as in DB_PASSWORD_PROD.
+var qualifiers = []string{"_prod", "_production", "_staging", "_dev", "_test", "_live", "_local", "_old", "_new", "_base"}
+
+// withoutQualifier returns a name without its number or qualifier, and without
+// the mark that ends italics in Markdown.
+func withoutQualifier(name string) string {
+	for name != "" && (isDigit(name[len(name)-1]) || name[len(name)-1] == '_') {
+		name = name[:len(name)-1]
 	}
-	return secret{}
+	if !strings.Contains(name, "_") {
+		return name
+	}
+	for _, qualifier := range qualifiers {
+		if endsIn(name, qualifier) {
+			return name[:len(name)-len(qualifier)]
+		}
+	}
+	return name
 }
 
 // endsIn reports whether word has the lower-case ending, in any letter case.
@@ -110,9 +144,10 @@ var signs = []struct {
 	text string
 	sign sign
 }{
-	{"=>", equalsSign}, {":=", equalsSign}, {"==", verbSign}, {"=", equalsSign}, {":", colonSign}, {"：", colonSign},
+	{"=>", equalsSign}, {":=", equalsSign}, {"==", verbSign}, {"=", equalsSign}, {"＝", equalsSign}, {":", colonSign}, {"：", colonSign},
 	{"is ", verbSign}, {"is:", colonSign}, {"to ", verbSign},
-	{"是", colonSign}, {"为", colonSign}, {"為", colonSign}, {"改成", colonSign}, {"改为", colonSign}, {"设为", colonSign},
+	{"是", colonSign}, {"为", colonSign}, {"為", colonSign}, {"就是", colonSign},
+	{"改成了", colonSign}, {"改成", colonSign}, {"改为", colonSign}, {"设为", colonSign},
 }
 
 // A value is what follows the name of a secret.
@@ -160,6 +195,7 @@ func skipSign(s string, at int) (int, sign) {
 		for _, bold := range []string{"**", "__"} {
 			rest = strings.TrimPrefix(rest, bold)
 		}
+		rest = strings.TrimPrefix(rest, "\u3000")
 		return len(s) - len(rest) + span(Head(rest, longestGap), isBlank), known.sign
 	}
 	return signAt, noSign
@@ -221,6 +257,8 @@ func (v value) isSecret(kind nameKind) bool {
 		return len(v.text) >= 8 && (assigned || (odd && !strings.Contains(v.text, "-")) || !readsAsName(v.text))
 	case keyName:
 		return v.sign != noSign && len(v.text) >= 16 && odd && span(v.text, isEncodedByte) == len(v.text) && !readsAsName(v.text)
+	case vagueName:
+		return false
 	default:
 		login, err := base64.StdEncoding.DecodeString(v.text)
 		return err == nil && span(string(login), isVisible) == len(login) && slices.Contains(login, ':')
