@@ -32,14 +32,18 @@ type Limit struct {
 
 // Every wording of a ban holds one of these. Most prompts hold none, and are not read further.
 var banHints = words{
-	"not", "no", "never", "nothing", "zero", "avoid", "refrain", "hold", "stop", "quit", "skip", "without", "instead", "rather", "over",
-	"only", "just", "except", "but", "other than", "apart", "besides", "aside", "excluding", "limited", "limit", "restrict", "restricted",
-	"confine", "confined", "scope", "scoped", "inside", "within", "stay", "stays", "remain", "keep", "leave", "treat", "off", "steer",
-	"frozen", "locked", "readonly", "untouchable", "bounds", "forbidden", "banned", "prohibited", "before", "if", "when", "whenever", "my",
-	"approval", "permission", "confirmation", "sign-off", "ok", "i will", "let me", "on me", "always", "exclusively", "use", "uses", "stick",
-	"prefer", "project", "repo",
+	"not", "no", "never", "nothing", "zero", "avoid", "refrain", "hold", "stop", "quit", "skip", "without", "instead",
+	"rather", "over", "only", "just", "except", "but", "other than", "apart", "besides", "aside", "excluding", "limited",
+	"limit", "restrict", "restricted", "confine", "confined", "scope", "scoped", "inside", "within", "stay", "stays",
+	"remain", "keep", "leave", "treat", "off", "steer", "frozen", "locked", "readonly", "untouchable", "bounds",
+	"forbidden", "banned", "prohibited", "before", "if", "when", "whenever", "my", "approval", "permission", "confirmation",
+	"sign-off", "ok", "i will", "let me", "on me", "always", "exclusively", "use", "uses", "stick", "prefer", "project",
+	"repo",
 	"不", "别", "禁", "勿", "无需", "避免", "只", "仅", "限", "我", "保持", "控制在", "用", "而非",
 }
+
+// An order that opens with one of these cannot be met without an edit.
+var editRequests = words{"implement", "fix", "add", "refactor", "rename", "replace"}
 
 // Limits returns the statements of a text that can be enforced.
 func Limits(s string) []Limit {
@@ -50,6 +54,10 @@ func Limits(s string) []Limit {
 	var r banReader
 	var limits []Limit
 	for _, st := range statements {
+		// "Read the notes but don't edit them. Add the form." did not mean all editing.
+		if matches(seq{banLeadIns, editRequests, lacks{planWords}}, st.key) {
+			limits = slices.DeleteFunc(limits, func(l Limit) bool { return l.Span == ForTalk })
+		}
 		if found := r.readStatement(st.key); len(found) > 0 && !st.asks {
 			limits = append(limits, Limit{Text: st.text, Bans: found, Span: spanOf(st.key, found)})
 		}

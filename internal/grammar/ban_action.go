@@ -15,11 +15,12 @@ var (
 		"on your own", "by yourself", "for me", "manually", "by hand", "directly", "automatically", "here", "anywhere",
 		"period", "whatsoever", "under any circumstances", "no matter what", "from now on", "going forward",
 		"in the future", "afterwards", "after", "at the end", "when done", "when you are done", "when you finish",
-		"when finished", "locally", "ok", "okay", "though", "tho", "lol", "btw", "allowed", "in any way", "rn", "atm",
-		"etc", "tonight", "this week", "this sprint", "in the background", "on my machine", "on my behalf",
-		"behind my back", "at any point", "in the meantime", "else", "after every change", "after each change",
-		"after every task", "after each task", "for this", "for that", "for it", "for any reason", "every time",
-		"during this task", "on this machine", "on this box", "on this server", "on this branch", "on this one",
+		"when finished", "locally", "ok", "okay", "though", "tho", "lol", "btw", "allowed", "needed", "necessary",
+		"in any way", "rn", "atm", "etc", "tonight", "this week", "this sprint", "in the background", "on my machine",
+		"on my behalf", "behind my back", "at any point", "in the meantime", "before that", "before then", "until then",
+		"else", "after every change", "after each change", "after every task", "after each task", "for this", "for that",
+		"for it", "for any reason", "every time", "during this task", "on this machine", "on this box", "on this server",
+		"on this branch", "on this one",
 		"了", "吧", "啊", "哈", "哦", "呀", "啦", "掉", "它", "操作", "本身", "就行", "即可", "就好", "谢谢", "一下",
 	}
 	thisWork = seq{
@@ -89,15 +90,21 @@ func isUnderstood(tail string) bool {
 	return tailOpenings.opens(tail) || matches(seq{words{"to"}, wordTest(isPlainWord)}, tail)
 }
 
+// chineseOccasion says why or when, before the verb: 为了通过测试去, 每做完一步就.
+var chineseOccasion = seq{
+	words{"为了", "每", "因为"},
+	either{inClause{words{"去", "而", "就", "都"}}, inClause{ahead{words{"引入", "安装", "新建", "新增", "修改", "删除"}}}},
+}
+
 // orderAdverbs may stand between a ban's cue and its verb.
 var orderAdverbs = maybe{words{
-	"ever", ", ever ,", ", ever", "keep", "even", "try to", "try and", "attempt to", "go and", "go", "go ahead and", "be",
-	"directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother", "fucking", "freaking",
-	"randomly", "silently", "blindly", "accidentally", "auto", "yet", "please",
+	"ever", ", ever ,", ", ever", "keep", "start", "begin", "even", "try to", "try and", "attempt to", "go and", "go",
+	"go ahead and", "be", "directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother",
+	"fucking", "freaking", "randomly", "silently", "blindly", "accidentally", "auto", "yet", "please",
 	"再", "去", "随意", "随便", "擅自", "私自", "轻易", "乱", "直接", "自己", "自行", "主动", "自动", "手动", "手工",
 	"给我", "帮我", "替我", "急着", "着急", "马上", "立即", "尝试", "试图", "先", "你", "实际", "真的", "顺手", "额外",
 	"每次都", "每次", "老是", "总是", "自作主张", "偷偷", "在本地", "本地", "在后台", "后台", "到处",
-}, seq{words{"为了"}, later{words{"去", "而", "就"}}}}
+}, chineseOccasion}
 
 // cutAction takes one thing that can be forbidden or allowed. Of the readings
 // that fit, it takes the longest.
@@ -196,8 +203,8 @@ func (r *banReader) cutFrontedFiles(s string, between pattern) (found []Ban, res
 	acts, rest := cutFileVerbs(verb)
 	// The verb may have an object too: 在 docs 下新建 md 文件.
 	rest, _ = maybe{words{"临时", "调试", "测试脚本", "脚本"}}.cut(rest)
-	if inner, after, ok := r.cutFile(rest); ok && len(set.paths) > 0 {
-		if len(inner.paths) == 1 {
+	if inner, after, ok := r.cutFile(rest); ok && len(set.paths)+len(except) > 0 {
+		if len(inner.paths) == 1 && len(set.paths) > 0 {
 			set.paths = []string{locate(inner.paths[0], set.paths[0])}
 		}
 		rest = after

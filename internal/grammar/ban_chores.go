@@ -21,7 +21,7 @@ var (
 	some      = maybe{determiners, newWords}
 	someOrOld = maybe{determiners, existingWords, words{"local", "full", "本地", "本地的"}}
 	// work is what gets committed, pushed or deployed.
-	work = maybe{determiners, words{
+	work = maybe{seq{not{tailWords, thisWork}, determiners}, words{
 		"it", "them", "anything", "everything", "changes", "change", "code", "work", "stuff", "commits", "branch", "fix",
 		"up", "what you have", "result",
 		"代码", "改动", "修改", "更改", "东西", "内容", "上去", "一下", "git",
@@ -301,6 +301,12 @@ var chores = []chore{
 				dependencies,
 			},
 			seq{
+				words{"add", "adding", "pull in", "pulling in", "use", "using", "install"},
+				wordTest(isPlainWord),
+				words{"or"},
+				dependencies,
+			},
+			seq{
 				maybe{words{"use", "using", "使用", "用"}, determiners},
 				has{newWords, words{"external", "third-party", "third party", "第三方", "外部"}},
 				dependencies,
@@ -451,7 +457,7 @@ var chores = []chore{
 		phrase: either{
 			seq{
 				running,
-				maybe{running, someOrOld, words{"production"}},
+				maybe{running, someOrOld, words{"production", "android", "ios", "release"}},
 				words{"build", "builds", "compiler", "编译", "构建", "打包"},
 			},
 			seq{

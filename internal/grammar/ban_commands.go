@@ -26,8 +26,8 @@ var (
 		"用", "使用", "调用", "加", "带", "加上",
 	}
 	commandNouns = words{
-		"command", "commands", "flag", "option", "cli", "script", "命令", "指令", "参数", "脚本", "这种", "这类", "之类的",
-		"等",
+		"command", "commands", "flag", "option", "cli", "script",
+		"命令", "指令", "参数", "脚本", "相关", "相关的", "这种", "这类", "之类的", "等",
 	}
 	// These stand for a script that was named before.
 	scriptReferences = words{"the script", "this script", "that script", "it", "脚本", "这个脚本", "该脚本", "它"}
@@ -115,7 +115,7 @@ func (r *banReader) cutCommands(s string, verb commandVerb) (found []Ban, rest s
 }
 
 // After a command, these leave it as general as it was.
-var anyTargets = words{"on my files", "on my changes", "on anything", "anything", "stuff", "things"}
+var anyTargets = words{"on files", "on my files", "on my changes", "on anything", "anything", "stuff", "things"}
 
 // withTool matches the start of "edit files with sed".
 var withTool = seq{
@@ -219,6 +219,9 @@ func cutArguments(line []string, s string) ([]string, string) {
 		word, rest := cutWord(s)
 		if word == "" || word == "_" || matches(afterCommand, s) {
 			break
+		}
+		if singular := strings.TrimSuffix(word, "s"); subcommands.has(singular) { // "no pip installs"
+			word = singular
 		}
 		line = append(line, word)
 		s = rest

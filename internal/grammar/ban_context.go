@@ -28,21 +28,14 @@ type banReader struct {
 var (
 	things = words{
 		"server", "migration", "migrations", "tests", "test", "containers", "container", "database", "db", "pr", "main",
-		"master", "hooks", "hook", "build",
+		"master", "hooks", "hook", "pre-commit", "build", "changes", "钩子",
 		"服务", "服务器", "迁移", "测试", "容器", "数据库",
-	}
-	// After the files that a clause opens with, these show that it is about them.
-	describingVerbs = either{
-		end{},
-		copulas,
-		chineseNegativeCues,
-		words{"只", "has", "have", "holds", "contains", "gets", "comes", "belongs", "是", "有", "都是", "放的", "存"},
 	}
 	notes = words{
 		"comments", "comment", "docstrings", "docstring", "jsdoc", "javadoc", "logging", "logs", "type hints", "注释",
 		"日志",
 	}
-	thingPronouns = words{"it", "them", "another one", "another", "one", "a second one", "a new one", "它"}
+	thingPronouns = words{"it", "them", "another one", "another", "one", "a second one", "a new one", "your own", "它", "一个"}
 )
 
 // forget is called before each statement. What was named more than a few
@@ -60,7 +53,7 @@ func (r *banReader) remember(clause string) {
 	thing := r.thing
 	for from := clause; from != ""; from = skipWord(from) {
 		word, _ := cutWord(from)
-		if (words{"vite", "next dev", "npm run dev", "pnpm dev"}).opens(from) {
+		if (words{"vite", "dev", "next dev", "npm run dev", "pnpm dev"}).opens(from) {
 			r.thing = "server"
 		} else if rest, ok := things.cut(from); ok {
 			r.thing = strings.TrimSpace(from[:len(from)-len(rest)])
@@ -81,24 +74,34 @@ func (r *banReader) remember(clause string) {
 	subject, _ := banLeadIns.cut(clause)
 	r.askedToTalk = r.askedToTalk || talkVerbs.opens(subject) || (hasHan(subject) && talkVerbs.in(subject)) || (words{"plan"}).in(subject)
 	r.askedForNotes = r.askedForNotes || (asksForEdits(subject) && notes.in(subject))
-	subject, isRead := (either{seq{maybe{allowingCues}, readingVerbs}, seq{words{"make", "get"}, has{words{"pass", "green"}}}}).cut(subject)
-	set, rest, ok := r.cutFiles(subject)
+	// The files are the clause's subject, or what it says to read or to make pass.
+	subject, _ = (either{seq{maybe{allowingCues}, readingVerbs}, seq{words{"make", "get"}, has{words{"pass", "green"}}}}).cut(subject)
+	set, _, ok := r.cutFiles(subject)
 	r.topic = nil
-	if ok && !slices.Contains(set.paths, Code) && (isRead || matches(describingVerbs, rest)) {
+	if ok && !slices.Contains(set.paths, Code) {
 		r.topic = set.paths
 	}
 }
 
+// After a request to look or explain, these stand for any edit.
+var fixingFindings = words{"fix it", "fix them", "fix any of them", "attempt a fix", "edit them"}
+
 // thingVerbs may have one of the things as their object.
 var thingVerbs = either{running, words{
 	"start", "restart", "launch", "spin up", "kill", "stop", "apply", "merge", "reset", "drop", "wipe", "push to", "commit to",
-	"bypass", "skip", "启动", "重启", "停", "合并", "清空",
+	"bypass", "skip", "revert", "discard", "跳过", "起", "启动", "重启", "停", "合并", "清空",
 }}
 
 // cutActionOnThing takes a verb whose object was named before: "don't run it", 不要执行.
 func (r *banReader) cutActionOnThing(s string) (found []Ban, rest string) {
 	if rest, ok := (words{"use it", "用它"}).cut(s); ok && r.program != "" {
 		return commandBans([]string{r.program}), rest
+	}
+	if rest, ok := fixingFindings.cut(s); ok && r.askedToTalk && len(r.topic) == 0 {
+		return []Ban{{Act: Change}}, rest
+	}
+	if rest, ok := (words{"push there", "push anything there"}).cut(s); ok && branchNames.has(r.thing) {
+		return []Ban{{Act: Push, Objects: []string{r.thing}}}, rest
 	}
 	object, ok := thingVerbs.cut(s)
 	if !ok || r.thing == "" {

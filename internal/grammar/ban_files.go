@@ -134,8 +134,8 @@ var (
 	fileLikeNouns = words{
 		"scripts", "script", "libraries", "libs", "components", "modules", "packages", "templates", "assets", "images",
 		"data", "datasets", "logs", "keys", "certs", "output", "files", "file",
-		"脚本", "库", "第三方库", "组件", "模板", "图片", "数据", "原始数据", "日志", "证书", "私钥", "密钥", "配置",
-		"配置文件", "源码",
+		"脚本", "库", "第三方库", "组件", "模板", "图片", "数据", "原始数据", "老代码", "旧代码", "日志", "证书", "私钥",
+		"密钥", "配置", "配置文件", "源码",
 	}
 	// Nobody can tell a summary from another Markdown file by its name.
 	describedMarkdown = seq{
@@ -146,7 +146,7 @@ var (
 			},
 		},
 		words{"markdown", "md"},
-		maybe{words{"docs", "summaries", "文档"}},
+		maybe{words{"docs", "summaries", "文档", "总结", "报告", "说明"}},
 	}
 	// These tools have a file of settings that is named after them.
 	configuredTools = words{
@@ -231,8 +231,20 @@ func (r *banReader) cutFile(s string) (set fileSet, rest string, ok bool) {
 	return fileSet{}, s, false
 }
 
+// apposition says what the path after it is: "the schema file db/schema.sql",
+// "the generated client in src/gen".
+var apposition = seq{
+	either{
+		seq{wordTest(isPlainWord), fileWords},
+		seq{words{"generated"}, wordTest(isPlainWord), insideWords},
+		words{"file", "folder", "directory"},
+	},
+	ahead{wordTest(isEncodedName)},
+}
+
 // cutNamedFiles takes a path or a kind of file, and the words that belong to it.
 func (r *banReader) cutNamedFiles(set fileSet, s string) (fileSet, string, bool) {
+	s, _ = apposition.cut(s)
 	name, rest, ok := r.cutPath(s)
 	if !ok || set.others {
 		return set, s, false
@@ -371,7 +383,7 @@ func cutKind(s string) (name, rest string) {
 
 // cutLocation narrows a set by the place that follows it, as in "files under vendor/".
 func (r *banReader) cutLocation(set fileSet, s string) (fileSet, string, bool) {
-	after, ok := insideWords.cut(s)
+	after, ok := either{insideWords, words{"to", "into"}}.cut(s)
 	if !ok {
 		// Chinese puts the place first: "tests/ 下的 json 文件".
 		if name, rest, ok := r.cutPath(s); ok && len(set.paths) == 1 && strings.HasSuffix(set.paths[0], "/") {

@@ -70,7 +70,7 @@ var (
 	}
 	outsideWords = words{"outside", "outside of", "beyond", "not in", "that is not in"}
 	// In Chinese these follow the exception.
-	beyondWords = words{"以外", "之外", "外", "外面", "除外"}
+	beyondWords = words{"以外", "之外", "外", "外面", "外部", "除外"}
 )
 
 // cutFileAction takes a verb and the files that it acts on.

@@ -45,8 +45,8 @@ var (
 		"优化", "完善", "写", "解决", "处理", "补",
 	}
 	talkVerbs = words{
-		"explain", "tell me", "show me", "describe", "look", "check", "review", "investigate", "analyze", "analyse",
-		"compare", "list", "find", "think", "read", "summarize", "debug", "figure out", "elaborate", "dig",
+		"explain", "walk me through", "tell me", "show me", "describe", "look", "check", "review", "investigate", "analyze",
+		"analyse", "compare", "list", "find", "think", "read", "summarize", "debug", "figure out", "elaborate", "dig",
 		"解释", "说说", "讲讲", "分析", "看看", "看一下", "看下", "对比", "列", "想想", "说明", "排查", "查", "详细",
 		"展开", "看", "定位", "梳理", "告诉我",
 	}
@@ -208,7 +208,10 @@ func isNoun(word string) bool {
 var looseChores = []chore{
 	{acts: []Act{Commit, Push, Deploy}, phrase: words{"ship it", "ship this", "send it up"}},
 	{acts: []Act{SwitchBranch}, phrase: words{"switch to", "switch back", "切到", "切换到", "切回"}},
-	{acts: []Act{Serve, Test, Build, Migrate}, phrase: seq{words{"start", "launch", "run", "启动", "跑"}, words{"it", "一下", "起来", "吧"}}},
+	{
+		acts:   []Act{Serve, Test, Build, Migrate},
+		phrase: seq{words{"start", "launch", "run", "启动", "跑"}, words{"it", "一下", "起来", "吧"}},
+	},
 	{acts: []Act{Restart, Serve}, phrase: words{"restart", "kill", "重启"}},
 	{acts: []Act{Test}, phrase: words{"test it", "test this", "测一下", "测试一下"}},
 	{acts: []Act{Upgrade}, phrase: words{"upgrade", "bump", "升级"}},
@@ -255,8 +258,10 @@ func (b Ban) implied() []Ban {
 }
 
 var (
-	installingVerbs = words{"add", "install", "use", "pull in", "go with", "装", "安装", "装一下", "装个", "用", "使用", "引入", "加", "把"}
-	notPackages     = either{determiners, pronouns, anyFiles, dependencies, programs, words{"whatever", "what", "_"}}
+	installingVerbs = words{
+		"add", "install", "use", "pull in", "go with", "装", "安装", "装一下", "装个", "用", "使用", "引入", "加", "把",
+	}
+	notPackages = either{determiners, pronouns, anyFiles, dependencies, programs, words{"whatever", "what", "_"}}
 )
 
 // packagePermits reads "add zod" and "用 echarts". A word that is no package does no harm.

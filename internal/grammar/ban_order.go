@@ -30,7 +30,7 @@ var (
 			"must not", "must never", "should not", "should never", "may not", "shall not", "are not allowed to",
 			"are not to", "are forbidden to", "are forbidden from", "are not permitted to", "are never to",
 		}},
-		words{"we do not", "we never", "make sure you do not", "make sure you never", "be sure you do not"},
+		words{"we do not", "we never", "you can not", "make sure you do not", "make sure you never", "be sure you do not"},
 	}
 	chineseNegativeCues = words{
 		"不要", "别", "不许", "不准", "不得", "不允许", "禁止", "严禁", "勿", "切勿", "不能", "不可以", "不可", "不用",

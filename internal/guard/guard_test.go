@@ -85,7 +85,7 @@ func TestShell(t *testing.T) {
 			},
 			allows: []string{
 				"echo git push", "echo 'a; git push'", `git commit -m "then git push"`, "# git push", "cat > a.md <<EOF\ngit push\nEOF", "cat <<'EOF'\n$(git push)\nEOF",
-				"git stash push", "git push --dry-run", "git push -n", "git push --help", "$GIT push", "bash -n -c 'git push'", "python -c 'git push'", "grep -r 'git push' .",
+				"git stash push", "git push --dry-run", "git push -n", "git push --help", "$GIT push", "bash -n -c 'git push'", "python -c 'git push'", "bun -e 'a/git' push", "grep -r 'git push' .",
 			},
 		},
 		{

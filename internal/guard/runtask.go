@@ -75,6 +75,10 @@ func (r *reader) runScript(c *command) {
 	if len(words) == 0 {
 		return
 	}
+	if c.name == "bun" && isOneOf(c.args[0], "-e --eval") {
+		r.readInlineCode(words[0])
+		return
+	}
 	if !strings.ContainsAny(words[0], "./") {
 		r.runNamedTask(c, words[0])
 	}

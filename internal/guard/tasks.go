@@ -50,7 +50,7 @@ var tasks = []task{
 	{act: grammar.Build, pattern: "tsc|vue-tsc", unless: "--noEmit --init --showConfig"},
 	{
 		act:     grammar.Build,
-		pattern: "webpack|rollup|esbuild|tsup|ninja|msbuild|xcodebuild|gcc|g++|clang|clang++|javac|rustc",
+		pattern: "webpack|pyinstaller|rollup|esbuild|tsup|ninja|msbuild|xcodebuild|gcc|g++|clang|clang++|javac|rustc",
 		unless:  "-list -showBuildSettings -fsyntax-only",
 	},
 

@@ -19,7 +19,7 @@ type wrapper struct {
 var wrappers = []wrapper{
 	{programs: "sudo doas", valueFlags: "-u -g -h -p -C -D --user"},
 	{programs: "env cross-env", valueFlags: "-u --unset"},
-	{programs: "nohup setsid time exec builtin command caffeinate unbuffer winpty xvfb-run proxychains proxychains4 rtk"},
+	{programs: "corepack nohup setsid time exec builtin command caffeinate unbuffer winpty xvfb-run proxychains proxychains4 rtk"},
 	{programs: "nice ionice stdbuf watch", valueFlags: "-n -c"},
 	{programs: "timeout gtimeout", valueFlags: "-s -k --signal --kill-after", skip: 1},
 	{programs: "flock", valueFlags: "-w", skip: 1},
