@@ -160,6 +160,17 @@ func TestModelCannotReplacePinnedTask(t *testing.T) {
 	}
 }
 
+func TestModelCannotDropAnEnforcedRule(t *testing.T) {
+	a := heard("Fix the lexer. Never push. Always answer in German.")
+	if _, err := a.Drop("r1", Model); err == nil || len(a.Limits) != 1 {
+		t.Errorf("the model got %v, and left %d limits", err, len(a.Limits))
+	}
+	if _, err := a.Drop("r2", Model); err != nil {
+		t.Error(err)
+	}
+	wantRules(t, a, "Never push")
+}
+
 func TestIDsAreNeverReused(t *testing.T) {
 	a := heard("rule: one")
 	a.Clear()

@@ -13,7 +13,7 @@ import (
 // Refs splits a list of IDs such as "r4, r7". Any other text is one reference.
 func Refs(s string) []string {
 	fields := strings.FieldsFunc(grammar.Fold(text.Head(s, maxPinnedRunes)), func(r rune) bool {
-		return strings.ContainsRune(" ,;&.[]、和。", r)
+		return strings.ContainsRune(" ,;&.[]#`、和。", r)
 	})
 	fields = slices.DeleteFunc(fields, func(field string) bool { return field == "and" })
 	other := func(field string) bool { return !isID(field) && field != taskID }
@@ -24,9 +24,9 @@ func Refs(s string) []string {
 }
 
 // Drop removes and returns the one item that ref names, as [Anchor.Find] reads
-// it. Only the user can drop a pinned item or their own words. What the user
-// drops is struck from the record too. If the item is one of the project's pins,
-// the caller must remove it from the store.
+// it. Only the user can drop a pinned item, an enforced rule or their own words.
+// What the user drops is struck from the record too. If the item is one of the
+// project's pins, the caller must remove it from the store.
 func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 	it, err := a.Find(ref)
 	switch {
@@ -40,6 +40,8 @@ func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 		return Item{}, errors.New("those are the user's own words: only the user can drop them")
 	case by != User && it.Pinned():
 		return Item{}, fmt.Errorf(`the user pinned %s: only they can remove it, with "drop: %[1]s"`, it.ID)
+	case by != User && a.enforces(it):
+		return Item{}, fmt.Errorf(`the user said %s, and the guard enforces it: only they can end it, with "drop: %[1]s"`, it.ID)
 	}
 	a.dropLimits(it)
 	a.remove(Removal{Item: it, Retracted: by == User})

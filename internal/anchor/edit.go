@@ -163,6 +163,7 @@ func (a *Anchor) remove(r Removal) {
 		for i, words := range a.Request {
 			a.Request[i] = struck.strike(words)
 		}
+		a.Progress.Note = struck.strike(a.Progress.Note) // A reply often repeats a rule.
 	}
 	a.noteRemoval(r)
 }

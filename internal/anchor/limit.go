@@ -137,11 +137,21 @@ func (a Anchor) listedAs(words string) string {
 	return ""
 }
 
+// comesFrom reports whether the limit enforces what an item says.
+func (l Limit) comesFrom(it Item) bool {
+	isSentence := it.ID == "" && strings.Contains(it.Text, l.Text)
+	return l.ID == it.ID || isSentence || grammar.SameRule(l.Text, it.Text)
+}
+
+// enforces reports whether the guard holds a model to what an item says.
+func (a Anchor) enforces(it Item) bool {
+	return slices.ContainsFunc(a.Limits, func(l Limit) bool { return l.comesFrom(it) })
+}
+
 // dropLimits stops enforcing what an item says.
 func (a *Anchor) dropLimits(it Item) {
 	for _, l := range a.Limits {
-		isSentence := it.ID == "" && strings.Contains(it.Text, l.Text)
-		if l.ID == it.ID || isSentence || grammar.SameRule(l.Text, it.Text) {
+		if l.comesFrom(it) {
 			a.removeLimit(l.ID)
 		}
 	}

@@ -155,9 +155,6 @@ func (r Record) Size() int {
 		if limit := entry.Removed.Limit; limit != nil {
 			size += entryBytes*len(limit.Bans) + len(limit.Text)
 		}
-		if limit := entry.Removed.Limit; limit != nil {
-			size += entryBytes + len(limit.Text)
-		}
 	}
 	return size
 }

@@ -88,6 +88,23 @@ func TestWhatTheUserRetractsIsStruck(t *testing.T) {
 	wantNotIn(t, restored(heard("Fix the lexer", "Delete the cache", "drop: task")), "cache")
 }
 
+func TestARetractedRuleIsStruckFromTheProgress(t *testing.T) {
+	a := heard("Fix the lexer, and never touch gen.go")
+	a.Replied("I fixed the lexer. As you said, never touch gen.go.")
+	say(&a, "drop: #r1")
+	wantIn(t, restored(a), "I fixed the lexer")
+	wantNotIn(t, restored(a), "gen.go")
+}
+
+func TestNoWordsGoOutOnceTheRecordIsOff(t *testing.T) {
+	a := heard("Port the importer. Never push to main.")
+	for _, to := range []Audience{Conversation, Subagent, Job} {
+		told := a.Render(to, Budget{})
+		wantIn(t, told, "Never push to main")
+		wantNotIn(t, told, "importer")
+	}
+}
+
 func TestAnAnswerKeepsTheLineThatItNeeds(t *testing.T) {
 	const choices = "Two ways:\n1. Cache the totals\n2. Add an index\n\nWhich do you prefer?"
 	for _, c := range []struct{ reply, answer, want, lacks string }{

@@ -33,7 +33,8 @@ func (to Audience) outsider() bool { return to >= Subagent }
 type Budget struct {
 	// Tokens limits all but the record. Pinned rules may exceed it. Zero means no limit.
 	Tokens int
-	// RecordTokens limits the record. Zero leaves it out. Subagents, jobs and reviews get a third.
+	// RecordTokens limits the record. Subagents, jobs and reviews get a third.
+	// Zero leaves it out, and the latest request too.
 	RecordTokens int
 	// Bytes limits the whole text. Zero means no limit.
 	Bytes int
@@ -50,6 +51,9 @@ func (b Budget) space(tokens int) room {
 // Render writes the anchor for a model, or returns "" if there is nothing to
 // say or no room to say it. It quotes as much of the record as is loaded.
 func (a Anchor) Render(to Audience, b Budget) string {
+	if b.RecordTokens == 0 {
+		a.Request = nil // It may have been stored before the user turned the record off.
+	}
 	lines := a.lines(to)
 	a.chooseLines(to, lines, b)
 

@@ -128,6 +128,7 @@ func statusOf(s *state.Session) sessionStatus {
 		}
 		agents = append(agents, agent)
 	}
+	budget := anchor.Budget{Tokens: settings.Anchor.MaxTokens, RecordTokens: settings.Anchor.RecordTokens}
 	return sessionStatus{
 		ID:      s.ID,
 		Host:    s.Host,
@@ -136,7 +137,7 @@ func statusOf(s *state.Session) sessionStatus {
 		Ended:   s.Ended,
 		Task:    a.Subject(),
 		Rules:   len(a.Rules),
-		Tokens:  text.Tokens(a.Render(anchor.Conversation, anchor.Budget{Tokens: settings.Anchor.MaxTokens})),
+		Tokens:  text.Tokens(a.Render(anchor.Conversation, budget)),
 		Agents:  agents,
 	}
 }

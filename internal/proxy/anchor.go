@@ -72,7 +72,8 @@ func (a *anchoring) follow(history []slim.Item, from sender, settings config.Anc
 	if a.Delivery.Due(whole, anchor.Schedule{Prompts: settings.EveryPrompts}, from.At) == "" {
 		return
 	}
-	if text := a.Delivery.Send(whole, anchor.Client, anchor.Budget{Tokens: settings.MaxTokens}, from.At); text != "" {
+	budget := anchor.Budget{Tokens: settings.MaxTokens, RecordTokens: settings.RecordTokens}
+	if text := a.Delivery.Send(whole, anchor.Client, budget, from.At); text != "" {
 		a.Sent = append(a.Sent, note{Index: last, ID: history[last].ID(), Text: text})
 	}
 }
