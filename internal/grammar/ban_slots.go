@@ -55,7 +55,8 @@ func (r *banReader) readFrame(f frame, clause string) []Ban {
 		return nil
 	}
 	rest, ok := cutOptional(f.before, clause)
-	if !ok {
+	// Looking for the words that must follow the slot is far cheaper than filling it.
+	if !ok || !liesAhead(f.between, rest) || !liesAhead(f.after, rest) {
 		return nil
 	}
 	found, rest := r.fill(f, rest)
@@ -73,6 +74,15 @@ func cutOptional(p pattern, s string) (rest string, ok bool) {
 		return s, true
 	}
 	return p.cut(s)
+}
+
+// liesAhead reports whether a pattern is left out, or matches anywhere in s.
+func liesAhead(p pattern, s string) bool {
+	if p == nil {
+		return true
+	}
+	_, found := later{p}.cut(s)
+	return found
 }
 
 // fill takes what stands in a frame's slot.
