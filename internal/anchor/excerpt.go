@@ -10,8 +10,8 @@ import (
 // An excerpt chooses the pieces of a record that fit in some room.
 type excerpt struct {
 	entries Record
-	pieces  []piece // in the order in which they were said
-	quoted  []bool  // for each entry, whether one of its pieces is chosen
+	pieces  []*piece // in the order in which they were said
+	quoted  []bool   // for each entry, whether one of its pieces is chosen
 
 	used     room
 	perEntry room // what an entry costs apart from its texts
@@ -24,15 +24,10 @@ func newExcerpt(said Record) *excerpt {
 	for i, entry := range said {
 		e.pieces = append(e.pieces, piecesOf(entry, i)...)
 	}
-	// A rule that was said many times has a claim to room only once.
 	seen := map[string]bool{}
-	for i := range slices.Backward(e.pieces) {
-		p := &e.pieces[i]
+	for _, p := range slices.Backward(e.pieces) {
 		words := strings.TrimSpace(p.text)
-		if seen[words] {
-			p.isRule = false
-			p.mayBeRule = false
-		}
+		p.repeated = seen[words]
 		seen[words] = true
 	}
 	return e
@@ -51,38 +46,40 @@ const (
 // the room only, so that they leave some for rules.
 func (e *excerpt) choose(space, perEntry room) {
 	e.perEntry = perEntry
-	latest := func(p piece) bool { return p.entry >= len(e.entries)-latestPrompts }
-	opensRequest := func(p piece) bool { return p.opening && (e.entries[p.entry].Asks || e.entries[p.entry].Amends) }
+	latest := func(p *piece) bool { return p.entry >= len(e.entries)-latestPrompts }
+	opensRequest := func(p *piece) bool { return p.opening && (e.entries[p.entry].Asks || e.entries[p.entry].Amends) }
 
-	e.takeAll(space, func(p piece) bool { return latest(p) && p.opening })
+	e.takeAll(space, func(p *piece) bool { return latest(p) && p.opening })
 	e.takeAll(space.over(5), latest)
 	e.takeAll(space.over(3), opensRequest)
-	e.takeRules(space, nearEnd, func(piece) bool { return true })
+	e.takeRules(space, nearEnd, func(*piece) bool { return true })
 	e.takeAll(space, opensRequest)
 	for _, depth := range []int{farFromEnd, unlimited} {
-		e.takeRules(space, depth, func(piece) bool { return true })
+		e.takeRules(space, depth, func(*piece) bool { return true })
 	}
 	for _, depth := range []int{nearEnd, farFromEnd, unlimited} {
-		e.takeAll(space, func(p piece) bool { return p.depth <= depth })
+		e.takeAll(space, func(p *piece) bool { return p.depth <= depth })
 	}
 }
 
 // takeRules takes the wanted pieces that are surely rules, and then those that
 // may be rules and lie within some depth.
-func (e *excerpt) takeRules(space room, depth int, wanted func(piece) bool) {
-	e.takeAll(space, func(p piece) bool { return p.isRule && wanted(p) })
-	e.takeAll(space, func(p piece) bool { return p.mayBeRule && p.depth <= depth && wanted(p) })
+func (e *excerpt) takeRules(space room, depth int, wanted func(*piece) bool) {
+	e.takeAll(space, func(p *piece) bool { return p.isRule() && wanted(p) })
+	e.takeAll(space, func(p *piece) bool { return p.depth <= depth && p.mayBeRule() && wanted(p) })
 }
 
 // takeAll takes the pieces that pass a test and fit, from the latest prompt back.
-func (e *excerpt) takeAll(space room, wanted func(piece) bool) {
+func (e *excerpt) takeAll(space room, wanted func(*piece) bool) {
 	for end := len(e.pieces); end > 0; {
 		start := end - 1
 		for start > 0 && e.pieces[start-1].entry == e.pieces[start].entry {
 			start--
 		}
 		for i := start; i < end; i++ {
-			if wanted(e.pieces[i]) {
+			// The test may be slow, so a piece that cannot be taken is spared it.
+			p := e.pieces[i]
+			if !p.chosen && space.holds(e.used.plus(e.cost(i, e.quoted[p.entry]))) && wanted(p) {
 				e.take(i, space)
 			}
 		}
@@ -101,14 +98,8 @@ func (e *excerpt) take(first int, space room) {
 		if p.chosen || group[i] {
 			continue
 		}
-		used = used.plus(roomOf(p.text))
-		if !e.quoted[p.entry] && !entries[p.entry] {
-			used = used.plus(e.perEntry).plus(e.replyCost(p.entry))
-			entries[p.entry] = true
-		}
-		if !e.continues(i) {
-			used = used.plus(roomOf("\n- " + prompt.Cut + " " + prompt.Cut))
-		}
+		used = used.plus(e.cost(i, e.quoted[p.entry] || entries[p.entry]))
+		entries[p.entry] = true
 		if !space.holds(used) {
 			return
 		}
@@ -120,6 +111,19 @@ func (e *excerpt) take(first int, space room) {
 		e.pieces[i].chosen = true
 		e.quoted[e.pieces[i].entry] = true
 	}
+}
+
+// cost returns the room that choosing a piece takes. The first piece of an entry pays for the entry.
+func (e *excerpt) cost(i int, entryIsPaid bool) room {
+	p := e.pieces[i]
+	cost := p.size
+	if !entryIsPaid {
+		cost = cost.plus(e.perEntry).plus(e.replyCost(p.entry))
+	}
+	if !e.continues(i) {
+		cost = cost.plus(roomOf("\n- " + prompt.Cut + " " + prompt.Cut))
+	}
+	return cost
 }
 
 // continues reports whether a piece stands next to a chosen one, so that it adds no cut.
@@ -147,12 +151,12 @@ func (e *excerpt) correctionsOf(i int) []int {
 func (e *excerpt) objectionsTo(i int) []int {
 	var found []int
 	for j := i + 1; j < len(e.pieces); j++ {
-		later := &e.pieces[j]
+		later := e.pieces[j]
 		samePrompt := later.entry == e.pieces[i].entry
 		if !samePrompt && e.entries[later.entry].Asks {
 			break
 		}
-		if later.corrects && (later.opening || (samePrompt && j == i+1)) {
+		if (later.opening || (samePrompt && j == i+1)) && later.corrects() {
 			found = append(found, j)
 		}
 	}

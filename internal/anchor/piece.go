@@ -12,15 +12,59 @@ import (
 // all. The pieces of an entry add up to its words.
 type piece struct {
 	text    string
+	size    room
 	entry   int
 	opening bool // it is among the first words of its prompt
 	depth   int  // how many tokens lie between it and the nearer end of its prompt
 	chosen  bool
 
-	isRule    bool
-	mayBeRule bool
-	corrects  bool
-	terms     []string // sorted
+	sentence grammar.Sentence // that it is a part of
+	isPart   bool             // its sentence has other pieces
+	amends   bool             // it opens a prompt that may correct earlier ones
+	repeated bool             // a later piece has the same words
+
+	// The grammar is slow, and few pieces of a long record are ever in question.
+	// So it is asked only when an answer is needed.
+	judged struct {
+		isRule, mayBeRule, corrects lazy[bool]
+		terms                       lazy[[]string]
+	}
+}
+
+// A lazy is a value that is worked out when it is first needed.
+type lazy[T any] struct {
+	value T
+	known bool
+}
+
+func (l *lazy[T]) get(compute func() T) T {
+	if !l.known {
+		l.value = compute()
+		l.known = true
+	}
+	return l.value
+}
+
+// mayBeRule is false for all but the last of the pieces with the same words, so
+// that a rule which was said many times has a claim to room only once.
+func (p *piece) mayBeRule() bool {
+	return p.judged.mayBeRule.get(func() bool {
+		return !p.repeated && p.sentence.MayBeRule() && (!p.isPart || grammar.MayBeRule(p.text))
+	})
+}
+
+func (p *piece) isRule() bool {
+	return p.judged.isRule.get(func() bool { return p.mayBeRule() && len(grammar.Rules(p.text)) > 0 })
+}
+
+// corrects reports whether the piece may correct what was said before it.
+func (p *piece) corrects() bool {
+	return p.judged.corrects.get(func() bool { return p.amends || grammar.IsCorrection(strings.TrimSpace(p.text)) })
+}
+
+// terms returns the words that say what the piece is about, sorted.
+func (p *piece) terms() []string {
+	return p.judged.terms.get(func() []string { return grammar.Terms(p.text) })
 }
 
 const (
@@ -29,13 +73,12 @@ const (
 )
 
 // piecesOf cuts up the entry that has this index in its record.
-func piecesOf(entry Entry, index int) []piece {
-	possible := grammar.PossibleRules(entry.Words)
+func piecesOf(entry Entry, index int) []*piece {
 	sentences := grammar.Sentences(entry.Words)
 	if len(sentences) == 0 {
 		sentences = []grammar.Sentence{{Text: entry.Words}}
 	}
-	var pieces []piece
+	var pieces []*piece
 	start := 0
 	before := 0 // tokens of the user's own words so far
 	after := text.Tokens(entry.Words)
@@ -48,12 +91,17 @@ func piecesOf(entry Entry, index int) []piece {
 		start = end
 		for _, part := range parts {
 			after -= text.Tokens(part)
-			p := piece{text: part, entry: index, opening: before < openingTokens, depth: min(before, after)}
-			p.terms = grammar.Terms(part)
-			p.mayBeRule = slices.Contains(possible, sentence) && (len(parts) == 1 || grammar.MayBeRule(part))
-			p.isRule = p.mayBeRule && len(grammar.Rules(part)) > 0
-			p.corrects = (entry.Amends && p.opening) || grammar.IsCorrection(strings.TrimSpace(part))
-			pieces = append(pieces, p)
+			opening := before < openingTokens
+			pieces = append(pieces, &piece{
+				text:     part,
+				size:     roomOf(part),
+				entry:    index,
+				opening:  opening,
+				depth:    min(before, after),
+				sentence: sentence,
+				isPart:   len(parts) > 1,
+				amends:   entry.Amends && opening,
+			})
 			if !strings.HasPrefix(sentence.Text, "[") { // the mark of a paste or a cut
 				before += text.Tokens(part)
 			}
@@ -96,19 +144,18 @@ func tokenOffset(s string, tokens int) int {
 // revisitedBy reports whether a later piece comes back to the matter of this one:
 // it has half of this one's terms, and is not mostly about something else. Any
 // such words count against a rule, since no grammar knows every way to correct one.
-func (p piece) revisitedBy(later piece) bool {
-	if !later.corrects && !p.mayBeRule {
+func (p *piece) revisitedBy(later *piece) bool {
+	if !p.mayBeRule() && !later.corrects() {
 		return false
 	}
 	shared := 0
-	for _, term := range p.terms {
-		if _, found := slices.BinarySearch(later.terms, term); found {
+	for _, term := range p.terms() {
+		if _, found := slices.BinarySearch(later.terms(), term); found {
 			shared++
 		}
 	}
-	fewest := 2
-	if later.corrects {
-		fewest = 1
+	if shared == 0 || 2*shared < len(p.terms()) || 3*shared < len(later.terms()) {
+		return false
 	}
-	return shared >= fewest && 2*shared >= len(p.terms) && 3*shared >= len(later.terms)
+	return shared > 1 || later.corrects()
 }

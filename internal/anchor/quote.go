@@ -125,7 +125,7 @@ func (a Anchor) quoteRules(said Record, space room) quotes {
 	for _, it := range a.Rules {
 		keys[grammar.RuleKey(it.Text)] = true
 	}
-	listed := func(p piece) bool { return keys[grammar.RuleKey(strings.TrimSpace(p.text))] }
+	listed := func(p *piece) bool { return keys[grammar.RuleKey(strings.TrimSpace(p.text))] }
 	// A listed rule is not said again, but what corrects it is.
 	for i, p := range slices.Backward(e.pieces) {
 		if listed(p) {
@@ -135,7 +135,7 @@ func (a Anchor) quoteRules(said Record, space room) quotes {
 		}
 	}
 	for _, depth := range []int{nearEnd, farFromEnd, unlimited} {
-		e.takeRules(space, depth, func(p piece) bool { return !listed(p) })
+		e.takeRules(space, depth, func(p *piece) bool { return !listed(p) })
 	}
 
 	var q quotes

@@ -44,6 +44,11 @@ var (
 	}
 	dependencyWords = words{"deps", "library", "libraries", "packages"}
 
+	forbiddingWords = either{bans, chineseBans, negations}
+	emptyWords      = either{lastingWords, fillers, links}
+	anyAddVerb      = either{addVerbs, chineseAddVerbs, words{"改用"}}
+	anyChangeVerb   = either{changeVerbs, chineseChangeVerbs}
+
 	// Of each set, only one can be the choice for the same thing.
 	rivals = [...]words{
 		{"tabs", "spaces"},
@@ -91,7 +96,7 @@ func (c *claim) read(s string) string {
 		c.verb = changeVerb
 		return rest
 	}
-	if rest, ok := (either{bans, chineseBans, negations}).cut(s); ok {
+	if rest, ok := forbiddingWords.cut(s); ok {
 		c.forbids = true
 		return rest
 	}
@@ -99,7 +104,7 @@ func (c *claim) read(s string) string {
 		c.verb = kind
 		return rest
 	}
-	if rest, ok := (either{lastingWords, fillers, links}).cut(s); ok {
+	if rest, ok := emptyWords.cut(s); ok {
 		return rest
 	}
 	rest := skipWord(s)
@@ -115,10 +120,10 @@ func cutVerb(s string) (verbKind, string) {
 	if narrowVerbs.opens(s) {
 		return otherVerb, s
 	}
-	if rest, ok := (either{addVerbs, chineseAddVerbs, words{"改用"}}).cut(s); ok {
+	if rest, ok := anyAddVerb.cut(s); ok {
 		return addVerb, rest
 	}
-	if rest, ok := (either{changeVerbs, chineseChangeVerbs}).cut(s); ok {
+	if rest, ok := anyChangeVerb.cut(s); ok {
 		return changeVerb, rest
 	}
 	return otherVerb, s

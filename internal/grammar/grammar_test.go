@@ -97,7 +97,7 @@ func FuzzRead(f *testing.F) {
 func readPrompt(s string) {
 	Withdrawn(s, []string{"never push to main", "不要改数据库"})
 	Rules(s)
-	PossibleRules(s)
+	MayBeRule(s)
 	IsRequest(s)
 	IsAnswer(s)
 	IsCorrection(s)

@@ -6,23 +6,11 @@ import "strings"
 // is generous, since a model reads what passes and judges for itself.
 func MayBeRule(s string) bool {
 	for _, sentence := range Sentences(s) {
-		if sentence.mayBeRule() {
+		if sentence.MayBeRule() {
 			return true
 		}
 	}
 	return false
-}
-
-// PossibleRules returns the sentences of a text that [MayBeRule] accepts, and
-// those under a heading such as "Constraints:".
-func PossibleRules(s string) []Sentence {
-	var possible []Sentence
-	for _, sentence := range Sentences(s) {
-		if sentence.mayBeRule() {
-			possible = append(possible, sentence)
-		}
-	}
-	return possible
 }
 
 // A sentence that holds one of these may be a rule.
@@ -43,7 +31,8 @@ var (
 	}
 )
 
-func (s Sentence) mayBeRule() bool {
+// MayBeRule is [MayBeRule] for one sentence. Any under a heading such as "Constraints:" passes.
+func (s Sentence) MayBeRule() bool {
 	if s.under != plainList {
 		return true
 	}

@@ -121,9 +121,14 @@ func TestMayBeRule(t *testing.T) {
 	checkWordings(t, MayBeRule, false, "fix the login page", "thanks!", "why does it never load?", "修复登录问题", `it printed "never again"`)
 }
 
-func TestPossibleRulesKeepsListItems(t *testing.T) {
-	got := PossibleRules("Build a limiter. It should be small.\nConstraints:\n- Go 1.22")
-	if len(got) != 2 || got[0].Text != "It should be small." || got[1].Text != "Go 1.22" {
-		t.Errorf("got %+v", got)
+func TestAListedConstraintMayBeARule(t *testing.T) {
+	var got []string
+	for _, sentence := range Sentences("Build a limiter. It should be small.\nConstraints:\n- Go 1.22") {
+		if sentence.MayBeRule() {
+			got = append(got, sentence.Text)
+		}
+	}
+	if !slices.Equal(got, []string{"It should be small.", "Go 1.22"}) {
+		t.Errorf("got %q", got)
 	}
 }
