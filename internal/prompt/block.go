@@ -21,8 +21,6 @@ const (
 	hostBlock                      // put there by a host or by kedge
 )
 
-const escape = '\x1b' // starts a colour in a terminal
-
 // A splitter finds the marked blocks of one prompt.
 type splitter struct {
 	text string
@@ -77,29 +75,9 @@ func (s *splitter) blockAt(i int, lineStart bool) (end int, kind blockKind) {
 	case '<':
 		return s.element(i, lineStart)
 	case escape:
-		return s.colouredEnd(i), doubtfulBlock
+		return i + colouredLength(s.text[i:]), doubtfulBlock
 	}
 	return i + 1, typedBlock
-}
-
-// colouredStart returns where coloured output begins, given the text before its
-// first colour. That is the start of the line, unless the user led up to it there.
-func colouredStart(before string) int {
-	start := strings.LastIndexByte(before, '\n') + 1
-	line := before[start:]
-	led := strings.HasSuffix(line, ": ") || strings.HasSuffix(line, "：")
-	if led && !isPasted(line) {
-		return len(before)
-	}
-	return start
-}
-
-// colouredEnd returns the end of the last coloured line in the paragraph around i.
-func (s *splitter) colouredEnd(i int) int {
-	paragraph, _, _ := strings.Cut(s.text[i:], "\n\n")
-	last := strings.LastIndexByte(paragraph, escape)
-	line, _, _ := strings.Cut(paragraph[last:], "\n")
-	return i + last + len(line)
 }
 
 // Prose returns a text without its fenced code and tagged blocks.

@@ -18,6 +18,15 @@ func markByLooks(lines []line) {
 	}
 }
 
+// markDataRows marks the rows of data that have a neighbour. One alone may be typed.
+func markDataRows(lines []line) {
+	for i := 1; i < len(lines); i++ {
+		if isDataRow(lines[i].text) && isDataRow(lines[i-1].text) {
+			markPasted(lines[i-1 : i+1])
+		}
+	}
+}
+
 // markBetweenPastes marks a few lines that stand between two pasted ones with
 // no blank line. Answers between quoted lines are the user's, and so is Chinese.
 func markBetweenPastes(lines []line) {

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"strings"
+	"time"
 	"unicode"
 
 	"kedge/internal/grammar"
@@ -14,7 +15,7 @@ var pastedOpenings = []string{
 	"✗", "✖", "×", "⚠", `File "`, "Traceback", "Caused by", "Uncaught", "npm ERR", "npm WARN", "npm error",
 	"npm warn", "E  ", "ERROR", "WARN", "INFO", "DEBUG", "FATAL", "FAIL", "TRACE", "Error:", "Warning:", "error:",
 	"error[", "error TS", "warning:", "fatal:", "panic:", "hint:", "help:", "remote:", "usage:", "Usage:", "bash:", "zsh:",
-	"sh:", "func ", "def ", "const ", "var ", "assert ", "throw new", "diff --git", "SELECT ",
+	"sh:", "func ", "def ", "const ", "var ", "assert ", "throw new", "diff --git", "SELECT ", "Exception in thread", "! [",
 }
 
 // isPasted reports whether a line, taken by itself, looks like code or a program's output.
@@ -46,7 +47,7 @@ func isLogLine(s string) bool {
 	switch {
 	case strings.Contains(s, "\t"), strings.Contains(s, " level="):
 		return true
-	case strings.Contains(s, "[0m"), strings.Contains(s, "[39m"): // the end of a colour that has lost its escape
+	case hasColourCode(s), isShellPrompt(first), isSyslogLine(s), strings.Contains(s, ` HTTP/1.1" `):
 		return true
 	case s[0] == '[': // a level, a time or an anchor's id, but not a box to tick or a link
 		return !isAttachment(s) && !strings.HasPrefix(s, "[ ]") && !strings.Contains(s, "](")
@@ -58,6 +59,30 @@ func isLogLine(s string) bool {
 		return true
 	}
 	return isDate(first) || isPlace(first, rest)
+}
+
+// isShellPrompt reports whether a word is the prompt of bash or cmd.exe, as in "bob@box:~$".
+func isShellPrompt(word string) bool {
+	isBash := strings.Contains(word, "@") && (strings.HasSuffix(word, "$") || strings.HasSuffix(word, "#"))
+	isCmd := strings.Index(word, `:\`) == 1 && strings.Contains(word, ">")
+	return isBash || isCmd
+}
+
+// isSyslogLine reports whether a line starts with a time such as "Jan  2 15:04:05".
+func isSyslogLine(s string) bool {
+	if len(s) < len(time.Stamp) || s[len("Jan _2 15")] != ':' {
+		return false
+	}
+	_, err := time.Parse(time.Stamp, s[:len(time.Stamp)])
+	return err == nil
+}
+
+// isDataRow reports whether a line may be from a table or a file of variables.
+func isDataRow(s string) bool {
+	name, _, assigned := strings.Cut(s, "=")
+	isVariable := assigned && name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+	isRow := strings.Count(s, ",") >= 2 && !strings.Contains(s, ", ") && !hasHan(s) && strings.Count(s, " ") < strings.Count(s, ",")
+	return isVariable || isRow
 }
 
 func isDate(word string) bool {

@@ -43,6 +43,7 @@ func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 func ownWords(typed string) string {
 	lines := splitLines(maskedEnds(typed))
 	markByLooks(lines)
+	markDataRows(lines)
 	markBetweenPastes(lines)
 	markIntroduced(lines)
 	markReplies(lines)
