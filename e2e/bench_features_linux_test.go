@@ -136,6 +136,7 @@ func BenchmarkTranscript(b *testing.B) {
 		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
 			in := newBox(b)
 			transcript := in.writeTranscript(megabytes << 20)
+			in.say("one", "Port the billing importer to Go.")
 			for _, name := range []string{host.UserPromptSubmit, host.Stop, host.PreToolUse, host.SessionStart} {
 				benchEvent(b, in, name, func(round int) string {
 					return in.event("one", name, fields{

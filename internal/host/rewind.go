@@ -149,23 +149,24 @@ func (t Transcript) abandonedBranches(now time.Time) []Span {
 	nodes := map[string]node{}
 	var prompts []node
 	last := time.UnixMilli(0)
-	for row := range t.rows(`"uuid"`, rewindMark) {
-		id := row.Get("uuid").Str
+	for whole := range t.rows(`"uuid"`, rewindMark) {
+		row := whole.Map() // Each Get would pass over the long message again.
+		id := row["uuid"].Str
 		if id == "" {
-			if cut, found := nodes[row.Get("cutUuid").Str]; found && row.Get("rewound").Bool() {
+			if cut, found := nodes[row["cutUuid"].Str]; found && row["rewound"].Bool() {
 				spans = append(spans, Span{After: cut.after, Until: last})
 			}
 			continue
 		}
-		at := row.Get("timestamp").Time()
-		if _, seen := nodes[id]; seen || row.Get("isSidechain").Bool() || at.IsZero() || at.After(now) {
+		at := row["timestamp"].Time()
+		if _, seen := nodes[id]; seen || row["isSidechain"].Bool() || at.IsZero() || at.After(now) {
 			continue
 		}
 		n := node{turn: len(prompts), after: last}
-		if parent, found := nodes[row.Get("parentUuid").Str]; found {
+		if parent, found := nodes[row["parentUuid"].Str]; found {
 			n.turn = parent.turn
 		}
-		if row.Get("type").Str == "user" && row.Get("promptSource").Exists() {
+		if row["type"].Str == "user" && row["promptSource"].Exists() {
 			if n.turn < len(prompts) {
 				spans = append(spans, Span{After: prompts[n.turn].after, Until: last})
 			}
