@@ -52,7 +52,7 @@ func (r Runner) openWorkplace(ctx context.Context, j state.Job) (checkout.Checko
 
 // withCache runs use while no other process uses the checkout's cache.
 func (r Runner) withCache(ctx context.Context, c checkout.Checkout, use func() error) error {
-	release, err := r.Store.Turn("cache " + c.Cache).Take(ctx)
+	release, err := r.Store.NamedLock("cache " + c.Cache).Take(ctx)
 	if err != nil {
 		return err
 	}

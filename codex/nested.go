@@ -27,5 +27,5 @@ func (r Runner) delegated(c caller.Caller) bool {
 
 // IsJobThread reports whether a running job has the Codex thread with that id.
 func IsJobThread(store *state.Store, id string) bool {
-	return id != "" && store.Turn(threadTurn(id)).Taken()
+	return id != "" && store.NamedLock(threadTurn(id)).Taken()
 }

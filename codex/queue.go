@@ -17,7 +17,7 @@ func threadTurn(id string) string { return "thread " + id }
 // treeLock is held by whatever writes in a working tree: a job, an apply or an undo.
 func (r Runner) treeLock(tree string) state.Lock {
 	// Windows and macOS ignore case. Elsewhere, dropping it costs a wait at worst.
-	return r.Store.Turn("tree " + strings.ToLower(tree))
+	return r.Store.NamedLock("tree " + strings.ToLower(tree))
 }
 
 // queue waits until the job may run. It takes the thread, the working tree and
@@ -25,7 +25,7 @@ func (r Runner) treeLock(tree string) state.Lock {
 // and none sits in a slot that another could use.
 func (w *worker) queue(ctx context.Context) error {
 	if job := w.order.Job; job.Resumes != "" {
-		release, err := w.take(ctx, w.Store.Turn(threadTurn(job.Thread)), "waiting for another job in the same thread")
+		release, err := w.take(ctx, w.Store.NamedLock(threadTurn(job.Thread)), "waiting for another job in the same thread")
 		if err != nil {
 			return err
 		}
@@ -82,7 +82,7 @@ func (w *worker) takeTree(ctx context.Context) error {
 			_, _ = w.changesOf(ctx, last)
 		}
 	}
-	lock.Sign(w.order.Job.ID)
+	lock.SetHolder(w.order.Job.ID)
 	return nil
 }
 
@@ -100,14 +100,14 @@ func (o order) workingTree() string {
 func (w *worker) takeSlot(ctx context.Context) error {
 	slots := w.Codex.MaxJobs
 	step := fmt.Sprintf("waiting for a free slot (codex.max_jobs is %d)", slots)
-	leaveLine, err := w.take(ctx, w.Store.Turn(fmt.Sprint("line for ", slots)), step)
+	leaveLine, err := w.take(ctx, w.Store.NamedLock(fmt.Sprint("line for ", slots)), step)
 	if err != nil {
 		return err
 	}
 	defer leaveLine()
 	for ctx.Err() == nil {
 		for n := range slots {
-			release, err := w.Store.Turn(fmt.Sprint("slot ", n)).Try()
+			release, err := w.Store.NamedLock(fmt.Sprint("slot ", n)).Try()
 			if err != nil {
 				return err
 			}

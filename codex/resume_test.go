@@ -8,6 +8,7 @@ import (
 	"kedge/codex/launch"
 	"kedge/internal/config"
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 func TestResumeNeverWidensTheSandbox(t *testing.T) {
@@ -19,7 +20,7 @@ func TestResumeNeverWidensTheSandbox(t *testing.T) {
 		{full, workspaceWrite, workspaceWrite},
 		{full, full, full},
 	} {
-		r := Runner{Store: state.Open(t.TempDir()), Settings: config.Defaults()}
+		r := Runner{Store: statetest.New(t), Settings: config.Defaults()}
 		r.Settings.Codex.WriteSandbox = c.setting
 		if err := r.Store.SaveJob(state.Job{ID: "old", Status: state.JobFailed, Thread: "t", Sandbox: c.was}); err != nil {
 			t.Fatal(err)

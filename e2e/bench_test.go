@@ -12,6 +12,7 @@ import (
 
 	"kedge/internal/anchor"
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 // inSizes runs a benchmark at the usual size and at ten times that, on a
@@ -76,7 +77,7 @@ func BenchmarkHook(b *testing.B) {
 // after a conversation's 5,000th event.
 func BenchmarkCrowded(b *testing.B) {
 	in := newBox(b)
-	store := state.Open(in.store)
+	store := statetest.Open(b, in.store)
 	for i := range 10_000 {
 		check(b, store.UpdateSession(fmt.Sprint("other", i), func(s *state.Session) error {
 			_, err := s.Anchor.Add(anchor.Rule, "use tabs", anchor.User)
@@ -158,7 +159,7 @@ func BenchmarkTool(b *testing.B) {
 		inSizes(b, tool, func(b *testing.B, in *box, size int) {
 			c, meta, task := in.connect(), asCodex("one", "read-only"), prose(0, 10*size)+`fake: say VERDICT: PASS`
 			c.call(meta, "wsl_codex", fields{"task": fmt.Sprint("fake: long ", 2000*size)})
-			check(b, state.Open(in.store).UpdateThread("one", func(t *state.Thread) error {
+			check(b, statetest.Open(b, in.store).UpdateThread("one", func(t *state.Thread) error {
 				t.Keep("abc", prose(0, 20*size))
 				return nil
 			}))

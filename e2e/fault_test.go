@@ -19,6 +19,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 var (
@@ -46,7 +47,7 @@ func killAfter(t *testing.T, cmd *exec.Cmd, random *rand.Rand, span time.Duratio
 // sound fails the test if any file in the store fails to open whole.
 func (b *box) sound() {
 	b.t.Helper()
-	store := state.Open(b.store)
+	store := statetest.Open(b.t, b.store)
 	_, err := store.Sessions(0)
 	check(b.t, err)
 	_, err = store.Jobs(0, func(state.Job) bool { return true })

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"kedge/state"
+	"kedge/state/statetest"
 )
 
 // pid waits for the fake Codex to save a process id in a file.
@@ -137,7 +137,7 @@ func TestJobOutlivesAKilledCallerAndIsAnnounced(t *testing.T) {
 	cmd := b.command("", "delegate", "--session", "one", "fake: await gate")
 	check(t, cmd.Start())
 	eventually(t, "the conversation has the job", func() bool {
-		session, _ := state.Open(b.store).Session("one")
+		session, _ := statetest.Open(b.t, b.store).Session("one")
 		return len(session.Jobs) == 1
 	})
 	check(t, cmd.Process.Kill())

@@ -18,7 +18,7 @@ import (
 	"kedge/internal/confedit"
 	"kedge/internal/provider"
 	"kedge/internal/proxy/daemon"
-	"kedge/state"
+	"kedge/state/statetest"
 )
 
 const codexSettings, codexEnv = ".codex/config.toml", ".codex/.env"
@@ -98,12 +98,12 @@ func (b proxyBox) pid() int {
 }
 
 func (b proxyBox) awaitEnd() {
-	eventually(b.t, "the proxy has ended", func() bool { return !state.Open(b.store).PortLock(b.listen).Taken() && b.pid() == 0 })
+	eventually(b.t, "the proxy has ended", func() bool { return !statetest.Open(b.t, b.store).PortLock(b.listen).Taken() && b.pid() == 0 })
 }
 
 // reboot ends the proxy and its keeper, and leaves the wiring.
 func (b proxyBox) reboot() {
-	state.Open(b.store).PortLock(b.listen).Sign("")
+	statetest.Open(b.t, b.store).PortLock(b.listen).SetHolder("")
 	b.awaitEnd()
 }
 

@@ -22,23 +22,23 @@ const (
 // agent returns the subagent behind this event, and adds it if it is new: its
 // start event may not be wired.
 func (s *step) agent() *state.Agent {
-	if a := s.c.Agent(s.event.Agent); a != nil {
+	if a := s.session.Agent(s.event.Agent); a != nil {
 		return a
 	}
 	s.forgetOldAgents()
-	s.c.Agents = append(s.c.Agents, state.Agent{
+	s.session.Agents = append(s.session.Agents, state.Agent{
 		ID: s.event.Agent, Type: text.Gist(s.event.text("agent_type"), 60),
 		Status: state.AgentRunning, Started: s.now, Active: s.now,
 		Delivery: anchor.Delivery{Lost: "a subagent's start"},
 	})
-	return &s.c.Agents[len(s.c.Agents)-1]
+	return &s.session.Agents[len(s.session.Agents)-1]
 }
 
 // forgetOldAgents makes room for one more subagent. One that is at work is never
 // forgotten, since it would then be told its rules again.
 func (s *step) forgetOldAgents() {
-	extra := len(s.c.Agents) + 1 - maxAgents
-	s.c.Agents = slices.DeleteFunc(s.c.Agents, func(a state.Agent) bool {
+	extra := len(s.session.Agents) + 1 - maxAgents
+	s.session.Agents = slices.DeleteFunc(s.session.Agents, func(a state.Agent) bool {
 		atWork := a.Live() && !a.Silent(s.now)
 		if atWork || extra <= 0 {
 			return false
@@ -69,7 +69,7 @@ func (s *step) agentIdle() {
 
 // agentStop passes over an agent that never started, such as Claude Code's summariser.
 func (s *step) agentStop() {
-	if a := s.c.Agent(s.event.Agent); a != nil {
+	if a := s.session.Agent(s.event.Agent); a != nil {
 		s.setStatus(a, state.AgentStopped)
 	}
 }
@@ -81,14 +81,14 @@ func (s *step) setStatus(a *state.Agent, status state.AgentStatus) {
 }
 
 func (s *step) taskCompleted() {
-	if s.repeated() {
+	if s.isRepeatedEvent() {
 		return
 	}
 	if s.event.Agent != "" {
 		s.agent().Tasks++
 	}
 	if s.settings.Anchor.Enabled {
-		s.c.Anchor.Track(anchor.Step{ID: s.event.fields["task_id"].String(), Text: s.event.text("task_subject"), Done: true})
+		s.session.Anchor.Track(anchor.Step{ID: s.event.fields["task_id"].String(), Text: s.event.text("task_subject"), Done: true})
 	}
 	s.explain("noted a finished to-do")
 }
@@ -98,7 +98,7 @@ func (s *step) taskCompleted() {
 func (s *step) noteAgentReport(notification string) {
 	_, rest, _ := strings.Cut(notification, "<task-id>")
 	id, _, _ := strings.Cut(rest, "</task-id>")
-	if a := s.c.Agent(id); a != nil {
+	if a := s.session.Agent(id); a != nil {
 		a.Close()
 	}
 }
@@ -109,8 +109,8 @@ func (s *step) noteAgentReport(notification string) {
 func (s *step) closeLostAgents() {
 	list := s.event.fields["background_tasks"]
 	complete := list.IsArray() && !list.Get(`#(type=="teammate")`).Exists()
-	for i := range s.c.Agents {
-		a := &s.c.Agents[i]
+	for i := range s.session.Agents {
+		a := &s.session.Agents[i]
 		listed := slices.ContainsFunc(list.Array(), func(task gjson.Result) bool { return task.Get("id").Str == a.ID })
 		if !listed && (complete || a.Silent(s.now)) {
 			a.Close()

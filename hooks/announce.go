@@ -24,7 +24,7 @@ func (s *step) announce(changes []anchor.Change) {
 		}
 	}
 	if unshown > 0 {
-		s.reply.notify(fmt.Sprintf(s.say("and %d more changes; `kedge anchor` shows them", "另有 %d 项改动，见 `kedge anchor`"), unshown))
+		s.reply.notify(fmt.Sprintf(s.localize("and %d more changes; `kedge anchor` shows them", "另有 %d 项改动，见 `kedge anchor`"), unshown))
 	}
 }
 
@@ -37,13 +37,13 @@ func (s *step) describe(change anchor.Change) string {
 	}
 	line += ": " + text.Clip(it.Text, shownRunes)
 	if it.Source == anchor.ProjectPin {
-		line += s.say(" (a project rule, for every conversation in this project)", "（项目规则，涉及本项目的所有对话）")
+		line += s.localize(" (a project rule, for every conversation in this project)", "（项目规则，涉及本项目的所有对话）")
 	}
 	switch {
 	case change.Masked:
-		line += s.say(" (a part looked like a credential, and was masked)", "（其中一部分像是凭据，已被遮盖）")
+		line += s.localize(" (a part looked like a credential, and was masked)", "（其中一部分像是凭据，已被遮盖）")
 	case it.ForNow && change.Action == anchor.Noted:
-		line += s.say(" (for this turn)", "（仅限本轮）")
+		line += s.localize(" (for this turn)", "（仅限本轮）")
 	}
 	return line
 }
@@ -51,13 +51,13 @@ func (s *step) describe(change anchor.Change) string {
 func (s *step) actionName(action anchor.Action) string {
 	switch action {
 	case anchor.Pinned:
-		return s.say("pinned", "已固定")
+		return s.localize("pinned", "已固定")
 	case anchor.Noted:
-		return s.say("noted", "已记下")
+		return s.localize("noted", "已记下")
 	case anchor.Dropped:
-		return s.say("dropped", "已删除")
+		return s.localize("dropped", "已删除")
 	case anchor.Withdrawn:
-		return s.say("withdrawn", "已撤回")
+		return s.localize("withdrawn", "已撤回")
 	}
-	return s.say("rewound", "已随回退撤销")
+	return s.localize("rewound", "已随回退撤销")
 }

@@ -10,18 +10,18 @@ func (s *step) delivery() *anchor.Delivery {
 	if s.event.Agent != "" {
 		return &s.agent().Delivery
 	}
-	return &s.c.Delivery
+	return &s.session.Delivery
 }
 
 // wholeAnchor is the conversation's anchor with the rules from the settings.
 func (s *step) wholeAnchor() anchor.Anchor {
-	return s.c.Anchor.With(s.settings.Anchor.Rules, s.settings.Anchor.ProjectRules)
+	return s.session.Anchor.With(s.settings.Anchor.Rules, s.settings.Anchor.ProjectRules)
 }
 
 // loadRecord reads the user's words, and reports whether it could. Without
 // them the rules must still go out.
 func (s *step) loadRecord() bool {
-	err := s.c.LoadRecord()
+	err := s.session.LoadRecord()
 	if err != nil {
 		s.explain("the record cannot be read: %v", err)
 	}
@@ -60,7 +60,7 @@ func (s *step) deliver() {
 		s.explain("no anchor: it is empty")
 		return
 	}
-	s.tell("anchor", reason, rendered)
+	s.inject("anchor", reason, rendered)
 }
 
 // schedule says which repeats this event may carry. A prompt counts prompts, and

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -87,14 +85,7 @@ func (e Event) readOnly() bool {
 	return caller.IsReadOnlyMode(e.text("permission_mode"))
 }
 
-// sender works out the host where no flag names it, as in the shared plugin.
-// The environment alone proves nothing: one host may run inside another.
+// sender returns the host that sent the event, where no flag names it.
 func (e Event) sender() host.Host {
-	switch {
-	case e.Session == os.Getenv(host.Claude.SessionVariable):
-		return host.Claude
-	case e.text("turn_id") != "", strings.Contains(e.text("transcript_path"), "rollout-"):
-		return host.Codex
-	}
-	return host.Any
+	return host.Sender(e.Session, e.text("turn_id"), e.text("transcript_path"))
 }

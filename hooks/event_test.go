@@ -14,7 +14,7 @@ import (
 
 	"kedge/internal/config"
 	"kedge/internal/host"
-	"kedge/state"
+	"kedge/state/statetest"
 )
 
 const stopEvent = `{"hook_event_name":"Stop","session_id":"会话"}`
@@ -76,7 +76,7 @@ func checkReply(t *testing.T, event string, reply Reply) {
 func talkative(t *testing.T, from host.Host) Handler {
 	settings := config.Defaults()
 	settings.Anchor.Rules = []string{"use tabs"}
-	return Handler{Store: state.Open(t.TempDir()), Host: from, Settings: func(string) config.Settings { return settings }}
+	return Handler{Store: statetest.New(t), Host: from, Settings: func(string) config.Settings { return settings }}
 }
 
 func captured(t testing.TB, from host.Host) []string {

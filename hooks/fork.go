@@ -15,22 +15,22 @@ const forkTurns = 2
 
 // beginFork starts the search for the parent of a new fork.
 func (s *step) beginFork() {
-	s.c.SeekParent = forkTurns
-	s.c.Forked = s.now
+	s.session.SeekParent = forkTurns
+	s.session.Forked = s.now
 	s.inherit()
 }
 
 // inherit gives a fork its parent's anchor as it was at the fork's point, once
 // the transcript names the parent.
 func (s *step) inherit() {
-	if s.c.SeekParent == 0 {
+	if s.session.SeekParent == 0 {
 		return
 	}
 	if s.event.Name == host.Stop {
-		s.c.SeekParent--
+		s.session.SeekParent--
 	}
-	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.c.Transcript).Parent(s.c.ID)) // Only dsh's adapter sends the field.
-	if id == "" || id == s.c.ID {
+	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.session.Transcript).Parent(s.session.ID)) // Only dsh's adapter sends the field.
+	if id == "" || id == s.session.ID {
 		s.explain("the fork's parent is not known yet")
 		return
 	}
@@ -48,10 +48,10 @@ func (s *step) inherit() {
 	if point, known := s.forkPoint(); known {
 		parent.Anchor.Undo(anchor.Span{After: anchor.StampOf(point), Until: math.MaxInt64})
 	}
-	s.c.Anchor.Inherit(parent.Anchor)
-	s.c.Reminded = s.c.Reminded || parent.Reminded
-	s.c.SeekParent = 0
-	s.c.Forked = time.Time{}
+	s.session.Anchor.Inherit(parent.Anchor)
+	s.session.Reminded = s.session.Reminded || parent.Reminded
+	s.session.SeekParent = 0
+	s.session.Forked = time.Time{}
 	s.explain("took over the anchor of %s", id)
 }
 
@@ -60,5 +60,5 @@ func (s *step) forkPoint() (point time.Time, known bool) {
 	if at := s.event.fields["forked_at"].Int(); at > 0 { // from dsh's adapter
 		return time.UnixMilli(at), true
 	}
-	return host.Transcript(s.c.Transcript).ForkPoint(s.c.Forked)
+	return host.Transcript(s.session.Transcript).ForkPoint(s.session.Forked)
 }

@@ -20,7 +20,7 @@ func (s *step) policy() guard.Policy {
 	if !s.settings.Guard.Enabled || !s.settings.Anchor.Enabled {
 		return guard.Policy{}
 	}
-	return s.c.Guard.Cache.Policy(s.wholeAnchor())
+	return s.session.Guard.Cache.Policy(s.wholeAnchor())
 }
 
 // guardCall denies a tool call that breaks a rule, or has the host ask the user about it.
@@ -30,14 +30,14 @@ func (s *step) guardCall() {
 		return
 	}
 	call := guard.ReadCall(s.Host, s.event.text("tool_name"), s.event.fields["tool_input"], s.event.Dir)
-	breaches := slices.DeleteFunc(policy.Check(call, s.c.Project), s.isAllowed)
+	breaches := slices.DeleteFunc(policy.Check(call, s.session.Project), s.isAllowed)
 	if len(breaches) == 0 {
 		s.explain("the call breaks none of the %d enforced rules", len(policy.Rules))
 		return
 	}
 	stop := s.newStop(call, breaches)
 	first := breaches[0] // of a firm rule, if any is
-	if !stop.Asked && !first.Rule.Firm && s.repeats(stop) {
+	if !stop.Asked && !first.Rule.Firm && s.wasDeniedBefore(stop) {
 		stop.Allowed = true
 		s.letThrough(first)
 	} else {
@@ -53,7 +53,7 @@ func (s *step) newStop(call guard.Call, breaches []guard.Breach) state.Stop {
 		Input: state.Hash(input),
 		Call:  s.event.text("tool_use_id"),
 		Agent: s.event.Agent,
-		Asked: s.c.Attended && s.Host.AttendedVariable != "",
+		Asked: s.session.Attended && s.Host.AttendedVariable != "",
 	}
 	for _, breach := range breaches {
 		if key := breachKey(breach); !slices.Contains(stop.Breaches, key) {
@@ -71,13 +71,13 @@ func breachKey(b guard.Breach) string {
 // isAllowed reports whether the same rule has given way for the same target in this turn.
 func (s *step) isAllowed(breach guard.Breach) bool {
 	key := breachKey(breach)
-	for i := range s.c.Guard.Stops {
-		stop := &s.c.Guard.Stops[i]
+	for i := range s.session.Guard.Stops {
+		stop := &s.session.Guard.Stops[i]
 		if !slices.Contains(stop.Breaches, key) {
 			continue
 		}
 		if stop.Asked && !stop.Allowed && !s.isThisCall(*stop) {
-			stop.Allowed = host.Transcript(s.c.Transcript).Ran(stop.Agent, stop.Call)
+			stop.Allowed = host.Transcript(s.session.Transcript).Ran(stop.Agent, stop.Call)
 		}
 		if stop.Allowed {
 			s.explain("rule %s has given way for %s in this turn", breach.Rule.ID, breach.Deed)
@@ -92,31 +92,31 @@ func (s *step) isThisCall(stop state.Stop) bool {
 	return stop.Call != "" && stop.Call == s.event.text("tool_use_id")
 }
 
-// repeats reports whether the model has made the same call before in this turn, and was denied.
-func (s *step) repeats(stop state.Stop) bool {
-	return slices.ContainsFunc(s.c.Guard.Stops, func(old state.Stop) bool {
+// wasDeniedBefore reports whether the model has made the same call before in this turn, and was denied.
+func (s *step) wasDeniedBefore(stop state.Stop) bool {
+	return slices.ContainsFunc(s.session.Guard.Stops, func(old state.Stop) bool {
 		return old.Input == stop.Input && old.Agent == stop.Agent && !s.isThisCall(old) && slices.Equal(old.Breaches, stop.Breaches)
 	})
 }
 
 // rememberStop keeps the latest stop for each call's input.
 func (s *step) rememberStop(stop state.Stop) {
-	stops := slices.DeleteFunc(s.c.Guard.Stops, func(old state.Stop) bool {
+	stops := slices.DeleteFunc(s.session.Guard.Stops, func(old state.Stop) bool {
 		return old.Input == stop.Input && old.Agent == stop.Agent && !old.Allowed
 	})
 	stops = append(stops, stop)
-	s.c.Guard.Stops = stops[max(0, len(stops)-maxStops):]
+	s.session.Guard.Stops = stops[max(0, len(stops)-maxStops):]
 }
 
 func (s *step) stopCall(b guard.Breach, stop state.Stop) {
 	kind := "stop"
 	reason := b.Reason()
-	line := s.say("stopped %s: it breaks %s %s. %s", "已拦下 %s：违反 %s %s。%s")
+	line := s.localize("stopped %s: it breaks %s %s. %s", "已拦下 %s：违反 %s %s。%s")
 	if stop.Asked {
 		kind = "question"
-		reason = fmt.Sprintf(s.say("kedge: %s would break your rule %s, %s. Nothing has run yet. Yes allows it for this turn.",
+		reason = fmt.Sprintf(s.localize("kedge: %s would break your rule %s, %s. Nothing has run yet. Yes allows it for this turn.",
 			"kedge：%s 会违反你的规则 %s %s。尚未执行。选 Yes 则本轮放行。"), s.describeDeed(b.Deed), b.Rule.ID, b.Rule.Quote())
-		line = s.say("asked about %s: it breaks %s %s. %s", "已询问 %s：违反 %s %s。%s")
+		line = s.localize("asked about %s: it breaks %s %s. %s", "已询问 %s：违反 %s %s。%s")
 		s.reply.Ask = reason
 	} else {
 		if !b.Rule.Firm {
@@ -124,15 +124,15 @@ func (s *step) stopCall(b guard.Breach, stop state.Stop) {
 		}
 		s.reply.Block = reason
 	}
-	if !slices.ContainsFunc(s.c.Guard.Stops, s.isThisCall) {
+	if !slices.ContainsFunc(s.session.Guard.Stops, s.isThisCall) {
 		s.tellUser(line, b)
-		s.record(kind, fmt.Sprintf("%s breaks %s", b.Deed, b.Rule.ID), reason)
+		s.logInjection(kind, fmt.Sprintf("%s breaks %s", b.Deed, b.Rule.ID), reason)
 	}
 }
 
 func (s *step) letThrough(b guard.Breach) {
-	s.tellUser(s.say("let %s through, since the model repeated it, though it may break %s %s. %s", "模型再次尝试，已放行 %s，但它可能违反 %s %s。%s"), b)
-	s.record("pass", fmt.Sprintf("the model repeated a call that %s had stopped", b.Rule.ID), b.Deed.String())
+	s.tellUser(s.localize("let %s through, since the model repeated it, though it may break %s %s. %s", "模型再次尝试，已放行 %s，但它可能违反 %s %s。%s"), b)
+	s.logInjection("pass", fmt.Sprintf("the model repeated a call that %s had stopped", b.Rule.ID), b.Deed.String())
 }
 
 // tellUser fills in a line with the deed, the rule's ID and words, and how to be rid of the rule.
@@ -145,15 +145,15 @@ func (s *step) tellUser(format string, b guard.Breach) {
 
 // describeDeed leaves out the English verb for a user who writes Chinese.
 func (s *step) describeDeed(deed guard.Deed) string {
-	return s.say(deed.String(), deed.Subject())
+	return s.localize(deed.String(), deed.Subject())
 }
 
 func (s *step) howToDrop(rule guard.Rule) string {
 	switch {
 	case strings.HasPrefix(rule.ID, "c"):
-		return s.say("To end the rule, remove it from anchor.rules in your settings.", "要取消它，请从设置的 anchor.rules 中删除。")
+		return s.localize("To end the rule, remove it from anchor.rules in your settings.", "要取消它，请从设置的 anchor.rules 中删除。")
 	case strings.HasPrefix(rule.ID, "p"):
-		return s.say("To end the rule, remove it from .kedge.toml.", "要取消它，请从 .kedge.toml 中删除。")
+		return s.localize("To end the rule, remove it from .kedge.toml.", "要取消它，请从 .kedge.toml 中删除。")
 	}
-	return fmt.Sprintf(s.say(`To end the rule, send "drop: %s".`, `要取消它，请发送 "drop: %s"。`), rule.ID)
+	return fmt.Sprintf(s.localize(`To end the rule, send "drop: %s".`, `要取消它，请发送 "drop: %s"。`), rule.ID)
 }

@@ -10,40 +10,40 @@ import (
 
 // liftByPrompt ends what the last turn allowed, and notes what the user's new words allow.
 func (s *step) liftByPrompt(words string) {
-	last := s.c.Guard
-	s.c.Guard.Stops = nil
-	s.c.Guard.Offered = nil
+	last := s.session.Guard
+	s.session.Guard.Stops = nil
+	s.session.Guard.Offered = nil
 	if len(s.policy().Rules) == 0 {
 		return
 	}
-	s.c.Anchor.Leave.InPrompt = grammar.Permits(words)
+	s.session.Anchor.Leave.InPrompt = grammar.Permits(words)
 	if grammar.IsYes(words) {
-		s.c.Guard.Stops = slices.DeleteFunc(last.Stops, func(stop state.Stop) bool { return stop.Allowed })
+		s.session.Guard.Stops = slices.DeleteFunc(last.Stops, func(stop state.Stop) bool { return stop.Allowed })
 		s.allowStops()
-		s.c.Anchor.Allow(last.Offered)
+		s.session.Anchor.Allow(last.Offered)
 	}
 }
 
 // allowStops lets all that was stopped pass for the rest of the turn.
 func (s *step) allowStops() {
-	for i := range s.c.Guard.Stops {
-		s.c.Guard.Stops[i].Allowed = true
+	for i := range s.session.Guard.Stops {
+		s.session.Guard.Stops[i].Allowed = true
 	}
 }
 
 // noteOffer remembers what the model's reply asks leave for, in case the user answers yes.
 func (s *step) noteOffer() {
 	if len(s.policy().Rules) > 0 {
-		s.c.Guard.Offered = grammar.Offered(s.event.text("last_assistant_message"))
+		s.session.Guard.Offered = grammar.Offered(s.event.text("last_assistant_message"))
 	}
 }
 
 // liftByTool takes in what the user allowed within the turn: a call that they
 // were asked about, or whatever their answer to a question names.
 func (s *step) liftByTool() {
-	for i, stop := range s.c.Guard.Stops {
+	for i, stop := range s.session.Guard.Stops {
 		if stop.Asked && s.isThisCall(stop) {
-			s.c.Guard.Stops[i].Allowed = true
+			s.session.Guard.Stops[i].Allowed = true
 		}
 	}
 	tool := host.ToolNamed(s.event.text("tool_name"))
@@ -51,6 +51,6 @@ func (s *step) liftByTool() {
 		return
 	}
 	for _, answer := range tool.Answers(s.event.fields["tool_input"], s.event.fields["tool_response"]) {
-		s.c.Anchor.Allow(grammar.Answered(answer.Question, answer.Text))
+		s.session.Anchor.Allow(grammar.Answered(answer.Question, answer.Text))
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"kedge/internal/config"
 	"kedge/internal/host"
-	"kedge/state"
+	"kedge/state/statetest"
 )
 
 // A guarded chat makes shell calls, each with an id of its own.
@@ -231,7 +231,7 @@ func BenchmarkGuard(b *testing.B) {
 		b.Run(fmt.Sprint("on=", enabled), func(b *testing.B) {
 			settings := config.Defaults()
 			settings.Guard.Enabled = enabled
-			handler := Handler{Store: state.Open(b.TempDir()), Host: host.Codex, Settings: func(string) config.Settings { return settings }}
+			handler := Handler{Store: statetest.New(b), Host: host.Codex, Settings: func(string) config.Settings { return settings }}
 			project := b.TempDir()
 			handle := func(event fields) Reply {
 				event["session_id"] = "one"

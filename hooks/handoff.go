@@ -25,7 +25,7 @@ func (s *step) handOff(p prompt.Prompt) {
 		s.reply.notify("nothing was taken over, because anchor.enabled is off")
 		return
 	}
-	source, err := handoff.Find(s.Store, s.c, p.Pins[i].Text)
+	source, err := handoff.Find(s.Store, s.session, p.Pins[i].Text)
 	if err == nil {
 		err = s.takeOver(source)
 	}
@@ -35,7 +35,7 @@ func (s *step) handOff(p prompt.Prompt) {
 		}
 		return
 	}
-	s.reply.notify(fmt.Sprintf(s.say("took over from %s (%s)", "已接手对话 %s（%s）"), handoff.ShortID(source.ID), handoff.Describe(source)))
+	s.reply.notify(fmt.Sprintf(s.localize("took over from %s (%s)", "已接手对话 %s（%s）"), handoff.ShortID(source.ID), handoff.Describe(source)))
 }
 
 // takeOver brings the anchor and the jobs of source into this conversation, and
@@ -44,17 +44,17 @@ func (s *step) takeOver(source state.Recent) error {
 	if err := source.LoadRecord(); err != nil {
 		return err
 	}
-	if err := s.c.LoadRecord(); err != nil {
+	if err := s.session.LoadRecord(); err != nil {
 		return err
 	}
-	if source.TookOver(s.c.ID) {
-		s.c.Anchor.FollowRetractions(source.Anchor)
+	if source.TookOver(s.session.ID) {
+		s.session.Anchor.FollowRetractions(source.Anchor)
 	}
-	for _, err := range s.c.Anchor.TakeOver(source.Anchor) {
+	for _, err := range s.session.Anchor.TakeOver(source.Anchor) {
 		s.reply.notify(err.Error())
 	}
-	s.c.Succeed(source.Session)
-	s.source = &source
+	s.session.Succeed(source.Session)
+	s.predecessor = &source
 	s.explain("took over the work of %s", source.ID)
 	return nil
 }
@@ -63,7 +63,7 @@ func (s *step) takeOver(source state.Recent) error {
 // bytes. Zero means no limit.
 func (s *step) deliverHandoff(limit int) {
 	const reason = "after a handoff"
-	s.tell("handoff", reason, s.handoffNote())
+	s.inject("handoff", reason, s.handoffNote())
 	s.checkInOnJobs()
 
 	// The model has none of that history, so only the host's limit cuts the record.
@@ -75,26 +75,26 @@ func (s *step) deliverHandoff(limit int) {
 		budget.Bytes = max(1, limit-len(s.reply.Context)-len("\n"))
 	}
 	whole := s.wholeAnchor()
-	s.c.Delivery = anchor.Delivery{Digest: whole.Digest(), At: s.now}
+	s.session.Delivery = anchor.Delivery{Digest: whole.Digest(), At: s.now}
 	if rendered := whole.Render(anchor.Client, budget); rendered != "" {
-		s.tell("anchor", reason, rendered)
+		s.inject("anchor", reason, rendered)
 	}
 }
 
 // handoffNote says where the work comes from.
 func (s *step) handoffNote() string {
 	const longestPath = 300
-	from, _ := host.Named(s.source.Host)
-	note := fmt.Sprintf(s.say(
+	from, _ := host.Named(s.predecessor.Host)
+	note := fmt.Sprintf(s.localize(
 		"The user is carrying on here the work of another conversation, which was in %s. The anchor below says what they asked for there, and how far it got.",
 		"用户要在这里继续另一个对话（%s）的工作。下面的锚点记录了用户在那里的要求和工作进展。",
 	), from.Title)
-	if !handoff.LimitedAt(s.source.Session).IsZero() {
-		note += s.say(" A usage limit cut its last turn short.", "它的最后一轮因用量限制而中断。")
+	if !handoff.LimitedAt(s.predecessor.Session).IsZero() {
+		note += s.localize(" A usage limit cut its last turn short.", "它的最后一轮因用量限制而中断。")
 	}
-	if s.source.Project != s.c.Project {
-		folder := prompt.Defuse(text.Clip(text.Tidy(s.source.Project), longestPath))
-		note += fmt.Sprintf(s.say(" It worked in another folder: %s", "它的工作目录与这里不同：%s"), folder)
+	if s.predecessor.Project != s.session.Project {
+		folder := prompt.Defuse(text.Clip(text.Tidy(s.predecessor.Project), longestPath))
+		note += fmt.Sprintf(s.localize(" It worked in another folder: %s", "它的工作目录与这里不同：%s"), folder)
 	}
 	return "<kedge-handoff>\n" + note + "\n</kedge-handoff>"
 }
@@ -102,8 +102,8 @@ func (s *step) handoffNote() string {
 // HandoffText returns what a model would be told on taking over from source in
 // a new conversation in the same folder. It stores nothing.
 func (h Handler) HandoffText(source state.Recent) (string, error) {
-	s := &step{Handler: h, c: new(state.Session), settings: h.Settings(source.Project), now: time.Now()}
-	h.Store.MoveTo(s.c, source.Project)
+	s := &step{Handler: h, session: new(state.Session), settings: h.Settings(source.Project), now: time.Now()}
+	h.Store.MoveTo(s.session, source.Project)
 	if err := s.takeOver(source); err != nil {
 		return "", err
 	}

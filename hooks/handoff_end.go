@@ -7,39 +7,39 @@ import (
 	"kedge/state"
 )
 
-// noteCourse keeps what a later conversation needs to know of this one: when it
+// noteForHandoff keeps what a later conversation needs to know of this one: when it
 // began, and whether it ended on a usage limit, a /clear or an approved plan.
-func (s *step) noteCourse() {
+func (s *step) noteForHandoff() {
 	if s.isSubagent() {
 		return
 	}
-	course := &s.c.Handoff
+	notes := &s.session.Handoff
 	switch s.event.Name {
 	case host.UserPromptSubmit, host.Stop:
-		course.Limited = time.Time{}
-		course.Proposal = state.Proposal{}
-		course.Cleared = state.Clearing{}
+		notes.Limited = time.Time{}
+		notes.Proposal = state.Proposal{}
+		notes.Cleared = state.Clearing{}
 		s.noteActive()
 	case host.PreToolUse:
 		if s.toolProposesPlan() {
 			file := s.event.fields["tool_input"].Get("planFilePath").Str
-			course.Proposal = state.Proposal{Turn: s.event.text("prompt_id"), File: file}
+			notes.Proposal = state.Proposal{Turn: s.event.text("prompt_id"), File: file}
 			s.noteActive()
 		}
 	case host.PostToolUse:
 		if s.toolProposesPlan() { // The user approved the plan, and kept the context.
-			course.Proposal = state.Proposal{}
+			notes.Proposal = state.Proposal{}
 		}
 		s.noteActive()
 	case host.SessionEnd:
-		if s.event.text("reason") == "clear" && !course.Began.IsZero() {
+		if s.event.text("reason") == "clear" && !notes.Began.IsZero() {
 			// A /clear that the user types is a turn of its own, with another id.
-			forPlan := course.Proposal != state.Proposal{} && course.Proposal.Turn == s.event.text("prompt_id")
-			course.Cleared = state.Clearing{At: s.now, Process: s.hostProcess(), ForPlan: forPlan}
+			forPlan := notes.Proposal != state.Proposal{} && notes.Proposal.Turn == s.event.text("prompt_id")
+			notes.Cleared = state.Clearing{At: s.now, Process: s.hostProcess(), ForPlan: forPlan}
 			s.noteActive()
 		}
 	}
-	if s.source != nil {
+	if s.predecessor != nil {
 		s.noteActive()
 	}
 }
@@ -50,7 +50,7 @@ func (s *step) stopFailure() {
 		s.explain("the turn failed, but not on the conversation's usage limit")
 		return
 	}
-	s.c.Handoff.Limited = s.now
+	s.session.Handoff.Limited = s.now
 	s.noteActive()
 	s.explain("the conversation has met a usage limit; the next one in this project is offered a handoff")
 }
@@ -58,17 +58,17 @@ func (s *step) stopFailure() {
 // noteActive makes this the latest conversation of its project, once it is saved.
 func (s *step) noteActive() {
 	s.active = true
-	if s.c.Handoff.Began.IsZero() {
-		s.c.Handoff.Began = s.now
+	if s.session.Handoff.Began.IsZero() {
+		s.session.Handoff.Began = s.now
 	}
 }
 
-// index lists a conversation that was active as the latest of its project.
-func (s *step) index() error {
+// updateProjectIndex lists a conversation that was active as the latest of its project.
+func (s *step) updateProjectIndex() error {
 	if !s.active {
 		return nil
 	}
-	return s.Store.NoteActive(s.c, s.now)
+	return s.Store.NoteActive(s.session, s.now)
 }
 
 func (s *step) toolProposesPlan() bool {
@@ -76,4 +76,4 @@ func (s *step) toolProposesPlan() bool {
 }
 
 // isSubagent reports whether the event is a subagent's. In dsh a subagent has a conversation of its own.
-func (s *step) isSubagent() bool { return s.event.Agent != "" || s.c.Agent(s.c.ID) != nil }
+func (s *step) isSubagent() bool { return s.event.Agent != "" || s.session.Agent(s.session.ID) != nil }

@@ -9,23 +9,23 @@ import (
 	"kedge/state"
 )
 
-// lookBack is for a conversation that has just started. It carries on an
+// considerHandoff is for a conversation that has just started. It carries on an
 // approved plan, or else offers a handoff if one would help.
-func (s *step) lookBack(cleared bool) {
+func (s *step) considerHandoff(cleared bool) {
 	if !s.settings.Anchor.Enabled || s.isSubagent() {
 		return
 	}
 	process := s.hostProcess()
 	if cleared {
-		before, found := handoff.ClearedIn(s.Store, s.c, process, s.now)
+		before, found := handoff.ClearedIn(s.Store, s.session, process, s.now)
 		if found && before.Handoff.Cleared.ForPlan {
 			s.followPlan(before, host.ReadPlan(before.Handoff.Proposal.File))
 			return
 		}
 	}
 	clearedUnknown := cleared && process == ""
-	if clearedUnknown && handoff.PlanAwaits(s.Store, s.c, s.now) {
-		s.c.Handoff.Offer.Waiting = true
+	if clearedUnknown && handoff.PlanAwaits(s.Store, s.session, s.now) {
+		s.session.Handoff.Offer.Waiting = true
 		return
 	}
 	s.offerHandoff(clearedUnknown)
@@ -39,11 +39,11 @@ func (s *step) hostProcess() string { return os.Getenv(s.Host.ProcessVariable) }
 // whether the host wrote message for that.
 func (s *step) opensWithPlan(message string) bool {
 	file := host.ApprovedPlanFile(message)
-	if file == "" || !s.c.Handoff.Began.IsZero() || !s.settings.Anchor.Enabled {
+	if file == "" || !s.session.Handoff.Began.IsZero() || !s.settings.Anchor.Enabled {
 		return false
 	}
 	plan := host.ReadPlan(file)
-	planner, found := handoff.Proposer(s.Store, s.c, plan)
+	planner, found := handoff.Proposer(s.Store, s.session, plan)
 	if found {
 		s.followPlan(planner, plan)
 	}
@@ -53,35 +53,35 @@ func (s *step) opensWithPlan(message string) bool {
 // followPlan takes over from the conversation in which the user approved a plan.
 func (s *step) followPlan(planner state.Recent, plan string) {
 	// The user asked for all this before the first prompt here, so no rewind may take it back.
-	now := s.c.Anchor.Now
-	s.c.Anchor.Now = 0
-	defer func() { s.c.Anchor.Now = now }()
+	now := s.session.Anchor.Now
+	s.session.Anchor.Now = 0
+	defer func() { s.session.Anchor.Now = now }()
 
 	if err := s.takeOver(planner); err != nil {
 		s.reply.notify(fmt.Sprintf(`the plan's rules were not carried over: %v. Send "handoff: %s" to try again`, err, handoff.ShortID(planner.ID)))
 		return
 	}
-	s.c.Anchor.Approved(plan)
-	s.reply.notify(fmt.Sprintf(s.say("the approved plan keeps the anchor of %s", "已批准的计划沿用对话 %s 的锚点"), handoff.ShortID(planner.ID)))
+	s.session.Anchor.Approved(plan)
+	s.reply.notify(fmt.Sprintf(s.localize("the approved plan keeps the anchor of %s", "已批准的计划沿用对话 %s 的锚点"), handoff.ShortID(planner.ID)))
 }
 
 // offerHeldBack makes the offer that had to wait for the first prompt, unless
 // that prompt has taken over already.
 func (s *step) offerHeldBack() {
-	waiting := s.c.Handoff.Offer.Waiting
-	s.c.Handoff.Offer.Waiting = false
-	if waiting && s.source == nil {
+	waiting := s.session.Handoff.Offer.Waiting
+	s.session.Handoff.Offer.Waiting = false
+	if waiting && s.predecessor == nil {
 		s.offerHandoff(true)
 	}
 }
 
 // offerHandoff tells the user, and not the model, of a conversation that they may want to take over.
 func (s *step) offerHandoff(clearedUnknown bool) {
-	offer, found := handoff.Offer(s.Store, s.c, clearedUnknown, s.now)
+	offer, found := handoff.Offer(s.Store, s.session, clearedUnknown, s.now)
 	if !found {
 		return
 	}
-	s.c.Handoff.Offer = state.Offer{Source: offer.ID, At: s.now}
+	s.session.Handoff.Offer = state.Offer{Source: offer.ID, At: s.now}
 	// This conversation has not shown yet which language the user writes.
 	chinese := offer.Anchor.Chinese()
 	var line string

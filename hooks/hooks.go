@@ -30,6 +30,7 @@ type Handler struct {
 	Settings func(project string) config.Settings
 }
 
+// handlerFor returns the handler of an event, or nil if kedge has no use for the event.
 func handlerFor(event string) func(*step) {
 	switch event {
 	case host.SessionStart:
@@ -73,21 +74,18 @@ func (h Handler) Handle(e Event) (Reply, error) {
 	if h.Host.Name == "" {
 		h.Host = e.sender()
 	}
-	unready := h.ensureProxy(e)
-	if unready != nil && e.Name == host.UserPromptSubmit {
-		return Reply{Event: e.Name, Block: "kedge: " + unready.Error()}, unready
+	proxyErr := h.ensureProxy(e)
+	if proxyErr != nil && e.Name == host.UserPromptSubmit {
+		return Reply{Event: e.Name, Block: "kedge: " + proxyErr.Error()}, proxyErr
 	}
-	hurried := h
-	hurried.Store = h.storeFor(e)
-	s, err := withinLimit(func() (*step, error) { return hurried.save(e, handle) })
+	s, err := h.saveInTime(e, handle)
 	if !s.saved {
 		return unsaved(e, s.reply, err), err
 	}
 	if err == nil {
-		s.Store = h.Store // A review outlasts the deadline.
 		err = s.runGate()
 	}
-	return s.reply, errors.Join(unready, err)
+	return s.reply, errors.Join(proxyErr, err)
 }
 
 // save does all of an event's work on the store.
@@ -97,10 +95,11 @@ func (h Handler) save(e Event, handle func(*step)) (*step, error) {
 		return s, err
 	}
 	s.saved = true
-	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit { // A conversation can last for weeks.
+	// Prompts prune too, since a conversation can last for weeks.
+	if e.Name == host.SessionStart || e.Name == host.UserPromptSubmit {
 		h.Store.Prune(time.Now())
 	}
-	return s, errors.Join(s.recordCaller(), s.index())
+	return s, errors.Join(s.recordCaller(), s.updateProjectIndex())
 }
 
 // ensureProxy starts a wired proxy on the events with which Codex begins its requests.
@@ -119,9 +118,9 @@ func (h Handler) ensureProxy(e Event) error {
 func (h Handler) apply(e Event, handle func(*step)) (*step, error) {
 	s := new(step)
 	run := func(c *state.Session) error {
-		s = h.begin(e, c)
+		s = h.newStep(e, c)
 		handle(s)
-		s.noteCourse()
+		s.noteForHandoff()
 		if !s.worthSaving() {
 			return state.ErrUnchanged
 		}
@@ -143,16 +142,23 @@ func (h Handler) apply(e Event, handle func(*step)) (*step, error) {
 	return s, err
 }
 
-// unsaved is what remains of a reply when the store has failed. Most would come
-// again at every event, and are dropped.
-func unsaved(e Event, reply Reply, err error) Reply {
-	switch {
-	case e.Name == host.SessionStart, e.Name == host.SubagentStart:
-		return reply // the model has no other way to get its rules
-	case e.Name == host.PreToolUse:
+// unsaved returns what remains of a reply when the store has failed. Most replies
+// would come again at every event, and are dropped.
+func unsaved(e Event, reply Reply, cause error) Reply {
+	switch e.Name {
+	case host.SessionStart, host.SubagentStart:
+		return reply // The model has no other way to get its rules.
+	case host.PreToolUse:
 		return Reply{Event: e.Name, Block: reply.Block, Ask: reply.Ask} // A full disk lifts no rule.
-	case e.Name == host.UserPromptSubmit && len(prompt.Read(e.text("prompt")).Pins) > 0:
-		return Reply{Message: fmt.Sprintf("kedge: that was not saved to the anchor: %v. Run `kedge doctor`.", err)}
 	}
-	return Reply{}
+	return WithoutStore(e, cause)
+}
+
+// WithoutStore answers an event that cannot be stored. The reply is silent,
+// unless the user has pinned something and must learn that it was not saved.
+func WithoutStore(e Event, cause error) Reply {
+	if e.Name != host.UserPromptSubmit || len(prompt.Read(e.text("prompt")).Pins) == 0 {
+		return Reply{}
+	}
+	return Reply{Message: fmt.Sprintf("kedge: that was not saved to the anchor: %v. Run `kedge doctor`.", cause)}
 }

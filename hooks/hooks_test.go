@@ -9,6 +9,7 @@ import (
 	"kedge/internal/config"
 	"kedge/internal/host"
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 type fields = map[string]any
@@ -24,7 +25,7 @@ type chat struct {
 func newChat(t *testing.T, from host.Host) *chat {
 	t.Setenv(host.Claude.ProjectVariable, "")
 	c := &chat{t: t, id: "one", settings: config.Defaults()}
-	c.Handler = Handler{Store: state.Open(t.TempDir()), Host: from, Settings: func(string) config.Settings { return c.settings }}
+	c.Handler = Handler{Store: statetest.New(t), Host: from, Settings: func(string) config.Settings { return c.settings }}
 	if throughServer {
 		c.Store = c.Store.Remembering()
 	}

@@ -21,11 +21,11 @@ func CheckInJob(store *state.Store, job string, e Event) Reply {
 	for _, stop := range check.Stops(gjson.Parse(e.raw)) {
 		reason := stop.Reason
 		if stop.Once != "" {
-			stopped := store.Turn("stopped in " + job + " " + stop.Once)
+			stopped := store.NamedLock("stopped in " + job + " " + stop.Once)
 			if stopped.Holder() != "" {
 				continue
 			}
-			stopped.Sign(job)
+			stopped.SetHolder(job)
 			reason += " kedge only inferred that rule: if it does not apply here, make the same call again and it will run."
 		}
 		if reply.Block == "" {

@@ -16,14 +16,14 @@ const maxJobLines = 10
 // noticeJobs tells the model, once, of each job that has ended unread.
 func (s *step) noticeJobs() {
 	if news := s.jobNews(false); news != "" {
-		s.tell("jobs", "a job has ended", news)
+		s.inject("jobs", "a job has ended", news)
 	}
 }
 
 // checkInOnJobs tells a model that may have lost track of all that is running or unread.
 func (s *step) checkInOnJobs() {
 	if news := s.jobNews(true); news != "" {
-		s.tell("jobs", "jobs are running or unread", news)
+		s.inject("jobs", "jobs are running or unread", news)
 	}
 }
 
@@ -32,7 +32,7 @@ func (s *step) checkInOnJobs() {
 func (s *step) holdForJobs() {
 	if news := s.jobNews(false); news != "" {
 		s.reply.Block = news
-		s.record("jobs", "a job has ended", news)
+		s.logInjection("jobs", "a job has ended", news)
 	}
 }
 
@@ -41,7 +41,7 @@ func (s *step) holdForJobs() {
 func (s *step) jobNews(all bool) string {
 	var news []state.Job
 	var kept []state.JobRef
-	for _, ref := range s.c.Jobs {
+	for _, ref := range s.session.Jobs {
 		if ref.Told && !all {
 			kept = append(kept, ref)
 			continue
@@ -58,7 +58,7 @@ func (s *step) jobNews(all bool) string {
 		}
 		kept = append(kept, ref)
 	}
-	s.c.Jobs = kept
+	s.session.Jobs = kept
 	if len(news) == 0 {
 		return ""
 	}
@@ -66,15 +66,15 @@ func (s *step) jobNews(all bool) string {
 }
 
 func (s *step) jobNotice(jobs []state.Job) string {
-	lines := []string{"<kedge-jobs>", s.say("Codex jobs whose results are unread:", "结果还没读的 Codex 任务：")}
+	lines := []string{"<kedge-jobs>", s.localize("Codex jobs whose results are unread:", "结果还没读的 Codex 任务：")}
 	earlier := max(len(jobs)-maxJobLines, 0)
 	for _, j := range jobs[earlier:] {
 		task := strings.ReplaceAll(text.Gist(j.Task, 60), "<", "‹") // It must not close the tag.
 		lines = append(lines, fmt.Sprintf("- %s (%s): %s", j.ID, task, codex.Status(j)))
 	}
 	if earlier > 0 {
-		lines = append(lines, fmt.Sprintf(s.say("- and %d earlier ones", "- 另有 %d 个更早的"), earlier))
+		lines = append(lines, fmt.Sprintf(s.localize("- and %d earlier ones", "- 另有 %d 个更早的"), earlier))
 	}
-	howToRead := s.say("The `codex_job` tool returns a result, as does `kedge jobs show ID`.", "用 `codex_job` 工具或 `kedge jobs show ID` 可取得结果。")
+	howToRead := s.localize("The `codex_job` tool returns a result, as does `kedge jobs show ID`.", "用 `codex_job` 工具或 `kedge jobs show ID` 可取得结果。")
 	return strings.Join(append(lines, howToRead, "</kedge-jobs>"), "\n")
 }

@@ -20,7 +20,7 @@ func (s *step) noteProgress() {
 	}
 	for _, file := range tool.Files(input) {
 		if file.Access != host.Reads {
-			s.c.Anchor.Edited(s.inProject(file.Path))
+			s.session.Anchor.Edited(s.inProject(file.Path))
 			s.explain("noted that %s changed a file", tool.Name)
 		}
 	}
@@ -28,8 +28,8 @@ func (s *step) noteProgress() {
 		return // A subagent's to-do list is its own affair.
 	}
 	before := s.wholeAnchor().Digest()
-	if notePlan(&s.c.Anchor, tool, input, response) {
-		s.c.Delivery.Witness(before, s.wholeAnchor().Digest(), s.now)
+	if notePlan(&s.session.Anchor, tool, input, response) {
+		s.session.Delivery.Witness(before, s.wholeAnchor().Digest(), s.now)
 		s.explain("noted what %s did", tool.Name)
 	}
 }
@@ -39,7 +39,7 @@ func (s *step) inProject(path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.event.Dir, path)
 	}
-	if rel, err := filepath.Rel(s.c.Project, path); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(s.session.Project, path); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
 	}
 	return path

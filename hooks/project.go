@@ -14,13 +14,13 @@ import (
 // findProject puts the conversation in its project. A cwd follows the model
 // around, so it names the project only at a start, or if nothing has yet.
 func (s *step) findProject() {
-	dir := s.c.Project
+	dir := s.session.Project
 	source := s.event.text("source")
 	if dir == "" || source == "startup" || source == "resume" {
 		dir = cmp.Or(os.Getenv(s.Host.ProjectVariable), s.event.Dir, dir)
 	}
-	if dir != s.c.Project || s.c.Root == "" {
-		s.Store.MoveTo(s.c, dir)
+	if dir != s.session.Project || s.session.Root == "" {
+		s.Store.MoveTo(s.session, dir)
 	}
 }
 
@@ -42,13 +42,13 @@ func (s *step) changeProjectRules(p prompt.Prompt, learned anchor.Learned) ancho
 		if pin.Kind != prompt.ProjectRule {
 			continue
 		}
-		rule, err := s.Store.PinForProject(s.c.Root, pin.Text)
+		rule, err := s.Store.PinForProject(s.session.Root, pin.Text)
 		if err != nil {
 			result.Problems = append(result.Problems, "the project rule was not pinned: "+err.Error())
 			continue
 		}
 		result.Changes = append(result.Changes, anchor.Change{Action: anchor.Pinned, Item: rule, Masked: rule.WasMasked(pin.Text)})
-		result.Changes = append(result.Changes, s.c.Anchor.PinnedForProject(rule)...)
+		result.Changes = append(result.Changes, s.session.Anchor.PinnedForProject(rule)...)
 	}
 	return result
 }
@@ -59,9 +59,9 @@ func (s *step) dropFromProject(change anchor.Change) error {
 	if change.Action != anchor.Dropped || change.Item.Source != anchor.ProjectPin {
 		return nil
 	}
-	err := s.Store.DropFromProject(s.c.Root, change.Item.ID)
+	err := s.Store.DropFromProject(s.session.Root, change.Item.ID)
 	if err != nil {
-		s.c.Anchor.ProjectPins = append(s.c.Anchor.ProjectPins, change.Item) // The rule still holds.
+		s.session.Anchor.ProjectPins = append(s.session.Anchor.ProjectPins, change.Item) // The rule still holds.
 	}
 	return err
 }
@@ -78,13 +78,13 @@ func (s *step) offerProjectRules(changes []anchor.Change) {
 			wordsOf[key] = change.Item.Text
 		}
 	}
-	third, err := s.Store.CountRules(s.c, keys)
+	third, err := s.Store.CountRules(s.session, keys)
 	if err != nil {
 		s.explain("the rules were not counted for the project: %v", err)
 		return
 	}
 	for _, key := range third {
-		s.reply.notify(s.say(
+		s.reply.notify(s.localize(
 			"you have said this in three conversations. To keep it for the whole project, send: project rule: ",
 			"这条规则你已在三个对话中说过。要让它在整个项目中生效，请发送：项目规则：",
 		) + wordsOf[key])
@@ -95,6 +95,6 @@ func (s *step) offerProjectRules(changes []anchor.Change) {
 // outlasts the turn, and that holds in this conversation alone.
 func (s *step) statesOwnRule(change anchor.Change) bool {
 	stated := change.Action == anchor.Pinned || change.Action == anchor.Noted
-	isRule := slices.ContainsFunc(s.c.Anchor.Rules, func(rule anchor.Item) bool { return rule.ID == change.Item.ID })
-	return stated && isRule && !change.Item.ForNow && !s.c.Anchor.HasProjectPin(change.Item.Text)
+	isRule := slices.ContainsFunc(s.session.Anchor.Rules, func(rule anchor.Item) bool { return rule.ID == change.Item.ID })
+	return stated && isRule && !change.Item.ForNow && !s.session.Anchor.HasProjectPin(change.Item.Text)
 }

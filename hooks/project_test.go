@@ -10,7 +10,7 @@ import (
 
 	"kedge/internal/config"
 	"kedge/internal/host"
-	"kedge/state"
+	"kedge/state/statetest"
 )
 
 // beside returns another conversation that uses the same store.
@@ -127,7 +127,7 @@ func BenchmarkProjectRules(b *testing.B) {
 		b.Fatal(err)
 	}
 	for _, rules := range []int{0, 5, 50} {
-		h := Handler{Store: state.Open(b.TempDir()), Host: host.Claude, Settings: func(string) config.Settings { return config.Defaults() }}
+		h := Handler{Store: statetest.New(b), Host: host.Claude, Settings: func(string) config.Settings { return config.Defaults() }}
 		for i := range rules {
 			if _, err := h.Store.PinForProject("/work/app", fmt.Sprintf("keep module %d free of global state", i)); err != nil {
 				b.Fatal(err)

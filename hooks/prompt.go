@@ -16,19 +16,19 @@ func (s *step) prompt() {
 	}
 	// Without a turn's id, the same words twice may be two prompts.
 	if s.event.text("prompt_id") == "" && s.event.text("turn_id") == "" {
-		s.c.LastEvent = ""
-	} else if s.repeated() {
+		s.session.LastEvent = ""
+	} else if s.isRepeatedEvent() {
 		return
 	}
 	s.followRewind()
 
 	message := s.event.text("prompt")
 	p := prompt.Read(message)
-	scheduled := len(s.c.Scheduled) > 0 && slices.Contains(s.c.Scheduled, state.Hash(message))
+	scheduled := len(s.session.Scheduled) > 0 && slices.Contains(s.session.Scheduled, state.Hash(message))
 	forPlan := s.opensWithPlan(message)
 	if p.Machine || scheduled || forPlan {
 		s.explain("a program wrote this prompt, so nothing is learned from it")
-		s.c.Anchor.Volume += p.Size
+		s.session.Anchor.Volume += p.Size
 		s.noteAgentReport(message)
 	} else {
 		s.beginTurn()
@@ -38,8 +38,8 @@ func (s *step) prompt() {
 		s.remind(p)
 	}
 	s.offerHeldBack()
-	s.warn()
-	if s.source != nil {
+	s.warnOfSettings()
+	if s.predecessor != nil {
 		s.deliverHandoff(host.ContextLimit)
 		return
 	}
@@ -49,8 +49,8 @@ func (s *step) prompt() {
 
 // beginTurn resets what is counted for each turn of the user's.
 func (s *step) beginTurn() {
-	s.c.Gate.Blocks = 0
-	s.c.Delivery.Prompts++
+	s.session.Gate.Blocks = 0
+	s.session.Delivery.Prompts++
 }
 
 // learn takes the user's prompt into the anchor, and tells the user what that changed.
@@ -63,9 +63,9 @@ func (s *step) learn(p prompt.Prompt) {
 		s.loadRecord()
 	}
 	before := s.wholeAnchor().Digest()
-	learned := s.c.Anchor.Learn(p, anchor.Options{Rules: settings.AutoExtract, Words: settings.RecordTokens > 0})
+	learned := s.session.Anchor.Learn(p, anchor.Options{Rules: settings.AutoExtract, Words: settings.RecordTokens > 0})
 	if settings.RecordTokens == 0 {
-		s.c.ForgetRecord()
+		s.session.ForgetRecord()
 	}
 
 	learned = s.changeProjectRules(p, learned)
@@ -76,10 +76,10 @@ func (s *step) learn(p prompt.Prompt) {
 		s.reply.notify(problem)
 	}
 	if len(p.Pins) == 0 {
-		s.c.Delivery.Witness(before, s.wholeAnchor().Digest(), s.now)
+		s.session.Delivery.Witness(before, s.wholeAnchor().Digest(), s.now)
 	} else if err := s.wholeAnchor().CheckRoom(host.ContextLimit); err != nil {
 		s.reply.notify(err.Error())
 	}
-	a := s.c.Anchor
+	a := s.session.Anchor
 	s.explain("the anchor holds %d rules and %d decisions, and is about %q", len(a.Rules), len(a.Decisions), a.Subject())
 }

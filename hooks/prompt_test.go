@@ -2,12 +2,14 @@ package hooks
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"kedge/codex/launch"
 	"kedge/internal/config"
 	"kedge/internal/host"
-	"kedge/state"
+	"kedge/state/statetest"
 )
 
 func TestOnlyTheUserUsesUpTheReminder(t *testing.T) {
@@ -61,10 +63,14 @@ func TestSettingsMistakeIsShownOnce(t *testing.T) {
 }
 
 func TestUserHearsOfAPinThatWasNotSaved(t *testing.T) {
-	h := Handler{Store: state.Open(""), Settings: config.Load}
+	notAFolder := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(notAFolder, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	h := Handler{Store: statetest.Open(t, notAFolder), Settings: func(string) config.Settings { return config.Defaults() }}
 	for prompt, want := range map[string]bool{"rule: use tabs": true, "hello": false} {
 		event, _ := parseEvent(`{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"` + prompt + `"}`)
-		if reply, err := h.Handle(event); !errors.Is(err, state.ErrNoHome) || (reply.Message != "") != want {
+		if reply, err := h.Handle(event); err == nil || (reply.Message != "") != want {
 			t.Errorf("%s: %+v, %v", prompt, reply, err)
 		}
 	}

@@ -8,10 +8,10 @@ func (s *step) serverTakesToolContext() bool {
 	if !s.Host.SplitsCalls {
 		return true
 	}
-	if s.c.Provider == "" { // A conversation never changes its provider.
-		s.c.Provider = host.Transcript(s.c.Transcript).Provider()
+	if s.session.Provider == "" { // A conversation never changes its provider.
+		s.session.Provider = host.Transcript(s.session.Transcript).Provider()
 	}
-	if host.TakesSplitCalls(s.c.Provider, s.event.text("model")) {
+	if host.TakesSplitCalls(s.session.Provider, s.event.text("model")) {
 		return true
 	}
 	s.explain("nothing is sent on a tool event: this provider may refuse text between a call and its output")

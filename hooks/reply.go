@@ -55,11 +55,12 @@ func (r Reply) Write(w io.Writer) error {
 	}{Message: r.Message}
 	switch {
 	case r.Block != "" && r.Event == host.PreToolUse:
-		wire.Specific = specific{r.Event, r.Context, "deny", r.Block}
+		wire.Specific = specific{Event: r.Event, Context: r.Context, Decision: "deny", Reason: r.Block}
 	case r.Block != "":
-		wire.Decision, wire.Reason = "block", r.Block
+		wire.Decision = "block"
+		wire.Reason = r.Block
 	case r.Ask != "":
-		wire.Specific = specific{r.Event, r.Context, "ask", r.Ask}
+		wire.Specific = specific{Event: r.Event, Context: r.Context, Decision: "ask", Reason: r.Ask}
 	case r.Context != "":
 		wire.Specific = specific{Event: r.Event, Context: r.Context}
 	}

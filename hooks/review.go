@@ -32,8 +32,7 @@ func (s *step) runGate() error {
 	if gate.OnPlan && s.event.Name == host.PreToolUse {
 		return s.reviewPlan()
 	}
-	isSubagent := s.event.Agent != "" || s.c.Agent(s.c.ID) != nil
-	if !gate.OnStop || isSubagent {
+	if !gate.OnStop || s.isSubagent() {
 		return nil
 	}
 	switch s.event.Name {
@@ -53,8 +52,8 @@ func (s *step) runner() codex.Runner { return codex.Runner{Store: s.Store, Setti
 func (s *step) snapshotTurn() error {
 	// A notification, or more words within a turn, carry on the work in hand.
 	id := cmp.Or(s.event.text("turn_id"), s.event.text("prompt_id"))
-	sameTurn := id != "" && id == s.c.Gate.Turn
-	if s.c.Gate.Checkout != "" && (sameTurn || prompt.Read(s.event.text("prompt")).Machine) {
+	sameTurn := id != "" && id == s.session.Gate.Turn
+	if s.session.Gate.Checkout != "" && (sameTurn || prompt.Read(s.event.text("prompt")).Machine) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), snapshotLimit)
@@ -66,23 +65,24 @@ func (s *step) snapshotTurn() error {
 	} else if err != nil {
 		s.reply.notify(fmt.Sprintf("this turn will not be reviewed: %v", err))
 	}
-	return errors.Join(err, s.Store.UpdateSession(s.c.ID, func(c *state.Session) error {
+	saveErr := s.Store.UpdateSession(s.session.ID, func(c *state.Session) error {
 		c.Gate.Turn = id
 		c.Gate.Checkout = top
 		c.Gate.Work = ""
 		return nil
-	}))
+	})
+	return errors.Join(err, saveErr)
 }
 
 func (s *step) forgetTurn() error {
-	top := s.c.Gate.Checkout
+	top := s.session.Gate.Checkout
 	if top == "" {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	_ = s.runner().ForgetTurn(ctx, s.c.ID, top) // A snapshot that stays is removed by its age.
-	return s.Store.UpdateSession(s.c.ID, func(c *state.Session) error {
+	_ = s.runner().ForgetTurn(ctx, s.session.ID, top) // A snapshot that stays is removed by its age.
+	return s.Store.UpdateSession(s.session.ID, func(c *state.Session) error {
 		c.Gate.Checkout = ""
 		return nil
 	})
@@ -90,7 +90,7 @@ func (s *step) forgetTurn() error {
 
 // reviewTurn has Codex review what has changed since the turn began.
 func (s *step) reviewTurn() error {
-	top := s.c.Gate.Checkout
+	top := s.session.Gate.Checkout
 	if top == "" {
 		s.explain("no review: there is no snapshot from the start of the turn")
 		return nil
@@ -125,7 +125,7 @@ func (s *step) reviewPlan() error {
 // event, only the first to write it goes on.
 func (s *step) reviewOnce(request codex.ReviewRequest, digest string, lastDigest func(*state.Gate) *string) error {
 	var skip string
-	err := s.Store.UpdateSession(s.c.ID, func(c *state.Session) error {
+	err := s.Store.UpdateSession(s.session.ID, func(c *state.Session) error {
 		last := lastDigest(&c.Gate)
 		switch {
 		case c.Gate.Blocks >= maxBlocks:
@@ -190,7 +190,7 @@ func (s *step) passOnVerdict(j state.Job) error {
 	s.runner().MarkRead(s.caller(), j)
 	review := prompt.Defuse(codex.Page(j, 0, host.ContextLimit-200))
 	block := "<kedge-review>\nCodex reviewed this, as the user's settings ask:\n" + review + "\n</kedge-review>"
-	err := s.Store.UpdateSession(s.c.ID, func(c *state.Session) error {
+	err := s.Store.UpdateSession(s.session.ID, func(c *state.Session) error {
 		c.Gate.Blocks++
 		c.Log(state.Injection{At: time.Now(), Event: s.event.Name, Kind: "review", Reason: "the verdict was FAIL", Text: block})
 		return nil

@@ -17,32 +17,32 @@ const resumeChecks = 3
 // look finds a row that was written late. It usually reads only a little of what
 // the transcript has gained since the last.
 func (s *step) followRewind() {
-	transcript := host.Transcript(s.c.Transcript)
+	transcript := host.Transcript(s.session.Transcript)
 	if transcript == "" || !s.settings.Anchor.Enabled {
 		return
 	}
 	size := transcript.Size()
-	afterResume := 0 < s.c.RewindChecks && s.c.RewindChecks < resumeChecks
-	if afterResume || transcript.RewoundSince(s.c.TranscriptRead) {
+	afterResume := 0 < s.session.RewindChecks && s.session.RewindChecks < resumeChecks
+	if afterResume || transcript.RewoundSince(s.session.TranscriptRead) {
 		s.undoRewound()
 	}
-	s.c.RewindChecks = max(0, s.c.RewindChecks-1)
-	s.c.TranscriptRead = size
+	s.session.RewindChecks = max(0, s.session.RewindChecks-1)
+	s.session.TranscriptRead = size
 }
 
 // undoRewound takes back all that the user has rewound. Doing so twice changes nothing.
 func (s *step) undoRewound() {
-	if !s.settings.Anchor.Enabled || !s.c.Stored() {
+	if !s.settings.Anchor.Enabled || !s.session.Stored() {
 		return
 	}
-	spans := host.Transcript(s.c.Transcript).Undone(s.now)
+	spans := host.Transcript(s.session.Transcript).Undone(s.now)
 	if len(spans) == 0 || !s.loadRecord() {
 		return
 	}
 	for _, span := range spans {
-		undone, changed := s.c.Anchor.Undo(anchor.Span{After: anchor.StampOf(span.After), Until: anchor.StampOf(span.Until)})
+		undone, changed := s.session.Anchor.Undo(anchor.Span{After: anchor.StampOf(span.After), Until: anchor.StampOf(span.Until)})
 		if changed {
-			s.c.Delivery.Lose("a rewind")
+			s.session.Delivery.Lose("a rewind")
 			s.announce(undone)
 			s.explain("took back what the user rewound")
 		}

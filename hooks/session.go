@@ -13,30 +13,30 @@ func (s *step) sessionStart() {
 		s.deliver()
 		return
 	}
-	if s.repeated() {
+	if s.isRepeatedEvent() {
 		return
 	}
 	switch source {
 	case "compact":
-		s.c.Delivery.Lose(anchor.Compaction)
+		s.session.Delivery.Lose(anchor.Compaction)
 		s.undoRewound()
 	case "resume":
-		s.c.Delivery.Lose(source)
-		s.c.RewindChecks = resumeChecks
+		s.session.Delivery.Lose(source)
+		s.session.RewindChecks = resumeChecks
 		s.undoRewound()
 	case "fork":
-		s.c.Delivery.Lose(source)
+		s.session.Delivery.Lose(source)
 		s.beginFork()
 	case "clear":
-		s.c.ClearAnchor()
-		s.c.Delivery = anchor.Delivery{}
-		s.c.Reminded = false
-		s.lookBack(true)
+		s.session.ClearAnchor()
+		s.session.Delivery = anchor.Delivery{}
+		s.session.Reminded = false
+		s.considerHandoff(true)
 	case "startup":
-		s.lookBack(false)
+		s.considerHandoff(false)
 	}
-	s.warn()
-	if s.source != nil {
+	s.warnOfSettings()
+	if s.predecessor != nil {
 		s.deliverHandoff(host.ContextLimit)
 		return
 	}
@@ -48,7 +48,7 @@ func (s *step) sessionStart() {
 // back, in case no SessionStart follows.
 func (s *step) beforeCompaction() {
 	s.delivery().Lose(anchor.Compaction)
-	s.c.LastEvent = ""
+	s.session.LastEvent = ""
 	s.explain("the anchor is due again after the compaction")
 }
 
@@ -57,16 +57,16 @@ func (s *step) stop() {
 		s.agentStop()
 		return
 	}
-	s.c.LastEvent = ""
+	s.session.LastEvent = ""
 	if s.settings.Anchor.Enabled {
-		s.c.Anchor.Replied(s.event.text("last_assistant_message"))
+		s.session.Anchor.Replied(s.event.text("last_assistant_message"))
 		s.noteOffer()
 		s.followRewind()
 		s.explain("noted the gist of the reply")
 	}
-	s.c.Scheduled = nil
+	s.session.Scheduled = nil
 	for _, prompt := range s.event.fields["session_crons"].Get("#.prompt").Array() {
-		s.c.Scheduled = append(s.c.Scheduled, state.Hash(prompt.Str))
+		s.session.Scheduled = append(s.session.Scheduled, state.Hash(prompt.Str))
 	}
 	s.closeLostAgents()
 	s.holdForJobs()
@@ -74,10 +74,10 @@ func (s *step) stop() {
 
 // sessionEnd keeps the anchor and the jobs, which a resume needs.
 func (s *step) sessionEnd() {
-	s.c.Ended = true
-	s.c.LastEvent = ""
-	for i := range s.c.Agents {
-		s.c.Agents[i].Close()
+	s.session.Ended = true
+	s.session.LastEvent = ""
+	for i := range s.session.Agents {
+		s.session.Agents[i].Close()
 	}
 	s.explain("the conversation has ended; its anchor is kept for a resume")
 }

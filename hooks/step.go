@@ -13,25 +13,25 @@ import (
 	"kedge/state"
 )
 
-// A step is one event meeting one conversation.
+// A step is the handling of one event in one conversation.
 type step struct {
 	Handler
 	event    Event
-	c        *state.Session
+	session  *state.Session
 	settings config.Settings
 	now      time.Time
 
-	reply   Reply
-	use     state.ToolUse // who uses a tool that may reach kedge
-	command string        // what it runs in a shell, if anything
-	source  *state.Recent // the conversation whose work the step has taken over
-	active  bool          // the step makes its conversation the latest of its project
-	saved   bool          // the store holds all that the step changed
+	reply       Reply
+	use         state.ToolUse // who uses a tool that may reach kedge
+	command     string        // what it runs in a shell, if anything
+	predecessor *state.Recent // the conversation whose work the step has taken over
+	active      bool          // the step makes its conversation the latest of its project
+	saved       bool          // the store holds all that the step changed
 }
 
-// begin notes what any event tells of its conversation.
-func (h Handler) begin(e Event, c *state.Session) *step {
-	s := &step{Handler: h, event: e, c: c, now: time.Now(), reply: Reply{Event: e.Name}}
+// newStep returns the step for an event, and notes what every event tells of its conversation.
+func (h Handler) newStep(e Event, c *state.Session) *step {
+	s := &step{Handler: h, event: e, session: c, now: time.Now(), reply: Reply{Event: e.Name}}
 	s.findProject()
 	if e.Agent == "" {
 		c.Transcript = cmp.Or(e.text("transcript_path"), c.Transcript)
@@ -55,11 +55,11 @@ func (h Handler) begin(e Event, c *state.Session) *step {
 func (s *step) worthSaving() bool {
 	startOrEnd := s.event.Name == host.SessionStart || s.event.Name == host.SessionEnd
 	isFork := s.event.text("source") == "fork"
-	awaitsPrompt := isFork || s.c.Handoff.Offer.Waiting
-	if !s.c.Stored() && startOrEnd && !awaitsPrompt && s.reply.silent() {
+	awaitsPrompt := isFork || s.session.Handoff.Offer.Waiting
+	if !s.session.Stored() && startOrEnd && !awaitsPrompt && s.reply.silent() {
 		return false
 	}
-	return s.c.Changed()
+	return s.session.Changed()
 }
 
 // explain notes a decision, for `kedge hook --explain`.
@@ -67,49 +67,50 @@ func (s *step) explain(format string, a ...any) {
 	s.reply.Why = append(s.reply.Why, fmt.Sprintf(format, a...))
 }
 
-// tell puts text in front of the model, and on record.
-func (s *step) tell(kind, reason, text string) {
+// inject adds text to what the model is sent, and logs it.
+func (s *step) inject(kind, reason, text string) {
 	s.reply.Context = strings.TrimLeft(s.reply.Context+"\n"+text, "\n")
-	s.record(kind, reason, text)
+	s.logInjection(kind, reason, text)
 }
 
-func (s *step) record(kind, reason, text string) {
-	s.c.Log(state.Injection{At: s.now, Event: s.event.Name, To: s.event.Agent, Kind: kind, Reason: reason, Text: text})
+// logInjection notes in the conversation's log that the model was sent text.
+func (s *step) logInjection(kind, reason, text string) {
+	s.session.Log(state.Injection{At: s.now, Event: s.event.Name, To: s.event.Agent, Kind: kind, Reason: reason, Text: text})
 	s.explain("%s sent: %s", kind, reason)
 }
 
-// say picks the language that the user writes.
-func (s *step) say(english, chinese string) string {
-	if s.c.Anchor.Chinese() {
+// localize returns the text in the language that the user writes.
+func (s *step) localize(english, chinese string) string {
+	if s.session.Anchor.Chinese() {
 		return chinese
 	}
 	return english
 }
 
-// warn shows the user each mistake in the settings, once.
-func (s *step) warn() {
+// warnOfSettings shows the user each mistake in the settings, once.
+func (s *step) warnOfSettings() {
 	var seen string
 	if len(s.settings.Problems) > 0 {
 		seen = state.Hash(fmt.Sprint(s.settings.Problems))
 	}
-	if seen == s.c.Warned {
+	if seen == s.session.Warned {
 		return
 	}
-	s.c.Warned = seen
+	s.session.Warned = seen
 	for _, p := range s.settings.Problems {
 		s.reply.notify(fmt.Sprintf("%v. The %s settings are left out until that is fixed.", p, p.Layer))
 	}
 }
 
-// repeated reports whether this very event was handled a moment ago with nothing
+// isRepeatedEvent reports whether this very event was handled a moment ago with nothing
 // in between, as when a hook is wired twice. It notes the event for the next time.
-func (s *step) repeated() bool {
+func (s *step) isRepeatedEvent() bool {
 	const moment = 5 * time.Second
 	id := s.event.Name + " " + state.Hash(s.event.raw)
-	if id == s.c.LastEvent && s.now.Sub(s.c.Updated).Abs() < moment {
+	if id == s.session.LastEvent && s.now.Sub(s.session.Updated).Abs() < moment {
 		s.explain("the same event was handled a moment ago")
 		return true
 	}
-	s.c.LastEvent = id
+	s.session.LastEvent = id
 	return false
 }

@@ -20,20 +20,21 @@ func (s *step) afterTool() {
 	s.onTool(true)
 }
 
-// onTool is what both tool events do. heard is whether the model would get context.
-func (s *step) onTool(heard bool) {
+// onTool does what both tool events have in common. takesContext says whether
+// the host gives the model the context of this one.
+func (s *step) onTool(takesContext bool) {
 	// The model is at work, so the next SessionStart is a new one and no repeat.
-	if strings.HasPrefix(s.c.LastEvent, host.SessionStart) {
-		s.c.LastEvent = ""
+	if strings.HasPrefix(s.session.LastEvent, host.SessionStart) {
+		s.session.LastEvent = ""
 	}
 	if s.event.Agent != "" {
 		s.agentActive()
 	}
-	if !heard || !s.serverTakesToolContext() {
+	if !takesContext || !s.serverTakesToolContext() {
 		return
 	}
 	if s.event.Agent == "" {
-		s.warn()
+		s.warnOfSettings()
 		s.noticeJobs()
 	}
 	s.deliver()

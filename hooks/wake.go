@@ -30,7 +30,7 @@ func (h Handler) Wake(ctx context.Context, e Event) (notice string, err error) {
 	if waiting, _, err := h.lookAtJobs(e.Session); !waiting {
 		return "", err
 	}
-	release, err := h.Store.Turn("wake " + e.Session).Try()
+	release, err := h.Store.NamedLock("wake " + e.Session).Try()
 	if release == nil {
 		return "", err
 	}

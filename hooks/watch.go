@@ -36,7 +36,7 @@ func (h Handler) HandleAndWatch(e Event) (Reply, error) {
 	if err != nil {
 		return reply, err
 	}
-	s := h.begin(e, c)
+	s := h.newStep(e, c)
 	if len(s.policy().Rules) == 0 {
 		return reply, nil
 	}
@@ -45,7 +45,7 @@ func (h Handler) HandleAndWatch(e Event) (Reply, error) {
 		return reply, nil
 	}
 
-	reply.notify(s.say(
+	reply.notify(s.localize(
 		fmt.Sprintf("your rules are not being enforced, because kedge's MCP server is not running. Restart %s, or run `kedge doctor`.", h.Host.Title),
 		fmt.Sprintf("kedge 的 MCP 服务未运行，你的规则目前不会被强制执行。请重启 %s，或运行 `kedge doctor`。", h.Host.Title)))
 	if atPrompt {
@@ -71,9 +71,9 @@ func (h Handler) tellUnguarded(e Event, reply *Reply) error {
 	}
 	s := &step{event: e, now: time.Now()}
 	err := h.Store.UpdateSession(e.Session, func(c *state.Session) error {
-		s.c = c
+		s.session = c
 		s.reply = *reply
-		s.tell("guard", "the MCP server is not running", unguardedNotice)
+		s.inject("guard", "the MCP server is not running", unguardedNotice)
 		return nil
 	})
 	if err == nil {

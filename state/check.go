@@ -20,9 +20,6 @@ const checkedSessions = 50
 
 // Check tries the store as a hook would use it, and returns what is wrong.
 func (s *Store) Check() []error {
-	if s.Dir == "" {
-		return []error{ErrNoHome}
-	}
 	quick := &Store{Dir: s.Dir, Patience: 2 * time.Second}
 	problems := []error{quick.checkWriting(), quick.checkOwners()}
 	problems = append(problems, quick.checkSessions()...) // This sets damaged files aside.

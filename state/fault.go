@@ -27,7 +27,7 @@ func (s *Store) faultLog() LogFile { return LogFile{filepath.Join(s.Dir, "faults
 
 // RecordFault saves a failure if it can. There is nobody to tell if it cannot.
 func (s *Store) RecordFault(where string, cause error) {
-	if s.Dir == "" || os.MkdirAll(s.Dir, 0o700) != nil {
+	if os.MkdirAll(s.Dir, 0o700) != nil {
 		return
 	}
 	const longestCause = 2000
@@ -41,9 +41,6 @@ func (s *Store) crashFile() string { return filepath.Join(s.Dir, "crash.log") }
 // RecordCrashes has the runtime save a failure that no code can catch, such as
 // a lack of memory. It does nothing until the store has its folder.
 func (s *Store) RecordCrashes() {
-	if s.Dir == "" {
-		return
-	}
 	// A later crash writes over an earlier one, which keeps the file small.
 	file, err := os.OpenFile(s.crashFile(), os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {

@@ -19,9 +19,6 @@ type storedFile struct {
 
 // list returns a folder's files whose names match, newest first.
 func (s *Store) list(folder string, match func(name string) bool) ([]storedFile, error) {
-	if s.Dir == "" {
-		return nil, ErrNoHome
-	}
 	dir := filepath.Join(s.Dir, folder)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

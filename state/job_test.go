@@ -10,7 +10,7 @@ import (
 )
 
 func TestEndedJobStaysAsItIs(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	for _, status := range []string{JobRunning, JobDone, JobFailed} {
 		if err := s.SaveJob(Job{ID: "a", Status: status}); err != nil {
 			t.Fatal(err)
@@ -25,7 +25,7 @@ func TestEndedJobStaysAsItIs(t *testing.T) {
 }
 
 func TestJobLogKeepsItsEnd(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	var all []JobEvent
 	for n := range LogLimit + 10 {
 		all = append(all, JobEvent{Text: strconv.Itoa(n)})
@@ -41,7 +41,7 @@ func TestJobLogKeepsItsEnd(t *testing.T) {
 }
 
 func TestLockThatWasGivenUpOnIsNotKept(t *testing.T) {
-	lock := Open(t.TempDir()).Turn("a")
+	lock := newStore(t).NamedLock("a")
 	release, err := lock.Take(t.Context())
 	if err != nil || !lock.Taken() {
 		t.Fatalf("not taken: %v", err)
@@ -59,8 +59,8 @@ func TestLockThatWasGivenUpOnIsNotKept(t *testing.T) {
 }
 
 func TestOldJobIsPrunedWithItsFiles(t *testing.T) {
-	s := Open(t.TempDir())
-	for _, lock := range []Lock{s.WorkerLock("a"), s.ReaderLock("a"), s.Turn("thread")} {
+	s := newStore(t)
+	for _, lock := range []Lock{s.WorkerLock("a"), s.ReaderLock("a"), s.NamedLock("thread")} {
 		release, err := lock.Take(t.Context())
 		if err != nil {
 			t.Fatal(err)

@@ -25,8 +25,10 @@ func (s *Store) WorkerLock(id string) Lock { return Lock{s.file(jobsFolder, id) 
 // ReaderLock is shared by the calls that wait for a job's result.
 func (s *Store) ReaderLock(id string) Lock { return Lock{s.file(jobsFolder, id) + readerSuffix} }
 
-// Turn is the lock on something that jobs use one at a time. Any text can name it.
-func (s *Store) Turn(name string) Lock { return Lock{filepath.Join(s.Dir, locksFolder, Hash(name))} }
+// NamedLock is the lock on something that is used by one at a time. Any text can name it.
+func (s *Store) NamedLock(name string) Lock {
+	return Lock{filepath.Join(s.Dir, locksFolder, Hash(name))}
+}
 
 // Take waits until it has the lock alone, or ctx ends. A lock that is free is
 // taken even if ctx has ended.
@@ -87,10 +89,10 @@ func (l Lock) acquire(ctx context.Context, alone bool) (func(), error) {
 	}
 }
 
-// Sign notes who has taken the lock, if it can.
-func (l Lock) Sign(name string) { _ = os.WriteFile(l.path+".holder", []byte(name), 0o600) }
+// SetHolder notes who has taken the lock, if it can.
+func (l Lock) SetHolder(name string) { _ = os.WriteFile(l.path+".holder", []byte(name), 0o600) }
 
-// Holder returns the last name that was signed.
+// Holder returns the name that SetHolder noted last.
 func (l Lock) Holder() string {
 	name, _ := os.ReadFile(l.path + ".holder")
 	return string(name)

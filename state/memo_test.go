@@ -8,7 +8,7 @@ import (
 )
 
 func TestARememberingStoreSeesEachWriteAtOnce(t *testing.T) {
-	writer := Open(t.TempDir())
+	writer := newStore(t)
 	reader := writer.Remembering()
 	write := func(n int) {
 		err := writer.UpdateSession("one", func(c *Session) error {

@@ -11,14 +11,13 @@ import (
 // ErrOwner marks a store, or a file in it, that belongs to another user.
 var ErrOwner = errors.New("belongs to another user")
 
-// RefuseRoot returns an error if this process is root and the store is in
+// refuseRoot returns an error if this process is root and dir is in
 // another user's folder, as under sudo. That user could not open the files
 // that root would make there.
-func (s *Store) RefuseRoot() error {
-	if os.Geteuid() != 0 || s.Dir == "" {
+func refuseRoot(dir string) error {
+	if os.Geteuid() != 0 {
 		return nil
 	}
-	dir := s.Dir
 	info, err := os.Stat(dir)
 	for err != nil && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)

@@ -14,7 +14,7 @@ import (
 
 // grown returns a store whose one conversation has a log of several pages, and that file.
 func grown(t testing.TB) (s *Store, path string, data []byte) {
-	s = Open(t.TempDir())
+	s = newStore(t)
 	for i := range 4 {
 		must(t, s.UpdateSession("one", func(c *Session) error {
 			for range 4 {

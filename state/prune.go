@@ -36,9 +36,6 @@ func (s *Store) Prune(now time.Time) {
 // beginDailyRun reports whether a day has passed since the last run, and if so
 // notes this one. The very first run only notes itself.
 func (s *Store) beginDailyRun(now time.Time) (lastRun time.Time, due bool) {
-	if s.Dir == "" {
-		return time.Time{}, false
-	}
 	mark := filepath.Join(s.Dir, "pruned")
 	if info, err := os.Stat(mark); err == nil {
 		lastRun = info.ModTime()

@@ -10,7 +10,7 @@ import (
 )
 
 func TestReaderDoesNotWaitForAWriter(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	must(t, pin(s, "one", "use tabs"))
 	must(t, s.UpdateSession("one", func(*Session) error {
 		if rules := rulesOf(t, s, "one"); len(rules) != 1 {
@@ -21,7 +21,7 @@ func TestReaderDoesNotWaitForAWriter(t *testing.T) {
 }
 
 func TestCopyOfABusyDatabaseIsWhole(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	must(t, pin(s, "one", "first"))
 	var writer sync.WaitGroup
 	writer.Go(func() {
@@ -45,7 +45,7 @@ func TestCopyOfABusyDatabaseIsWhole(t *testing.T) {
 }
 
 func TestWriterWaitsOutAQueueThatMoves(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	must(t, pin(s, "one", "first"))
 	path := s.file(sessionsFolder, "one")
 	release, err := Lock{path + ".lock"}.Take(t.Context())

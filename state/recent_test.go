@@ -32,7 +32,7 @@ func recentIDs(t testing.TB, s *Store, root, except string) (ids []string) {
 }
 
 func TestRecentSessionsAreThoseOfOneProject(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	for _, id := range []string{"first", "moved", "pruned", "second", "asking", "first"} {
 		converse(t, s, "/shop", id)
 	}
@@ -44,7 +44,7 @@ func TestRecentSessionsAreThoseOfOneProject(t *testing.T) {
 }
 
 func TestTheIndexKeepsOnlyTheLatest(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	for i := range MaxRecent + 3 {
 		converse(t, s, "/shop", fmt.Sprint(i))
 	}
@@ -55,7 +55,7 @@ func TestTheIndexKeepsOnlyTheLatest(t *testing.T) {
 }
 
 func TestOlderConversationsAreIndexedOnce(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	root := project.Root(t.TempDir())
 	store := func(id string) {
 		must(t, s.UpdateSession(id, func(c *Session) error {
@@ -79,7 +79,7 @@ func TestOlderConversationsAreIndexedOnce(t *testing.T) {
 // are stored belong to that project, which is the worst case.
 func BenchmarkRecentSessions(b *testing.B) {
 	for _, stored := range []int{100, 10_000} {
-		s := Open(b.TempDir())
+		s := newStore(b)
 		converse(b, s, "/shop", "sample")
 		sample, err := os.ReadFile(s.file(sessionsFolder, "sample"))
 		must(b, err)

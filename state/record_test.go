@@ -34,7 +34,7 @@ func withRecord(t *testing.T, s *Store) *Session {
 }
 
 func TestRecordIsAddedToAndStaysBounded(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	const prompts = 30
 	for i := range prompts {
 		say(t, s, fmt.Sprintf("Write page %d. %s", i, strings.Repeat("It is a long story. ", 200)))
@@ -52,7 +52,7 @@ func TestRecordIsAddedToAndStaysBounded(t *testing.T) {
 }
 
 func TestClearingTheAnchorRemovesTheRecord(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	say(t, s, "Port the importer")
 	must(t, s.UpdateSession("one", func(c *Session) error {
 		c.ClearAnchor()
@@ -65,7 +65,7 @@ func TestClearingTheAnchorRemovesTheRecord(t *testing.T) {
 }
 
 func TestADamagedRecordDoesNotCostTheRules(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	say(t, s, "Port the importer\nrule: use tabs")
 	say(t, s, "Write the changelog")
 	path := s.file(sessionsFolder, "one")
@@ -82,7 +82,7 @@ func TestADamagedRecordDoesNotCostTheRules(t *testing.T) {
 }
 
 func TestFormat1KeepsItsGuessedTaskAndRules(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	must(t, os.CopyFS(s.Dir, os.DirFS("testdata/format1")))
 	for range 2 { // as it was stored, and as this format writes it back
 		c, err := s.Session("sample")

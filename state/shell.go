@@ -17,9 +17,6 @@ func (s *Store) shellFile(session string) string {
 
 // NoteShell records that a conversation's model is about to run a shell command.
 func (s *Store) NoteShell(session string, use ToolUse) error {
-	if s.Dir == "" {
-		return ErrNoHome
-	}
 	data, err := json.Marshal(use)
 	if err != nil {
 		return err

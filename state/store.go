@@ -45,8 +45,17 @@ type Store struct {
 }
 
 // Open returns the store in dir. Nothing is created before the first write.
-func Open(dir string) *Store {
-	return &Store{Dir: dir, Patience: 10 * time.Second}
+//
+// It returns [ErrNoHome] if dir is empty, and [ErrOwner] if this process is root
+// and dir is in another user's folder.
+func Open(dir string) (*Store, error) {
+	if dir == "" {
+		return nil, ErrNoHome
+	}
+	if err := refuseRoot(dir); err != nil {
+		return nil, err
+	}
+	return &Store{Dir: dir, Patience: 10 * time.Second}, nil
 }
 
 // Hash is a short, file-name-safe stand-in for any text.
@@ -66,9 +75,6 @@ var ErrUnchanged = errors.New("unchanged")
 // view runs read on the database at path, unless there is none. It does not
 // queue behind slow writers, so that a model always gets its rules in time.
 func (s *Store) view(path string, read func(*bolt.Tx) error) error {
-	if s.Dir == "" {
-		return ErrNoHome
-	}
 	// A file is empty until its first writer gets going.
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && info.Size() == 0) {
@@ -104,9 +110,6 @@ func (s *Store) viewLocked(path string, read func(*bolt.Tx) error) error {
 // update runs write on the database at path, and commits unless it fails. If
 // the file turns out to be damaged, write runs again on an empty one.
 func (s *Store) update(path string, write func(*bolt.Tx) error) error {
-	if s.Dir == "" {
-		return ErrNoHome
-	}
 	return s.locked(path, true, func() error {
 		err := transact(path, true, write)
 		if errors.Is(err, ErrDamaged) {

@@ -42,7 +42,7 @@ func rulesOf(t *testing.T, s *Store, id string) []anchor.Item {
 }
 
 func TestParallelWritersLoseNothing(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	var writers sync.WaitGroup
 	for i := range 32 {
 		writers.Go(func() {
@@ -59,7 +59,7 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 
 func TestIDsAreNotPathsAndFilesArePrivate(t *testing.T) {
 	top := t.TempDir()
-	s := Open(filepath.Join(top, "store"))
+	s := mustOpen(t, filepath.Join(top, "store"))
 	ids := []string{"../../x", "/etc/passwd", "a", "A", "NUL", "会话\x00"}
 	for _, id := range ids {
 		must(t, pin(s, id, "a rule"))
@@ -76,7 +76,7 @@ func TestIDsAreNotPathsAndFilesArePrivate(t *testing.T) {
 }
 
 func TestFailedOrPanickingChangeSavesAndHarmsNothing(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	must(t, pin(s, "one", "kept"))
 	refused := errors.New("no")
 	if err := s.UpdateSession("one", func(c *Session) error { c.Anchor.Clear(); return refused }); !errors.Is(err, refused) {
@@ -97,7 +97,7 @@ func TestDamagedFileIsSetAside(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	setAside := 0
 	for round := range 200 {
-		s := Open(t.TempDir())
+		s := newStore(t)
 		for range 1 + round%8 {
 			must(t, pin(s, "one", strings.Repeat("old ", 100)+"rule"))
 		}
@@ -139,7 +139,7 @@ func TestDamagedFileIsSetAside(t *testing.T) {
 }
 
 func TestNewerFormatIsLeftAlone(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	path := s.file(sessionsFolder, "one")
 	must(t, s.update(path, func(tx *bolt.Tx) error { return put(tx, metaBucket, formatKey, Format+1) }))
 	before, _ := os.ReadFile(path)
@@ -166,7 +166,7 @@ func TestHeldLockStopsOnlyItsOwnConversation(t *testing.T) {
 }
 
 func TestLogKeepsTheNewest(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	must(t, s.UpdateSession("one", func(c *Session) error {
 		for i := range LogLimit + 5 {
 			c.Log(Injection{Text: fmt.Sprint(i)})
@@ -179,7 +179,7 @@ func TestLogKeepsTheNewest(t *testing.T) {
 }
 
 func TestPruneIsNotFooledByALeapingClock(t *testing.T) {
-	s, now := Open(t.TempDir()), time.Now()
+	s, now := newStore(t), time.Now()
 	must(t, pin(s, "old", "a rule"))
 	must(t, pin(s, "recent", "a rule"))
 	must(t, os.Chtimes(s.file(sessionsFolder, "old"), now, now.Add(-keepSession-day)))
@@ -191,7 +191,7 @@ func TestPruneIsNotFooledByALeapingClock(t *testing.T) {
 }
 
 func TestCallIsTakenOnceAndNeverByTheWrongConversation(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	take := func(id, want string) {
 		t.Helper()
 		if call, err := s.TakeCall(id); err != nil || call.Session != want {
@@ -212,7 +212,7 @@ func TestCallIsTakenOnceAndNeverByTheWrongConversation(t *testing.T) {
 
 // The sample is never rewritten. A new format gets one of its own.
 func TestSampleOfFormat1Opens(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	must(t, os.CopyFS(s.Dir, os.DirFS("testdata/format1")))
 	must(t, pin(s, "sample", "a new rule"))
 	c, err := s.Session("sample")
@@ -226,5 +226,26 @@ func TestSampleOfFormat1Opens(t *testing.T) {
 	}
 	if j, err := s.Job(c.Jobs[0].ID); err != nil || j.Status != JobDone || j.Answer != "Two faults." || j.Session != c.ID {
 		t.Errorf("%+v, %v", j, err)
+	}
+}
+
+// newStore returns an empty store that is removed when the test ends.
+func newStore(t testing.TB) *Store {
+	t.Helper()
+	return mustOpen(t, t.TempDir())
+}
+
+func mustOpen(t testing.TB, dir string) *Store {
+	t.Helper()
+	s, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestOpenRefusesAStoreWithoutAFolder(t *testing.T) {
+	if _, err := Open(""); !errors.Is(err, ErrNoHome) {
+		t.Errorf("Open gave %v", err)
 	}
 }

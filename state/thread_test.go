@@ -43,7 +43,7 @@ func backdate(t *testing.T, s *Store, by time.Duration) []string {
 }
 
 func TestOriginalsBelongToTheirConversation(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	keep(t, s, "main", "main", "a", "b")
 	keep(t, s, "main", "main", "c")
 	keep(t, s, "subagent", "main", "d")
@@ -62,7 +62,7 @@ func TestOriginalsBelongToTheirConversation(t *testing.T) {
 }
 
 func TestOriginalsGoADayAfterTheLastRequest(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	keep(t, s, "A", "", "a")
 	backdate(t, s, 23*time.Hour)
 	keep(t, s, "A", "")
@@ -82,7 +82,7 @@ func TestOriginalsGoADayAfterTheLastRequest(t *testing.T) {
 }
 
 func TestExpiredOriginalIsNotServedFromAFreshFile(t *testing.T) {
-	s := Open(t.TempDir())
+	s := newStore(t)
 	keep(t, s, "A", "", "a")
 	err := s.update(s.file(threadsFolder, "A"), func(tx *bolt.Tx) error { // as when a backup is restored
 		return put(tx, threadBucket, threadKey, Thread{ID: "A", Updated: time.Now().Add(-day)})

@@ -72,9 +72,6 @@ func (s *Store) wiringFile() string { return filepath.Join(s.Dir, "proxy.json") 
 // Wiring returns how the proxy is wired. A damaged file counts as empty, since
 // the routes can be read again from the addresses in Codex's settings.
 func (s *Store) Wiring() (Wiring, error) {
-	if s.Dir == "" {
-		return Wiring{}, nil
-	}
 	data, err := os.ReadFile(s.wiringFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return Wiring{}, nil
@@ -97,9 +94,6 @@ func (s *Store) Wiring() (Wiring, error) {
 
 // UpdateWiring changes the wiring in one step. With nothing left in it, its file is removed.
 func (s *Store) UpdateWiring(change func(*Wiring)) error {
-	if s.Dir == "" {
-		return ErrNoHome
-	}
 	release, err := s.proxyLock("wiring").Take(context.Background())
 	if err != nil {
 		return err

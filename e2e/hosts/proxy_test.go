@@ -17,11 +17,12 @@ import (
 
 	"kedge/e2e/internal/model"
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 const stubMark = "[kedge cut this output"
 
-func (b *box) store() *state.Store { return state.Open(b.Path("~/.local/state/kedge")) }
+func (b *box) store() *state.Store { return statetest.Open(b.t, b.Path("~/.local/state/kedge")) }
 
 // installProxy wires the box's Codex as a user does, and returns the proxy's
 // address. It takes a port of its own, since tests share one network.
@@ -49,7 +50,7 @@ func proxyPID(listen string) int {
 // stopProxy ends the proxy and its keeper, as a reboot does.
 func (b *box) stopProxy(listen string) {
 	running := proxyPID(listen)
-	b.store().PortLock(listen).Sign("")
+	b.store().PortLock(listen).SetHolder("")
 	eventually(b.t, "the proxy's end", func() bool { return running == 0 || proxyPID(listen) != running })
 }
 

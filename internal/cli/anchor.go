@@ -36,7 +36,11 @@ func anchorCommand() *cli.Command {
 }
 
 func showAnchor(c *cli.Context) error {
-	session, err := latestSession(c, openStore())
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
+	session, err := latestSession(c, store)
 	if err != nil {
 		return err
 	}
@@ -95,7 +99,11 @@ func dropFromAnchor(c *cli.Context) error {
 			}
 			dropped = append(dropped, item)
 		}
-		return dropFromProject(openStore(), session.ProjectRoot(), dropped)
+		store, err := openStore()
+		if err != nil {
+			return err
+		}
+		return dropFromProject(store, session.ProjectRoot(), dropped)
 	})
 }
 
@@ -111,7 +119,10 @@ func clearAnchor(c *cli.Context) error {
 
 // editAnchor makes one change, in the name of whoever runs the command, and shows the result.
 func editAnchor(c *cli.Context, edit func(*state.Session, caller.Caller) error) error {
-	store := openStore()
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
 	chosen, err := chosenSession(c, store)
 	if err != nil {
 		return err

@@ -24,7 +24,10 @@ func orProject(usual cli.ActionFunc, forProject func(c *cli.Context, store *stat
 		if !c.Bool("project") {
 			return usual(c)
 		}
-		store := openStore()
+		store, err := openStore()
+		if err != nil {
+			return err
+		}
 		root, err := chosenProject(c, store)
 		if err != nil {
 			return err

@@ -76,11 +76,7 @@ func Main(args []string) int {
 
 func serveHook(args []string) {
 	go state.WarmUp()
-	if err := openStore().RefuseRoot(); err != nil {
-		warn("%v", err)
-		return
-	}
-	harmless(func() error { return hookMain(args) })
+	runHarmlessly(func() error { return hookMain(args) })
 }
 
 // exitCode prints a command's error, and returns the exit code for it.
@@ -114,7 +110,8 @@ func isHook(args []string) bool {
 
 // run runs any command but the hook.
 func run(args []string) error {
-	if err := openStore().RefuseRoot(); err != nil {
+	// Under sudo every command is refused. Without a home, those that need no store still work.
+	if _, err := openStore(); errors.Is(err, state.ErrOwner) {
 		return err
 	}
 	commands := commands()
@@ -176,7 +173,7 @@ func interruptible(c *cli.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
 }
 
-func openStore() *state.Store { return state.Open(config.StateDir()) }
+func openStore() (*state.Store, error) { return state.Open(config.StateDir()) }
 
 // loadSettings returns the settings for the working folder.
 func loadSettings() config.Settings {

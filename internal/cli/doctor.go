@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"kedge/internal/config"
 	"kedge/internal/doctor"
 )
 
@@ -23,10 +24,12 @@ func runDoctor(c *cli.Context) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	dir, _ := os.Getwd()
-	store := openStore()
 	report := doctor.Doctor{
-		Version: version(), Dir: dir, Settings: loadSettings(), Store: store,
-		Ago: ago,
+		Version:  version(),
+		Dir:      dir,
+		StateDir: config.StateDir(),
+		Settings: loadSettings(),
+		Ago:      ago,
 	}.Run(ctx)
 
 	if c.Bool("json") {

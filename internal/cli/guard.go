@@ -83,7 +83,10 @@ func tryGuard(c *cli.Context) error {
 // sessionHere returns the given conversation, or else the latest in this folder.
 // With neither it returns an empty one, which still has the rules that are written down.
 func sessionHere(c *cli.Context, dir string) (*state.Session, error) {
-	store := openStore()
+	store, err := openStore()
+	if err != nil {
+		return nil, err
+	}
 	session, err := givenSession(c, store)
 	if err != nil || (session != nil && session.Stored()) {
 		return session, err

@@ -25,7 +25,10 @@ func printHandoff(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return usageError(c, "give at most one conversation")
 	}
-	store := openStore()
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
 	if err := caller.InShell(store).MayEditAnchor(caller.Handoff); err != nil {
 		return err
 	}

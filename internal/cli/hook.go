@@ -60,32 +60,45 @@ func hookMain(args []string) error {
 	return runHook(from, c.Bool("explain"), c.Bool("resident"))
 }
 
-// harmless runs a hook so that nothing reaches the host as an exit code: 2
+// runHarmlessly runs a hook so that nothing reaches the host as an exit code: 2
 // would drop the user's prompt. A failure is kept for `kedge doctor`.
-func harmless(hook func() error) {
+func runHarmlessly(hook func() error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			hookFailed(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		}
 	}()
 	signal.Ignore(syscall.SIGPIPE)
-	openStore().RecordCrashes()
 	if err := hook(); err != nil {
 		hookFailed(err)
 	}
 }
 
-func hookFailed(err error) {
-	openStore().RecordFault("hook", err)
-	warn("%v", err)
+// hookFailed tells of a failure on stderr, and saves it if there is a store.
+func hookFailed(cause error) {
+	if store, err := openStore(); err == nil {
+		store.RecordFault("hook", cause)
+	}
+	warn("%v", cause)
 }
 
-// giveUpAfter ends a hook that is stuck, unless the timer is stopped first.
-func giveUpAfter(limit time.Duration, cause string) *time.Timer {
-	return time.AfterFunc(limit, func() {
-		hookFailed(errors.New(cause))
+// readEvent reads the event on stdin. If no whole event arrives in time, it ends the process.
+func readEvent() (hooks.Event, error) {
+	timer := time.AfterFunc(hookInputWait, func() {
+		hookFailed(errors.New("no whole event arrived on stdin"))
 		os.Exit(0)
 	})
+	defer timer.Stop()
+	return hooks.ReadEvent(os.Stdin)
+}
+
+// answerWithoutStore answers the event on stdin when the store cannot be opened, and returns the cause.
+func answerWithoutStore(cause error) error {
+	event, err := readEvent()
+	if err != nil {
+		return errors.Join(cause, err)
+	}
+	return errors.Join(cause, hooks.WithoutStore(event, cause).Write(os.Stdout))
 }
 
 func runHook(from host.Host, explain, resident bool) error {
@@ -94,14 +107,17 @@ func runHook(from host.Host, explain, resident bool) error {
   echo '{"hook_event_name":"UserPromptSubmit","session_id":"demo","prompt":"rule: be brief"}' | kedge hook --explain`)
 		return nil
 	}
-	timer := giveUpAfter(hookInputWait, "no whole event arrived on stdin")
-	event, err := hooks.ReadEvent(os.Stdin)
-	timer.Stop()
+	store, err := openStore()
+	if err != nil {
+		return answerWithoutStore(err)
+	}
+	store.RecordCrashes()
+	event, err := readEvent()
 	if err != nil {
 		return err
 	}
 
-	handler := hooks.Handler{Store: openStore(), Host: from, Settings: config.Load}
+	handler := hooks.Handler{Store: store, Host: from, Settings: config.Load}
 	handle := handler.Handle
 	if resident {
 		handle = handler.HandleAndWatch

@@ -25,5 +25,9 @@ func checkInJob(c *cli.Context) error {
 	if err != nil {
 		return hooks.Unchecked(err).Write(os.Stdout)
 	}
-	return hooks.CheckInJob(state.Open(c.Args().Get(0)), c.Args().Get(1), event).Write(os.Stdout)
+	store, err := state.Open(c.Args().Get(0))
+	if err != nil {
+		return hooks.Unchecked(err).Write(os.Stdout)
+	}
+	return hooks.CheckInJob(store, c.Args().Get(1), event).Write(os.Stdout)
 }

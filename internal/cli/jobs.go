@@ -59,7 +59,10 @@ type jobsRun struct {
 }
 
 func openJobs(c *cli.Context) (jobsRun, error) {
-	store := openStore()
+	store, err := openStore()
+	if err != nil {
+		return jobsRun{}, err
+	}
 	who, err := shellCaller(c, store)
 	return jobsRun{flags: c, who: who, runner: codex.Runner{Store: store}}, err
 }

@@ -19,7 +19,10 @@ func logCommand() *cli.Command {
 }
 
 func showLog(c *cli.Context) error {
-	store := openStore()
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
 	session, err := latestSession(c, store)
 	if err != nil {
 		return err

@@ -14,15 +14,20 @@ import (
 
 func mcpCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "mcp",
-		Usage: "serve kedge's tools to a host on stdin and stdout",
-		Action: func(*cli.Context) error {
-			defer proc.VacateGroupOnExit()()
-			store := openStore()
-			store.RecordCrashes()
-			go daemon.Watch(store)
-			runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
-			return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(os.Stdin, os.Stdout)
-		},
+		Name:   "mcp",
+		Usage:  "serve kedge's tools to a host on stdin and stdout",
+		Action: serveMCP,
 	}
+}
+
+func serveMCP(*cli.Context) error {
+	defer proc.VacateGroupOnExit()()
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
+	store.RecordCrashes()
+	go daemon.Watch(store)
+	runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
+	return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(os.Stdin, os.Stdout)
 }

@@ -40,17 +40,25 @@ func keepProxyCommand() *cli.Command {
 		ArgsUsage: "ADDR LABEL",
 		Hidden:    true,
 		Action: func(c *cli.Context) error {
-			return daemon.Keep(openStore(), c.Args().Get(0), c.Args().Get(1))
+			store, err := openStore()
+			if err != nil {
+				return err
+			}
+			return daemon.Keep(store, c.Args().Get(0), c.Args().Get(1))
 		},
 	}
 }
 
-func newProxy(settings config.Settings) *proxy.Server {
+func newProxy(settings config.Settings) (*proxy.Server, error) {
+	store, err := openStore()
+	if err != nil {
+		return nil, err
+	}
 	return &proxy.Server{
-		Store:     openStore(),
+		Store:     store,
 		Settings:  lastGoodSettings(settings),
 		Transport: proxy.NewTransport(daemon.CodexNetwork()),
-	}
+	}, nil
 }
 
 // proxyInBackground serves Codex. Its addresses name their upstreams, so a mistake
@@ -58,7 +66,10 @@ func newProxy(settings config.Settings) *proxy.Server {
 func proxyInBackground(listen, label string) error {
 	signal.Ignore(syscall.SIGPIPE) // Whoever read the output may be gone.
 	settings := config.Load("")
-	server := newProxy(settings)
+	server, err := newProxy(settings)
+	if err != nil {
+		return err
+	}
 	server.Grace = 10 * time.Minute // Being replaced must not cut an answer short.
 	if chosen := settings.Proxy.Upstream; chosen != "" && settings.Err() == nil && !daemon.PointsAt(chosen, listen) {
 		server.Fallback = &daemon.Address{Upstream: chosen}
@@ -90,7 +101,10 @@ func proxyInTerminal(c *cli.Context) error {
 			return usageError(c, "--upstream is empty")
 		}
 	}
-	server := newProxy(settings)
+	server, err := newProxy(settings)
+	if err != nil {
+		return err
+	}
 	server.Grace = 2 * time.Second
 	wiring, err := server.Store.Wiring()
 	if err != nil {

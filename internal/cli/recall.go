@@ -21,7 +21,10 @@ func recall(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError(c, `give one ID: it follows the word "recall" in a stub`)
 	}
-	store := openStore()
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
 	session, err := givenSession(c, store)
 	if err != nil {
 		return err

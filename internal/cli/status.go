@@ -57,10 +57,14 @@ func showStatus(c *cli.Context) error {
 	if c.Bool("all") {
 		limit = 0
 	}
-	if c.Bool("watch") {
-		return watchStatus(c, limit)
+	store, err := openStore()
+	if err != nil {
+		return err
 	}
-	now, err := readStatus(openStore(), limit)
+	if c.Bool("watch") {
+		return watchStatus(c, store, limit)
+	}
+	now, err := readStatus(store, limit)
 	if c.Bool("json") {
 		return errors.Join(err, printJSON(now))
 	}
@@ -70,12 +74,12 @@ func showStatus(c *cli.Context) error {
 
 // watchStatus shows the status every second until it is interrupted. It draws
 // over a terminal's screen, and elsewhere prints the status when it has changed.
-func watchStatus(c *cli.Context, limit int) error {
+func watchStatus(c *cli.Context, store *state.Store, limit int) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	shown := ""
 	for {
-		now, _ := readStatus(openStore(), limit) // What cannot be read now may be readable in a second.
+		now, _ := readStatus(store, limit) // What cannot be read now may be readable in a second.
 		switch {
 		case c.Bool("json"):
 			if err := printJSON(now); err != nil {

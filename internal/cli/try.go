@@ -110,8 +110,12 @@ func play(scenes []scene) error {
 	if err != nil {
 		return err
 	}
+	store, err := state.Open(dir)
+	if err != nil {
+		return err
+	}
 	settings := loadSettings()
-	handler := hooks.Handler{Store: state.Open(dir), Host: host.Any, Settings: func(string) config.Settings { return settings }}
+	handler := hooks.Handler{Store: store, Host: host.Any, Settings: func(string) config.Settings { return settings }}
 	for i, s := range scenes {
 		event, err := s.event(project)
 		if err != nil {

@@ -22,10 +22,11 @@ func wakeCommand() *cli.Command {
 }
 
 func wake(c *cli.Context) error {
-	store := openStore()
-	timer := giveUpAfter(hookInputWait, "no whole event arrived on stdin")
-	event, err := hooks.ReadEvent(os.Stdin)
-	timer.Stop()
+	store, err := openStore()
+	if err != nil {
+		return nil // Without a store there are no jobs to wait for.
+	}
+	event, err := readEvent()
 
 	var notice string
 	if err == nil {

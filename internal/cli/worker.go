@@ -20,11 +20,15 @@ func workerCommand() *cli.Command {
 }
 
 func work(c *cli.Context) error {
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
 	// An order names its own rights, so a model must not be able to write one.
-	if caller.InShell(openStore()).Model {
+	if caller.InShell(store).Model {
 		return errors.New("only kedge itself starts a worker; use `kedge delegate`")
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	return codex.Runner{Store: openStore()}.Work(ctx, os.Stdin, os.Stdout)
+	return codex.Runner{Store: store}.Work(ctx, os.Stdin, os.Stdout)
 }

@@ -21,7 +21,7 @@ const delegateCheck = "delegate"
 func (e *exam) delegation(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute) // WSL may have to boot.
 	defer cancel()
-	route, output, err := launch.Probe(ctx, e.Settings.Codex, e.Store.Dir, "--version")
+	route, output, err := launch.Probe(ctx, e.Settings.Codex, e.StateDir, "--version")
 	if err != nil {
 		status := Fail
 		if !e.Settings.Reminder.Enabled {
@@ -44,14 +44,14 @@ func (e *exam) delegation(ctx context.Context) {
 // credentials checks that the Codex at the end of route can sign in to its provider.
 func (e *exam) credentials(ctx context.Context, route string) {
 	// This output can hold part of a key, so it is never shown.
-	_, output, err := launch.Probe(ctx, e.Settings.Codex, e.Store.Dir, "login", "status")
+	_, output, err := launch.Probe(ctx, e.Settings.Codex, e.StateDir, "login", "status")
 	if reason := install.CodexSettingsError(output); reason != "" {
 		e.fail(delegateCheck, "correct the file; no job can start until then", "Codex cannot load its settings: %s", reason)
 		return
 	}
 
 	// The command knows nothing of key variables and other providers.
-	site, _ := launch.Survey(ctx, e.Settings.Codex, e.Store.Dir) // Without a site, the provider is the built-in one.
+	site, _ := launch.Survey(ctx, e.Settings.Codex, e.StateDir) // Without a site, the provider is the built-in one.
 	inUse := providerAt(site)
 	switch {
 	case !needsLogin(inUse):

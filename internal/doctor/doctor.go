@@ -13,7 +13,6 @@ import (
 
 	"kedge/internal/config"
 	"kedge/internal/install"
-	"kedge/state"
 )
 
 // Status is the outcome of a check.
@@ -46,8 +45,8 @@ type Report struct {
 type Doctor struct {
 	Version  string
 	Dir      string
+	StateDir string // the store's folder, or "" if there is no home
 	Settings config.Settings
-	Store    *state.Store
 	// Ago words a time in the past.
 	Ago func(time.Time) string
 }
@@ -66,7 +65,7 @@ func (e *exam) warn(name, fix, format string, a ...any) { e.add(Warn, name, fix,
 func (e *exam) fail(name, fix, format string, a ...any) { e.add(Fail, name, fix, format, a...) }
 
 func (e *exam) add(status Status, name, fix, format string, a ...any) {
-	e.checks = append(e.checks, Check{name, status, fmt.Sprintf(format, a...), fix})
+	e.checks = append(e.checks, Check{Name: name, Status: status, Detail: fmt.Sprintf(format, a...), Fix: fix})
 }
 
 // Run makes every check.
@@ -74,14 +73,16 @@ func (d Doctor) Run(ctx context.Context) Report {
 	machine, err := install.Here()
 	e := &exam{Doctor: d, machine: machine}
 	e.settings()
-	e.store()
+	store := e.openStore()
 	if err != nil {
 		e.fail("hosts", "run kedge from your usual login", "%v", err)
 	} else {
 		e.hosts(ctx)
 		e.proxy(ctx)
 	}
-	e.faults()
+	if store != nil {
+		e.faults(store)
+	}
 	e.delegation(ctx)
 	failed := slices.ContainsFunc(e.checks, func(c Check) bool { return c.Status == Fail })
 	return Report{Version: d.Version, Side: machine.Side, OK: !failed, Checks: e.checks}

@@ -12,7 +12,7 @@ import (
 
 func (e *exam) hosts(ctx context.Context) {
 	const recent = 200
-	sessions, _ := e.Store.Sessions(recent) // The store's check reports failures.
+	sessions, _ := e.machine.Store.Sessions(recent) // The store's check reports failures.
 	anyWired := false
 	for _, s := range e.machine.Inspect() {
 		e.files(s)

@@ -12,7 +12,7 @@ import (
 func (e *exam) proxy(ctx context.Context) {
 	const name = "proxy"
 	const rewire = "run `kedge install codex --proxy`, or `kedge uninstall codex --proxy` to do without it"
-	wiring, err := e.Store.Wiring()
+	wiring, err := e.machine.Store.Wiring()
 	if err != nil {
 		status, fix := remedy(err)
 		e.add(status, name, fix, "%v", err)
@@ -35,7 +35,7 @@ func (e *exam) proxy(ctx context.Context) {
 		return
 	}
 
-	if err := daemon.EnsureForJob(e.Store, inUse.ID); err != nil {
+	if err := daemon.EnsureForJob(e.machine.Store, inUse.ID); err != nil {
 		e.add(Fail, name, rewire, "%v", err)
 		return
 	}

@@ -12,15 +12,26 @@ import (
 	"kedge/state"
 )
 
-func (e *exam) store() {
-	problems := e.Store.Check()
-	for _, err := range problems {
-		status, fix := remedy(err)
-		e.add(status, "store", fix, "%v", err)
+// openStore opens the store and checks it. It returns nil if the store cannot be opened.
+func (e *exam) openStore() *state.Store {
+	store, err := state.Open(e.StateDir)
+	if err != nil {
+		e.storeProblem(err)
+		return nil
+	}
+	problems := store.Check()
+	for _, problem := range problems {
+		e.storeProblem(problem)
 	}
 	if len(problems) == 0 {
-		e.ok("store", "%s", e.Store.Dir)
+		e.ok("store", "%s", store.Dir)
 	}
+	return store
+}
+
+func (e *exam) storeProblem(problem error) {
+	status, fix := remedy(problem)
+	e.add(status, "store", fix, "%v", problem)
 }
 
 // remedy says how bad a fault of the store is, and what helps.
@@ -47,10 +58,10 @@ func remedy(err error) (Status, string) {
 }
 
 // faults shows the last of what hooks kept from their hosts.
-func (e *exam) faults() {
+func (e *exam) faults(store *state.Store) {
 	const window = 3 * 24 * time.Hour
 	const shown = 3
-	recent := slices.DeleteFunc(e.Store.Faults(), func(f state.Fault) bool { return time.Since(f.At) > window })
+	recent := slices.DeleteFunc(store.Faults(), func(f state.Fault) bool { return time.Since(f.At) > window })
 	if len(recent) == 0 {
 		e.ok("failures", "no hook has failed in the last 3 days")
 		return
@@ -60,6 +71,6 @@ func (e *exam) faults() {
 		cause, _, _ := strings.Cut(f.Cause, "\n")
 		latest = append(latest, fmt.Sprintf("%s, %s: %s", e.Ago(f.At), f.Where, cause))
 	}
-	e.warn("failures", "remove the cause, then delete faults.log in "+e.Store.Dir+", which has them all",
+	e.warn("failures", "remove the cause, then delete faults.log in "+store.Dir+", which has them all",
 		"%d in the last 3 days; the latest:\n%s", len(recent), strings.Join(latest, "\n"))
 }

@@ -3,7 +3,9 @@
 package host
 
 import (
+	"os"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -156,4 +158,16 @@ func Find(match func(Host) bool) (Host, bool) {
 // Named returns the host of that name, or else Any and false.
 func Named(name string) (Host, bool) {
 	return Find(func(h Host) bool { return h.Name == name })
+}
+
+// Sender tells from an event's fields which host sent it, as the shared plugin
+// must. The environment alone proves nothing, since one host may run inside another.
+func Sender(session, turnID, transcriptPath string) Host {
+	switch {
+	case session == os.Getenv(Claude.SessionVariable):
+		return Claude
+	case turnID != "", strings.Contains(transcriptPath, "rollout-"):
+		return Codex
+	}
+	return Any
 }

@@ -15,7 +15,7 @@ func (p *Plan) Apply() error {
 	if err := os.MkdirAll(p.Backups(), 0o700); err != nil {
 		return err
 	}
-	release, err := p.Store.Turn("install").Take(context.Background())
+	release, err := p.Store.NamedLock("install").Take(context.Background())
 	if err != nil {
 		return err
 	}

@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"kedge/internal/confedit"
+	"kedge/internal/host"
 )
 
 // unaskedTools are the tools that Claude Code need not ask about in each project.
 // They keep to the conversation's own anchor, history and jobs. Starting Codex is not among them.
-func unaskedTools() []string { return []string{"anchor", "recall", "codex_job"} }
+func unaskedTools() []string { return []string{host.AnchorTool, host.RecallTool, host.JobTool} }
 
 // serverRule returns the name of a server in Claude Code's permission rules.
-func serverRule(server string) string { return "mcp__" + strings.ReplaceAll(server, ":", "_") }
+func serverRule(server string) string { return host.MCPPrefix + strings.ReplaceAll(server, ":", "_") }
 
-func toolRule(server, tool string) string { return serverRule(server) + "__" + tool }
+func toolRule(server, tool string) string { return serverRule(server) + host.MCPSeparator + tool }
 
 func permissionList(settings *document, name string) confedit.List {
 	return confedit.Find[confedit.List](settings.Tree, "permissions", name)

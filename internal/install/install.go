@@ -71,11 +71,15 @@ func Here() (Machine, error) {
 	if err != nil || !filepath.IsAbs(home) || config.StateDir() == "" {
 		return Machine{}, errors.New("there is no home folder; set HOME (on Windows, USERPROFILE and LOCALAPPDATA)")
 	}
+	store, err := state.Open(config.StateDir())
+	if err != nil {
+		return Machine{}, err
+	}
 	m := Machine{
 		Side:     "Linux",
 		Home:     home,
 		Program:  filepath.Join(home, ".local", "bin", "kedge"),
-		Store:    state.Open(config.StateDir()),
+		Store:    store,
 		versions: map[string]string{},
 	}
 	distro := os.Getenv("WSL_DISTRO_NAME")

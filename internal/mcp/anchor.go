@@ -8,6 +8,7 @@ import (
 
 	"kedge/internal/anchor"
 	"kedge/internal/caller"
+	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -21,7 +22,7 @@ type anchorInput struct {
 
 func anchorTool() tool {
 	return taking((*call).anchor, tool{
-		Name:        "anchor",
+		Name:        host.AnchorTool,
 		Title:       "Update the anchor",
 		Description: "Update this conversation's anchor, which comes back after compaction. With no arguments it shows the anchor. Only the user can remove what the user pinned.",
 		Annotations: harmless(),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kedge/codex"
+	"kedge/internal/host"
 	"kedge/state"
 )
 
@@ -18,7 +19,7 @@ type jobInput struct {
 
 func jobTool() tool {
 	return taking((*call).job, tool{
-		Name:  "codex_job",
+		Name:  host.JobTool,
 		Title: "Manage Codex jobs",
 		Description: "Get the result of a Codex job, wait for it, read its log or cancel it; or show, apply or undo its changes. " +
 			"A wait may return before the job ends; wait again then.",

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"unicode/utf8"
+
+	"kedge/internal/host"
 )
 
 type recallInput struct {
@@ -13,7 +15,7 @@ type recallInput struct {
 
 func recallTool() tool {
 	return taking((*call).recall, tool{
-		Name:        "recall",
+		Name:        host.RecallTool,
 		Title:       "Recall shortened text",
 		Description: "Return the whole text of a tool output or reply that kedge cut from this conversation's history.",
 		Annotations: readOnly(),

@@ -17,6 +17,7 @@ import (
 	"kedge/internal/config"
 	"kedge/internal/proxy/daemon"
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 type object = map[string]any
@@ -44,7 +45,7 @@ type received struct {
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{T: t, store: state.Open(t.TempDir()), settings: config.Defaults(), stop: func() {}}
+	r := &rig{T: t, store: statetest.New(t), settings: config.Defaults(), stop: func() {}}
 	r.upstream = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		r.mu.Lock()

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"kedge/internal/provider"
-	"kedge/state"
+	"kedge/state/statetest"
 )
 
 func check(t *testing.T, err error) {
@@ -63,7 +63,7 @@ func TestOnlyLoopbackIsListenedOn(t *testing.T) {
 }
 
 func TestProbeKnowsOnlyThisStoresProxy(t *testing.T) {
-	store := state.Open(t.TempDir())
+	store := statetest.New(t)
 	own, err := Listen(store, "localhost:0", ByHand)
 	check(t, err)
 	other, err := net.Listen("tcp", "127.0.0.1:0")
@@ -74,7 +74,7 @@ func TestProbeKnowsOnlyThisStoresProxy(t *testing.T) {
 	if Probe(store, listen) != Kedge {
 		t.Error("the proxy is not known")
 	}
-	if Probe(state.Open(t.TempDir()), listen) != Stranger || Probe(store, other.Addr().String()) != Stranger {
+	if Probe(statetest.New(t), listen) != Stranger || Probe(store, other.Addr().String()) != Stranger {
 		t.Error("a stranger passed for the proxy")
 	}
 	if _, err := Listen(store, listen, ByHand); err == nil || !strings.Contains(err.Error(), "already running") {

@@ -69,9 +69,6 @@ func Listen(store *state.Store, listen, label string) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	if store.Dir == "" {
-		return nil, state.ErrNoHome
-	}
 	if err := os.MkdirAll(store.ProxyFolder(), 0o700); err != nil {
 		return nil, err
 	}
@@ -85,7 +82,7 @@ func Listen(store *state.Store, listen, label string) (net.Listener, error) {
 
 	// The label comes first, so that whoever finds the lock taken reads the right one.
 	lock := store.PortLock(listener.Addr().String())
-	lock.Sign(label)
+	lock.SetHolder(label)
 	release, err := lock.Take(context.Background())
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())

@@ -170,7 +170,7 @@ func StopUnwired(store *state.Store, addresses ...string) error {
 // That works on every platform, and trusts no process id.
 func stop(store *state.Store, listen string) {
 	if lock := store.PortLock(listen); lock.Holder() != ByHand {
-		lock.Sign("")
+		lock.SetHolder("")
 	}
 }
 
