@@ -35,7 +35,8 @@ func (r Runner) dispatch(o order, to anchor.Audience) (state.Job, error) {
 
 	j, err := spawn(o)
 	if err != nil {
-		return j, fmt.Errorf("the job did not start: %w; in a sandboxed shell use the wsl_codex tool instead, and otherwise run `kedge doctor`", err)
+		return j, fmt.Errorf("the job did not start: %w; in a sandboxed shell use the wsl_codex tool instead, "+
+			"and otherwise run `kedge doctor`", err)
 	}
 	if j.Session == "" {
 		return j, nil

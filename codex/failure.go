@@ -43,9 +43,11 @@ func explain(s *stream, code int, stderr string, version func() string) error {
 	seeLog := "see `kedge jobs logs " + s.job.ID + "`"
 	if code == 0 && s.completed && s.failure == "" {
 		if s.garbled {
-			return errors.New("no answer: other output has garbled Codex's last message; resume the job to ask for it again, and " + seeLog)
+			return errors.New("no answer: other output has garbled Codex's last message; " +
+				"resume the job to ask for it again, and " + seeLog)
 		}
-		return errors.New("no answer: Codex finished without a message, as it does when one of its hooks blocks the prompt; check them, and " + seeLog)
+		return errors.New("no answer: Codex finished without a message, as it does when one of its hooks blocks the prompt; " +
+			"check them, and " + seeLog)
 	}
 
 	said := cmp.Or(s.failure, lastWords(stderr), s.warning, "nothing")
@@ -59,7 +61,8 @@ func explain(s *stream, code int, stderr string, version func() string) error {
 	case saysAny("401 unauthorized", "not logged in", "log in again", "sign in again"):
 		cause = "not logged in: run `codex login` where Codex runs (inside WSL, if it runs there), or check its API key"
 	case saysAny("connection failed", "error sending request", "stream disconnected", "high demand", "unexpected status 5"):
-		cause = "server down: Codex cannot get an answer from its model server; check the network and any proxy (`kedge doctor`), then try again"
+		cause = "server down: Codex cannot get an answer from its model server; " +
+			"check the network and any proxy (`kedge doctor`), then try again"
 	case saysAny("context window"):
 		cause = "out of context: the thread is too long for the model; start a new job with a smaller task"
 	case saysAny("--skip-git-repo-check was not specified"):

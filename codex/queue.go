@@ -74,7 +74,8 @@ func (w *worker) takeTree(ctx context.Context) error {
 
 	if last, err := w.Runner.Job(lock.Holder()); err == nil {
 		// A killed worker gives up its lock at once, while its Codex may still be writing.
-		if _, err := w.follow(ctx, last, nil); ctx.Err() != nil {
+		_, err := w.follow(ctx, last, nil)
+		if ctx.Err() != nil {
 			return err
 		}
 		// Its changes must be recorded before this job adds its own.

@@ -19,7 +19,8 @@ const MaxAnswer = 200_000
 func Report(j state.Job, offset, limit int) string {
 	if !j.Ended() {
 		idle := time.Since(j.Active).Round(time.Second)
-		report := fmt.Sprintf("Job %s is %s (%s; last activity %v ago). Wait for it with the codex_job tool or `kedge jobs wait %[1]s`.",
+		report := fmt.Sprintf("Job %s is %s (%s; last activity %v ago). "+
+			"Wait for it with the codex_job tool or `kedge jobs wait %[1]s`.",
 			j.ID, j.Status, cmp.Or(j.Step, "starting"), idle)
 		if j.EndsWithHost {
 			report += " " + EndsWithHost
@@ -49,7 +50,8 @@ func Failure(j state.Job) string {
 		failure += "\nIts last step: " + j.Step
 	}
 	if j.Thread != "" {
-		failure += fmt.Sprintf("\nIts thread, %s, can be resumed: `kedge delegate --resume %s`, or resume=%[2]q in wsl_codex.", j.Thread, j.ID)
+		failure += fmt.Sprintf("\nIts thread, %s, can be resumed: `kedge delegate --resume %s`, or resume=%[2]q in wsl_codex.",
+			j.Thread, j.ID)
 	}
 	return failure
 }
@@ -73,7 +75,8 @@ func PageOf(whole string, offset, limit int, command string) (page string, cut b
 		return whole[from:], false
 	}
 	page = text.Head(whole[from:], max(limit-markSize, 4))
-	mark := fmt.Sprintf("\n[Cut at byte %d of %d. Read on with the codex_job tool (offset %[1]d) or `%[3]s --offset %[1]d`; --full prints it all.]",
+	mark := fmt.Sprintf("\n[Cut at byte %d of %d. Read on with the codex_job tool (offset %[1]d) or `%[3]s --offset %[1]d`; "+
+		"--full prints it all.]",
 		from+len(page), len(whole), command)
 	return page + mark, true
 }
@@ -92,7 +95,8 @@ func Summary(j state.Job) string {
 		lines = append(lines, fmt.Sprintf("That list is partial: %s, so it has only what Codex's edit tool reported.", j.Partial))
 	}
 	if len(j.Uncovered) > 0 {
-		lines = append(lines, "No diff, apply or undo covers these, which Git ignores or which lie outside the checkout: "+someOf(j.Uncovered))
+		lines = append(lines,
+			"No diff, apply or undo covers these, which Git ignores or which lie outside the checkout: "+someOf(j.Uncovered))
 	}
 	if len(j.Breaches) > 0 {
 		lines = append(lines, "These changes break the conversation's rules:"+oneToALine(j.Breaches))
@@ -114,7 +118,9 @@ func ChangeCount(j state.Job) string {
 func nextStep(j state.Job) string {
 	switch j.Changes {
 	case state.ChangesWaiting:
-		return fmt.Sprintf("The work waits in %s. `kedge jobs diff %s` shows it, `kedge jobs apply %[2]s` merges it (not files that Git ignores), and `kedge jobs discard %[2]s` drops it.", j.Worktree, j.ID)
+		return fmt.Sprintf("The work waits in %s. `kedge jobs diff %s` shows it, "+
+			"`kedge jobs apply %[2]s` merges it (not files that Git ignores), "+
+			"and `kedge jobs discard %[2]s` drops it.", j.Worktree, j.ID)
 	case state.ChangesInterrupted:
 		return fmt.Sprintf("An apply or undo was cut short. `kedge jobs apply %s` or `kedge jobs undo %[1]s` finishes it.", j.ID)
 	case state.ChangesUndone, state.ChangesDiscarded:

@@ -57,7 +57,8 @@ func (r Runner) takeOverThread(o *order) error {
 	case old.Thread == "" && old.Ended():
 		return fmt.Errorf("job %s ended before Codex opened a thread; start a new job", old.ID)
 	case old.Thread == "":
-		return fmt.Errorf("job %s is %s and Codex has not got its task yet; wait for that, or cancel it and start a new job", old.ID, old.Status)
+		return fmt.Errorf("job %s is %s and Codex has not got its task yet; wait for that, or cancel it and start a new job",
+			old.ID, old.Status)
 	}
 	o.Job.Thread = old.Thread
 	if old.Ended() {

@@ -80,7 +80,8 @@ func (r Runner) JobFor(c caller.Caller, name string) (state.Job, error) {
 		return r.jobStartingWith(c, name)
 	}
 	if err == nil && !c.Owns(j) {
-		return state.Job{}, fmt.Errorf("job %s was not started by this conversation; the user can see it with `kedge jobs show %[1]s` in a terminal", j.ID)
+		return state.Job{}, fmt.Errorf("job %s was not started by this conversation; "+
+			"the user can see it with `kedge jobs show %[1]s` in a terminal", j.ID)
 	}
 	return j, err
 }

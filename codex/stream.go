@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -71,7 +70,8 @@ func (s *stream) read(line []byte, cut bool) {
 func (s *stream) salvage(line []byte) {
 	const maxAttempts = 64 // Each attempt may read the whole line.
 	junkStart := 0
-	for at, attempts := 0, 0; attempts < maxAttempts; attempts++ {
+	at := 0
+	for range maxAttempts {
 		skip := bytes.Index(line[at:], []byte(`{"`))
 		if skip < 0 {
 			break
@@ -211,7 +211,7 @@ func (s *stream) completeCall(item gjson.Result) {
 func (s *stream) noteEdit(path string) {
 	dir := s.job.WorkDir()
 	full, _ := folder.Spell(config.Codex{}, dir, path) // A Codex in WSL reports Linux paths.
-	if rel, err := filepath.Rel(dir, full); err == nil && filepath.IsLocal(rel) {
+	if rel, below := folder.Rel(dir, full); below {
 		path = rel
 	}
 	if len(s.job.Files) < maxReportedFiles && !slices.Contains(s.job.Files, path) {

@@ -36,7 +36,8 @@ func (s *stream) checkReview(mustRead bool) error {
 	_, verdict := splitVerdict(s.job.Answer)
 	switch {
 	case s.reads == 0 && (mustRead || s.misses > 0):
-		return fmt.Errorf("the reviewer read nothing: no command of its worked; see `kedge jobs logs %s`, and `kedge doctor` for Codex's sandbox", s.job.ID)
+		return fmt.Errorf("the reviewer read nothing: no command of its worked; "+
+			"see `kedge jobs logs %s`, and `kedge doctor` for Codex's sandbox", s.job.ID)
 	case verdict == "":
 		return errors.New("the reviewer's answer does not end in a verdict; run the review again")
 	case !slices.Contains([]string{Pass, PassWithNotes, Fail}, verdict):

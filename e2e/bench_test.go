@@ -160,7 +160,7 @@ func BenchmarkTool(b *testing.B) {
 			c, meta, task := in.connect(), asCodex("one", "read-only"), prose(0, 10*size)+`fake: say VERDICT: PASS`
 			c.call(meta, "wsl_codex", fields{"task": fmt.Sprint("fake: long ", 2000*size)})
 			check(b, statetest.Open(b, in.store).UpdateThread("one", func(t *state.Thread) error {
-				t.Keep("abc", prose(0, 20*size))
+				t.AddOriginal("abc", prose(0, 20*size))
 				return nil
 			}))
 			args := map[string]fields{

@@ -21,7 +21,10 @@ import (
 	"kedge/state/statetest"
 )
 
-const codexSettings, codexEnv = ".codex/config.toml", ".codex/.env"
+const (
+	codexSettings = ".codex/config.toml"
+	codexEnv      = ".codex/.env"
+)
 
 // A proxyBox is a box whose Codex has a relay, and whose proxy has a port of its own.
 type proxyBox struct {

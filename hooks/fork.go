@@ -29,7 +29,8 @@ func (s *step) inherit() {
 	if s.event.Name == host.Stop {
 		s.session.SeekParent--
 	}
-	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.session.Transcript).Parent(s.session.ID)) // Only dsh's adapter sends the field.
+	// Only dsh's adapter sends forked_from.
+	id := cmp.Or(s.event.text("forked_from"), host.Transcript(s.session.Transcript).Parent(s.session.ID))
 	if id == "" || id == s.session.ID {
 		s.explain("the fork's parent is not known yet")
 		return
@@ -57,7 +58,7 @@ func (s *step) inherit() {
 
 // forkPoint returns the time up to which a fork shares its parent's history.
 func (s *step) forkPoint() (point time.Time, known bool) {
-	if at := s.event.fields["forked_at"].Int(); at > 0 { // from dsh's adapter
+	if at := s.event.fields["forked_at"].Int(); at > 0 { // Only dsh's adapter sends it.
 		return time.UnixMilli(at), true
 	}
 	return host.Transcript(s.session.Transcript).ForkPoint(s.session.Forked)

@@ -35,7 +35,8 @@ func (s *step) handOff(p prompt.Prompt) {
 		}
 		return
 	}
-	s.reply.notify(fmt.Sprintf(s.localize("took over from %s (%s)", "已接手对话 %s（%s）"), handoff.ShortID(source.ID), handoff.Describe(source)))
+	line := s.localize("took over from %s (%s)", "已接手对话 %s（%s）")
+	s.reply.notify(fmt.Sprintf(line, handoff.ShortID(source.ID), handoff.Describe(source)))
 }
 
 // takeOver brings the anchor and the jobs of source into this conversation, and
@@ -53,7 +54,7 @@ func (s *step) takeOver(source state.Recent) error {
 	for _, err := range s.session.Anchor.TakeOver(source.Anchor) {
 		s.reply.notify(err.Error())
 	}
-	s.session.Succeed(source.Session)
+	s.session.TakeOver(source.Session)
 	s.predecessor = &source
 	s.explain("took over the work of %s", source.ID)
 	return nil
@@ -86,7 +87,8 @@ func (s *step) handoffNote() string {
 	const longestPath = 300
 	from, _ := host.Named(s.predecessor.Host)
 	note := fmt.Sprintf(s.localize(
-		"The user is carrying on here the work of another conversation, which was in %s. The anchor below says what they asked for there, and how far it got.",
+		"The user is carrying on here the work of another conversation, which was in %s. "+
+			"The anchor below says what they asked for there, and how far it got.",
 		"用户要在这里继续另一个对话（%s）的工作。下面的锚点记录了用户在那里的要求和工作进展。",
 	), from.Title)
 	if !handoff.LimitedAt(s.predecessor.Session).IsZero() {

@@ -58,11 +58,13 @@ func (s *step) followPlan(planner state.Recent, plan string) {
 	defer func() { s.session.Anchor.Now = now }()
 
 	if err := s.takeOver(planner); err != nil {
-		s.reply.notify(fmt.Sprintf(`the plan's rules were not carried over: %v. Send "handoff: %s" to try again`, err, handoff.ShortID(planner.ID)))
+		s.reply.notify(fmt.Sprintf(`the plan's rules were not carried over: %v. Send "handoff: %s" to try again`,
+			err, handoff.ShortID(planner.ID)))
 		return
 	}
 	s.session.Anchor.Approved(plan)
-	s.reply.notify(fmt.Sprintf(s.localize("the approved plan keeps the anchor of %s", "已批准的计划沿用对话 %s 的锚点"), handoff.ShortID(planner.ID)))
+	line := s.localize("the approved plan keeps the anchor of %s", "已批准的计划沿用对话 %s 的锚点")
+	s.reply.notify(fmt.Sprintf(line, handoff.ShortID(planner.ID)))
 }
 
 // offerHeldBack makes the offer that had to wait for the first prompt, unless

@@ -37,5 +37,8 @@ func CheckInJob(store *state.Store, job string, e Event) Reply {
 
 // Unchecked stops a job's tool call that could not be checked.
 func Unchecked(cause error) Reply {
-	return Reply{Event: host.PreToolUse, Block: fmt.Sprintf("kedge could not check this call against the job's limits, so it did not run: %v", cause)}
+	return Reply{
+		Event: host.PreToolUse,
+		Block: fmt.Sprintf("kedge could not check this call against the job's limits, so it did not run: %v", cause),
+	}
 }

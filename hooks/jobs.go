@@ -75,6 +75,7 @@ func (s *step) jobNotice(jobs []state.Job) string {
 	if earlier > 0 {
 		lines = append(lines, fmt.Sprintf(s.localize("- and %d earlier ones", "- 另有 %d 个更早的"), earlier))
 	}
-	howToRead := s.localize("The `codex_job` tool returns a result, as does `kedge jobs show ID`.", "用 `codex_job` 工具或 `kedge jobs show ID` 可取得结果。")
+	howToRead := s.localize("The `codex_job` tool returns a result, as does `kedge jobs show ID`.",
+		"用 `codex_job` 工具或 `kedge jobs show ID` 可取得结果。")
 	return strings.Join(append(lines, howToRead, "</kedge-jobs>"), "\n")
 }

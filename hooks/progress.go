@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/internal/anchor"
+	"kedge/internal/folder"
 	"kedge/internal/host"
 )
 
@@ -39,7 +40,7 @@ func (s *step) inProject(path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.event.Dir, path)
 	}
-	if rel, err := filepath.Rel(s.session.Project, path); err == nil && filepath.IsLocal(rel) {
+	if rel, below := folder.Rel(s.session.Project, path); below {
 		return filepath.ToSlash(rel)
 	}
 	return path

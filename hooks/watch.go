@@ -46,7 +46,8 @@ func (h Handler) HandleAndWatch(e Event) (Reply, error) {
 	}
 
 	reply.notify(s.localize(
-		fmt.Sprintf("your rules are not being enforced, because kedge's MCP server is not running. Restart %s, or run `kedge doctor`.", h.Host.Title),
+		fmt.Sprintf("your rules are not being enforced, because kedge's MCP server is not running. "+
+			"Restart %s, or run `kedge doctor`.", h.Host.Title),
 		fmt.Sprintf("kedge 的 MCP 服务未运行，你的规则目前不会被强制执行。请重启 %s，或运行 `kedge doctor`。", h.Host.Title)))
 	if atPrompt {
 		err = h.tellUnguarded(e, &reply)

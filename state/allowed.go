@@ -26,15 +26,15 @@ type Allowed struct {
 	Unchecked string `json:"unchecked,omitempty"`
 }
 
-// Summary says in one line what was allowed. It names paths from Dir, and at most most of each kind.
-func (a Allowed) Summary(most int) string {
+// Summary says in one line what was allowed. It names paths from Dir, and at most limit of each kind.
+func (a Allowed) Summary(limit int) string {
 	list := func(items []string) string {
 		var names []string
-		for _, item := range items[:min(len(items), most)] {
+		for _, item := range items[:min(len(items), limit)] {
 			names = append(names, strings.TrimPrefix(item, a.Dir+"/"))
 		}
-		if len(items) > most {
-			return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(items)-most)
+		if len(items) > limit {
+			return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(items)-limit)
 		}
 		return strings.Join(names, ", ")
 	}
@@ -54,18 +54,19 @@ func (a Allowed) Summary(most int) string {
 	if len(a.Barred) > 0 {
 		parts = append(parts, "no running of "+list(a.Barred))
 	}
-	parts = append(parts, unless(a.Network, "no ")+"network", unless(a.WebSearch, "no ")+"web search")
+	parts = append(parts, allowedOrNo("network", a.Network), allowedOrNo("web search", a.WebSearch))
 	if a.Unchecked != "" {
 		parts = append(parts, "its calls were not checked against the rules, since "+a.Unchecked)
 	}
 	return strings.Join(parts, "; ")
 }
 
-func unless(condition bool, text string) string {
-	if condition {
-		return ""
+// allowedOrNo returns a phrase such as "network" or "no network".
+func allowedOrNo(thing string, allowed bool) string {
+	if allowed {
+		return thing
 	}
-	return text
+	return "no " + thing
 }
 
 const checkKey = "check"

@@ -65,7 +65,8 @@ func (s *Store) checkSetAside() []error {
 	for _, folder := range folders {
 		aside, _ := s.list(folder, func(name string) bool { return strings.Contains(name, damagedMark) })
 		for _, f := range aside {
-			problems = append(problems, fmt.Errorf("%s was %w and set aside; work went on without it, and it can be deleted", f.path, ErrDamaged))
+			problems = append(problems,
+				fmt.Errorf("%s was %w and set aside; work went on without it, and it can be deleted", f.path, ErrDamaged))
 		}
 	}
 	return problems

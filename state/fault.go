@@ -22,7 +22,7 @@ type Fault struct {
 	Cause string    `json:"cause"`
 }
 
-// Faults go to a plain file, since a database may be what failed.
+// faultLog returns the log of faults. It is a plain file, since a database may be what failed.
 func (s *Store) faultLog() LogFile { return LogFile{filepath.Join(s.Dir, "faults.log"), maxFaultLog} }
 
 // RecordFault saves a failure if it can. There is nobody to tell if it cannot.

@@ -50,8 +50,9 @@ type Offer struct {
 	Waiting bool `json:"waiting,omitempty"`
 }
 
-// Succeed makes c the heir of source: of its unread jobs, and of what it had taken over.
-func (c *Session) Succeed(source *Session) {
+// TakeOver notes that c carries on the work of source. It gives c the unread jobs
+// of source, and the conversations that source had taken over.
+func (c *Session) TakeOver(source *Session) {
 	const maxSources = 32
 	for _, job := range source.Jobs {
 		if !slices.ContainsFunc(c.Jobs, func(own JobRef) bool { return own.ID == job.ID }) {

@@ -11,7 +11,11 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-const jobsFolder, jobBucket, jobKey = "jobs", "job", "state"
+const (
+	jobsFolder = "jobs"
+	jobBucket  = "job"
+	jobKey     = "state"
+)
 
 // ErrNoJob is the error for an id that names no stored job.
 var ErrNoJob = errors.New("there is no such job")
@@ -142,9 +146,11 @@ func (j Job) Writes() bool { return j.Sandbox != "read-only" }
 func (s *Store) SaveJob(j Job, events ...JobEvent) error {
 	return s.update(s.file(jobsFolder, j.ID), func(tx *bolt.Tx) error {
 		var old Job
-		if found, err := get(tx, jobBucket, jobKey, &old); err != nil {
+		found, err := get(tx, jobBucket, jobKey, &old)
+		if err != nil {
 			return err
-		} else if found && old.Ended() {
+		}
+		if found && old.Ended() {
 			return ErrUnchanged
 		}
 		if err := appendLog(tx, events); err != nil {
@@ -187,7 +193,8 @@ func (s *Store) JobLog(id string, seen int) (events []JobEvent, total int, err e
 	err = s.view(s.file(jobsFolder, id), func(tx *bolt.Tx) error {
 		return each(tx, logBucket, func(key string, e JobEvent) {
 			if n, _ := strconv.ParseInt(key, 16, 0); int(n) > seen {
-				events, total = append(events, e), int(n)
+				events = append(events, e)
+				total = int(n)
 			}
 		})
 	})

@@ -13,7 +13,11 @@ import (
 const locksFolder = "locks"
 
 // The files beside a job's database.
-const workerSuffix, readerSuffix, cancelSuffix = ".worker", ".reader", ".cancel"
+const (
+	workerSuffix = ".worker"
+	readerSuffix = ".reader"
+	cancelSuffix = ".cancel"
+)
 
 // A Lock is held by a process until it lets go or ends, however it ends. That
 // makes it the way to know that a process is alive, with no pid to go stale.
@@ -104,21 +108,11 @@ func (l Lock) Taken() bool { return l.refuses((*flock.Flock).TryRLock) }
 // InUse reports whether anyone has the lock, alone or shared.
 func (l Lock) InUse() bool { return l.refuses((*flock.Flock).TryLock) }
 
-// refuses creates no file. In doubt it says yes, lest a live job be given up.
+// refuses reports whether an attempt to take the lock fails. It creates no file.
+// On an error it reports true, so that a live job is never given up for dead.
 func (l Lock) refuses(try func(*flock.Flock) (bool, error)) bool {
 	file := flock.New(l.path, flock.SetFlag(os.O_RDWR))
 	defer file.Close()
 	got, err := try(file)
 	return !got && !errors.Is(err, fs.ErrNotExist)
-}
-
-// AskCancel leaves word for a job's worker to end the job.
-func (s *Store) AskCancel(id string) error {
-	return os.WriteFile(s.file(jobsFolder, id)+cancelSuffix, nil, 0o600)
-}
-
-// CancelAsked reports whether AskCancel was called for the job.
-func (s *Store) CancelAsked(id string) bool {
-	_, err := os.Stat(s.file(jobsFolder, id) + cancelSuffix)
-	return err == nil
 }

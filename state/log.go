@@ -18,17 +18,18 @@ type Injection struct {
 	At     time.Time `json:"at"`
 	Event  string    `json:"event"`
 	To     string    `json:"to,omitempty"` // a subagent or job; "" for the main thread
-	Kind   string    `json:"kind"`         // anchor, reminder, jobs or review
+	Kind   string    `json:"kind"`         // such as anchor, reminder, jobs or stop
 	Reason string    `json:"reason"`
 	Text   string    `json:"text"`
 }
 
 // Log records an injection. It is saved with the update that it is part of.
-func (c *Session) Log(in Injection) { c.told = append(c.told, in) }
+func (c *Session) Log(in Injection) { c.newLog = append(c.newLog, in) }
 
-func appendLog[T any](tx *bolt.Tx, told []T) error {
-	for _, in := range told {
-		n, err := add(tx, logBucket, in)
+// appendLog adds entries to a file's log, and removes those before the last LogLimit.
+func appendLog[T any](tx *bolt.Tx, entries []T) error {
+	for _, entry := range entries {
+		n, err := add(tx, logBucket, entry)
 		if err != nil {
 			return err
 		}

@@ -26,7 +26,8 @@ func refuseRoot(dir string) error {
 	if err != nil || isOwn(info) {
 		return nil
 	}
-	return fmt.Errorf("%s %w, who could not use files that root makes there; run kedge without sudo, or give root its own KEDGE_HOME", dir, ErrOwner)
+	return fmt.Errorf("%s %w, who could not use files that root makes there; "+
+		"run kedge without sudo, or give root its own KEDGE_HOME", dir, ErrOwner)
 }
 
 // checkOwners finds a file in the store that this user may not open because it is another's.
@@ -41,7 +42,8 @@ func (s *Store) checkOwners() error {
 		}
 		file, err := os.Open(path)
 		if errors.Is(err, fs.ErrPermission) {
-			return fmt.Errorf("%s %w, as after a run under sudo; take the store back with `sudo chown -R %d` on %s", path, ErrOwner, os.Geteuid(), s.Dir)
+			return fmt.Errorf("%s %w, as after a run under sudo; take the store back with `sudo chown -R %d` on %s",
+				path, ErrOwner, os.Geteuid(), s.Dir)
 		}
 		_ = file.Close()
 		return nil

@@ -10,7 +10,11 @@ import (
 	"kedge/internal/anchor"
 )
 
-const sessionsFolder, sessionBucket, sessionKey = "sessions", "session", "state"
+const (
+	sessionsFolder = "sessions"
+	sessionBucket  = "session"
+	sessionKey     = "state"
+)
 
 // A Session is all that kedge knows of one conversation.
 type Session struct {
@@ -64,7 +68,7 @@ type Session struct {
 	Gate   Gate     `json:"gate,omitzero"`
 
 	saved  []byte      // the conversation as it was read
-	told   []Injection // what is to be added to its log
+	newLog []Injection // what is to be added to its log
 	record storedRecord
 }
 
@@ -90,7 +94,7 @@ func (c *Session) Stored() bool { return !c.Updated.IsZero() }
 
 // Changed reports whether the conversation differs from what is stored.
 func (c *Session) Changed() bool {
-	if len(c.told) > 0 || c.recordChanged() {
+	if len(c.newLog) > 0 || c.recordChanged() {
 		return true
 	}
 	now, err := json.Marshal(c)
@@ -174,7 +178,7 @@ func (c *Session) save(tx *bolt.Tx) error {
 	if err := c.saveRecord(tx); err != nil {
 		return err
 	}
-	if err := appendLog(tx, c.told); err != nil {
+	if err := appendLog(tx, c.newLog); err != nil {
 		return err
 	}
 	return put(tx, sessionBucket, sessionKey, c)

@@ -28,8 +28,8 @@ type Thread struct {
 	originals []original
 }
 
-// Keep saves the text that a stub replaces, with the update that it is part of.
-func (t *Thread) Keep(id, text string) { t.originals = append(t.originals, original{id, text}) }
+// AddOriginal saves the text that a stub replaces, with the update that it is part of.
+func (t *Thread) AddOriginal(id, text string) { t.originals = append(t.originals, original{id, text}) }
 
 // UpdateThread records a request as one atomic step. change may run twice.
 func (s *Store) UpdateThread(id string, change func(*Thread) error) error {

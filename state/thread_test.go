@@ -15,7 +15,7 @@ func keep(t *testing.T, s *Store, thread, session string, originals ...string) {
 	err := s.UpdateThread(thread, func(t *Thread) error {
 		t.Session = session
 		for _, id := range originals {
-			t.Keep(id, "text of "+id)
+			t.AddOriginal(id, "text of "+id)
 		}
 		return nil
 	})

@@ -16,7 +16,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	proc.Keep()
+	proc.RunIfKeeper()
 	m.Run()
 }
 

@@ -144,7 +144,10 @@ func surveyWSL(ctx context.Context, distro string, codex installation, dir strin
 	_, body, _ := strings.Cut(string(report), "kedge:site\x00")
 	body, complete := strings.CutSuffix(body, "\x00kedge:end\x00")
 	items := strings.Split(body, "\x00")
-	const headItems, fileItems = 6, 3
+	const (
+		headItems = 6
+		fileItems = 3
+	)
 	switch {
 	case items[0] == "":
 		return Site{}, noFolderInWSL(distro, dir)

@@ -9,7 +9,10 @@ const managedFolder = "/Library/Application Support/ClaudeCode"
 
 // systemPolicies returns the managed settings in configuration profiles, as JSON.
 func systemPolicies() []string {
-	const profiles, name = "/Library/Managed Preferences/", "com.anthropic.claudecode.plist"
+	const (
+		profiles = "/Library/Managed Preferences/"
+		name     = "com.anthropic.claudecode.plist"
+	)
 	forMachine, _ := filepath.Glob(profiles + name)
 	forUsers, _ := filepath.Glob(profiles + "*/" + name)
 	var documents []string

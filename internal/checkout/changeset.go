@@ -203,7 +203,8 @@ type File struct {
 func (s *Changeset) Files() []File {
 	var files []File
 	for _, name := range s.names() {
-		was, is := s.before[name].isFile(), s.after[name].isFile()
+		was := s.before[name].isFile()
+		is := s.after[name].isFile()
 		if was || is {
 			files = append(files, File{Name: name, Added: !was, Removed: !is})
 		}

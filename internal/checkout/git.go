@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kedge/internal/folder"
 )
 
 // A Git prepares a run of git in the folder dir, with the variables in env added.
@@ -40,11 +42,8 @@ func LocalGit(top string) (Git, error) {
 
 // isWithin reports whether the folder dir is top or lies below it.
 func isWithin(top, dir string) bool {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	rel, err := filepath.Rel(top, dir)
-	return err == nil && filepath.IsLocal(rel)
+	_, within := folder.Rel(top, folder.Follow(dir))
+	return within
 }
 
 // redirectsGit reports whether a NAME=value pair could point Git at another
@@ -65,7 +64,11 @@ type command struct {
 
 // run runs the command, and copies its output to stdout.
 func (c command) run(ctx context.Context, stdout io.Writer) error {
-	safe := []string{"--no-pager", "--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"}
+	safe := []string{
+		"--no-pager", "--no-optional-locks", "--no-replace-objects",
+		"-c", "core.fsmonitor=",
+		"-c", "core.hooksPath=/dev/null",
+	}
 	// A partial clone would otherwise start a transport to fetch what it lacks.
 	env := append([]string{"GIT_ALLOW_PROTOCOL=none"}, c.env...)
 

@@ -48,7 +48,8 @@ type merger struct {
 
 // merge adds to the result what has to happen at one path.
 func (m merger) merge(ctx context.Context, name string) error {
-	base, theirs := m.changes.before[name], m.changes.after[name]
+	base := m.changes.before[name]
+	theirs := m.changes.after[name]
 	ours := m.view.entry(name)
 	merged := theirs
 	switch {

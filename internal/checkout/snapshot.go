@@ -78,7 +78,8 @@ type fileReader struct {
 }
 
 func (r *fileReader) read(s sighting) (entry, error) {
-	name, info := s.name, s.info
+	name := s.name
+	info := s.info
 	stamp := stampOf(info, r.began)
 	e := r.known[name]
 	if stamp == 0 || e.stamp != stamp || e.mode != info.Mode() {

@@ -154,7 +154,8 @@ func (w *walk) sight(folder string, info fs.FileInfo) (s sighting, wanted bool) 
 	if folder != "." {
 		s.name = folder + "/" + s.name
 	}
-	if s.trackedID, wanted = w.tracked[s.name]; wanted {
+	s.trackedID, wanted = w.tracked[s.name]
+	if wanted {
 		return s, true
 	}
 	e, listed := w.earlier[s.name]

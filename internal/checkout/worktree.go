@@ -57,7 +57,8 @@ func (c Checkout) copyTo(ctx context.Context, top string, wanted func(name strin
 		return err
 	}
 	w.visit = func(s sighting) (entry, error) {
-		name, info := s.name, s.info
+		name := s.name
+		info := s.info
 		switch {
 		case name == ".":
 			return entry{}, nil

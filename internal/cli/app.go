@@ -66,7 +66,7 @@ func commands() []*cli.Command {
 func Main(args []string) int {
 	// Go's usual exit code after a crash is 2, which makes a host drop the user's prompt.
 	debug.SetTraceback("crash")
-	proc.Keep()
+	proc.RunIfKeeper()
 	if isHook(args[1:]) {
 		serveHook(args[1:])
 		return 0

@@ -15,8 +15,17 @@ import (
 func delegateCommand() *cli.Command {
 	flags := []cli.Flag{
 		&cli.BoolFlag{Name: "write", Usage: "let Codex change files in its folder", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "worktree", Usage: "with --write: work in a copy of the checkout, to be applied later", DisableDefaultText: true},
-		&cli.GenericFlag{Name: "image", Usage: "show Codex the image in `FILE`; may be repeated", Value: new(fileList), TakesFile: true},
+		&cli.BoolFlag{
+			Name:               "worktree",
+			Usage:              "with --write: work in a copy of the checkout, to be applied later",
+			DisableDefaultText: true,
+		},
+		&cli.GenericFlag{
+			Name:      "image",
+			Usage:     "show Codex the image in `FILE`; may be repeated",
+			Value:     new(fileList),
+			TakesFile: true,
+		},
 		&cli.StringFlag{Name: "resume", Usage: "go on with the thread of `JOB`, which is stopped if it is running"},
 		&cli.StringFlag{Name: "model", Usage: "the `MODEL` that Codex uses"},
 		&cli.StringFlag{Name: "effort", Usage: "the reasoning `EFFORT`, such as low, medium or high"},

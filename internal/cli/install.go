@@ -30,7 +30,11 @@ func installCommand() *cli.Command {
 		Flags: planFlags(
 			&cli.BoolFlag{Name: "trust", Usage: "tell Codex to trust kedge's own hooks, without asking", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "proxy", Usage: "send Codex's requests through kedge's slimming proxy", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "process-hooks", Usage: "start a process for each tool call, in place of asking the MCP server", DisableDefaultText: true},
+			&cli.BoolFlag{
+				Name:               "process-hooks",
+				Usage:              "start a process for each tool call, in place of asking the MCP server",
+				DisableDefaultText: true,
+			},
 		),
 		Action: runInstall,
 	}
@@ -139,7 +143,8 @@ func offerTrust(c *cli.Context, m install.Machine, answers *bufio.Scanner) error
 	case errors.Is(err, install.ErrNotLoaded):
 		return fmt.Errorf("kedge is wired, but %w", err)
 	case err != nil && c.Bool("trust"):
-		return fmt.Errorf("kedge is wired, but Codex could not be told to trust it (%w); start Codex and approve kedge's hooks in /hooks", err)
+		return fmt.Errorf("kedge is wired, but Codex could not be told to trust it (%w); "+
+			"start Codex and approve kedge's hooks in /hooks", err)
 	case err == nil && untrusted == 0:
 		return nil
 	}

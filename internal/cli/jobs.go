@@ -2,13 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -44,9 +40,9 @@ func jobsCommand() *cli.Command {
 			jobCommand("logs", "show what a job has done, step by step", jobsRun.logs, follow),
 			jobCommand("cancel", "end a job and everything that it started", jobsRun.cancel),
 			jobCommand("diff", "show what changed while a job ran, other than files that Git ignores", jobsRun.diff, offset, full),
-			jobCommand("undo", "take a job's changes back, or undo that", altering(codex.Runner.Undo)),
-			jobCommand("apply", "merge the work in a job's worktree into your files", altering(codex.Runner.Apply)),
-			jobCommand("discard", "remove a job's worktree without merging it", altering(codex.Runner.Discard)),
+			jobCommand("undo", "take a job's changes back, or undo that", alterAction(codex.Runner.Undo)),
+			jobCommand("apply", "merge the work in a job's worktree into your files", alterAction(codex.Runner.Apply)),
+			jobCommand("discard", "remove a job's worktree without merging it", alterAction(codex.Runner.Discard)),
 		},
 	}
 }
@@ -141,72 +137,6 @@ func (r jobsRun) remindOfWorktrees() {
 	}
 }
 
-func (r jobsRun) show(j state.Job) error {
-	defer r.runner.MarkRead(r.who, j)
-	j = r.paged(j)
-	switch {
-	case r.flags.Bool("json"):
-		return printJSON(j)
-	case r.flags.IsSet("offset") || r.flags.Bool("full"):
-		return printAnswer(j.Answer)
-	}
-	for _, field := range jobFields(j) {
-		if field.value != "" {
-			fmt.Println(dim.paint(fmt.Sprintf("%-8s", field.name)), plain(field.value))
-		}
-	}
-	if summary := codex.Summary(j); summary != "" {
-		fmt.Print("\n", plain(summary), "\n")
-	}
-	if j.Ended() && j.Status != state.JobDone {
-		fmt.Print("\n", plain(codex.Failure(j)), "\n")
-	}
-	if j.Answer != "" {
-		fmt.Println()
-	}
-	return printAnswer(j.Answer)
-}
-
-type jobField struct{ name, value string }
-
-func jobFields(j state.Job) []jobField {
-	var tokens, took string
-	if t := j.Tokens; t != (state.Tokens{}) {
-		tokens = fmt.Sprintf("%d in (%d cached), %d out", t.Input, t.Cached, t.Output)
-	}
-	if j.Ended() && !j.Started.IsZero() {
-		took = j.Finished.Sub(j.Started).Round(100 * time.Millisecond).String()
-	}
-	return []jobField{
-		{"Job", j.ID},
-		{"Status", codex.Status(j)},
-		{"Task", j.Task},
-		{"Folder", j.Dir},
-		{"Worktree", j.Worktree},
-		{"Sandbox", j.Sandbox},
-		{"Allowed", codex.Allowance(j, 100)},
-		{"Model", strings.TrimSpace(j.Model + " " + j.Effort)},
-		{"Session", j.Session},
-		{"Resumes", j.Resumes},
-		{"Thread", j.Thread},
-		{"Step", j.Step},
-		{"Active", ago(j.Active)},
-		{"Took", took},
-		{"Files", strings.Join(j.Files, ", ")},
-		{"Tokens", tokens},
-	}
-}
-
-func (r jobsRun) logs(j state.Job) error {
-	return r.runner.Events(r.flags.Context, j.ID, r.flags.Bool("follow"), func(e state.JobEvent) {
-		if r.flags.Bool("json") {
-			_ = json.NewEncoder(os.Stdout).Encode(e)
-			return
-		}
-		fmt.Println(plain(codex.LogLine(e)))
-	})
-}
-
 func (r jobsRun) cancel(j state.Job) error {
 	j, err := r.runner.Cancel(j.ID)
 	if err != nil {
@@ -225,40 +155,4 @@ func (r jobsRun) cancel(j state.Job) error {
 		fmt.Printf("Job %s had already ended: %s.\n", j.ID, codex.Status(j))
 	}
 	return nil
-}
-
-func (r jobsRun) diff(j state.Job) error {
-	diff, err := r.runner.Diff(r.flags.Context, r.who, j)
-	if err != nil {
-		return err
-	}
-	// A patch that is cut cannot be applied, so only a model's shell gets it in pages.
-	if r.flags.IsSet("offset") || (r.who.Model && !r.flags.Bool("full")) {
-		diff.Patch, _ = codex.PageOf(diff.Patch, r.flags.Int("offset"), r.pageSize(), "kedge jobs diff "+j.ID)
-	}
-	if r.flags.Bool("json") {
-		return printJSON(diff)
-	}
-	if diff.Note != "" {
-		warn("%s", diff.Note)
-	}
-	return printAnswer(diff.Patch)
-}
-
-// altering makes a command of Apply, Undo or Discard.
-func altering(alter func(codex.Runner, context.Context, caller.Caller, state.Job) (codex.Outcome, error)) func(jobsRun, state.Job) error {
-	return func(r jobsRun, j state.Job) error {
-		// Ctrl-C ends a wait, but lets files that are being written be finished.
-		ctx, stop := interruptible(r.flags)
-		defer stop()
-		outcome, err := alter(r.runner, ctx, r.who, j)
-		if err != nil {
-			return err
-		}
-		if r.flags.Bool("json") {
-			return printJSON(outcome)
-		}
-		fmt.Println(plain(outcome.Message))
-		return nil
-	}
 }

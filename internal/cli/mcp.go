@@ -21,7 +21,8 @@ func mcpCommand() *cli.Command {
 }
 
 func serveMCP(*cli.Context) error {
-	defer proc.VacateGroupOnExit()()
+	vacateGroup := proc.VacateGroupOnExit()
+	defer vacateGroup()
 	store, err := openStore()
 	if err != nil {
 		return err

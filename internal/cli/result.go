@@ -23,7 +23,10 @@ func (r jobsRun) await(ctx context.Context, id string) (state.Job, error) {
 	if !ansi(os.Stderr) {
 		return r.runner.Wait(ctx, id, nil)
 	}
-	const erase, spinner = "\r\x1b[K", `|/-\`
+	const (
+		erase   = "\r\x1b[K"
+		spinner = `|/-\`
+	)
 	defer fmt.Fprint(os.Stderr, erase)
 	frame := 0
 	return r.runner.Wait(ctx, id, func(j state.Job) {

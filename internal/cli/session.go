@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"kedge/internal/caller"
+	"kedge/internal/folder"
 	"kedge/state"
 )
 
@@ -91,8 +91,8 @@ func findSession(c *cli.Context, store *state.Store, narrow func([]*state.Sessio
 
 func inThisFolder(s *state.Session) bool {
 	dir, _ := os.Getwd() // With no folder, no conversation is in it.
-	rel, err := filepath.Rel(s.Project, dir)
-	return err == nil && filepath.IsLocal(rel)
+	_, below := folder.Rel(s.Project, dir)
+	return below
 }
 
 // prefer returns the conversations that pass a test, or all if none does.

@@ -54,7 +54,10 @@ func replayRollout(c *cli.Context) error {
 
 // chart draws a bar for the size of the history at evenly spaced requests.
 func chart(steps []proxy.Step) string {
-	const maxRows, maxWidth = 16, 40
+	const (
+		maxRows  = 16
+		maxWidth = 40
+	)
 	largest := slices.MaxFunc(steps, func(a, b proxy.Step) int { return a.Before - b.Before }).Before
 	var text strings.Builder
 	fmt.Fprintln(&text, bold.paint("REQUEST  TOKENS    SENT"), " █ sent  ░ saved")

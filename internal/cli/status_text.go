@@ -67,7 +67,9 @@ func (c sessionStatus) agentRows() [][]string {
 	var rows [][]string
 	for _, a := range c.Agents {
 		if a.Live() || time.Since(a.Active) < time.Hour {
-			rows = append(rows, []string{clip(a.ID, 20), c.shownID(), clip(a.Type, 24), string(a.Status), ago(a.Active), strconv.Itoa(a.Tasks)})
+			rows = append(rows, []string{
+				clip(a.ID, 20), c.shownID(), clip(a.Type, 24), string(a.Status), ago(a.Active), strconv.Itoa(a.Tasks),
+			})
 		}
 	}
 	return rows

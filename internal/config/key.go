@@ -96,7 +96,8 @@ func list(name string, field *[]string) key {
 			}
 			*field = nil
 			for _, item := range items {
-				if item = strings.TrimSpace(item); item != "" {
+				item = strings.TrimSpace(item)
+				if item != "" {
 					*field = append(*field, item)
 				}
 			}

@@ -27,7 +27,8 @@ func (e *exam) delegation(ctx context.Context) {
 		if !e.Settings.Reminder.Enabled {
 			status = Warn
 		}
-		const fix = "install Codex, or correct codex.bin, codex.backend or codex.distro; if you never delegate, set reminder.enabled = false"
+		const fix = "install Codex, or correct codex.bin, codex.backend or codex.distro; " +
+			"if you never delegate, set reminder.enabled = false"
 		e.add(status, delegateCheck, fix, "%s", strings.TrimSpace(err.Error()+"\n"+output))
 		return
 	}
@@ -87,11 +88,13 @@ func (e *exam) providerKey(p provider.Provider, site launch.Site) {
 	case variable == "":
 		e.ok(delegateCheck, "the provider %s needs no login", p.ID)
 	case !install.IsVariableName(variable):
-		e.warn(delegateCheck, "put the key in a variable, and that variable's name in env_key", "the env_key of the provider %s names no variable", p.ID)
+		e.warn(delegateCheck, "put the key in a variable, and that variable's name in env_key",
+			"the env_key of the provider %s names no variable", p.ID)
 	case inWSL || isSetForCodex(variable):
 		e.ok(delegateCheck, "the provider %s takes its key from %s", p.ID, variable)
 	default:
-		e.warn(delegateCheck, "set it wherever you start your hosts", "the provider %s takes its key from %s, which is not set here", p.ID, variable)
+		e.warn(delegateCheck, "set it wherever you start your hosts", "the provider %s takes its key from %s, which is not set here",
+			p.ID, variable)
 	}
 }
 

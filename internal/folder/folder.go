@@ -31,6 +31,13 @@ func Follow(path string) string {
 	return path
 }
 
+// Rel returns path relative to top, and whether it is top or lies below it. It
+// compares names only. [Inside] also looks at the disk.
+func Rel(top, path string) (rel string, below bool) {
+	rel, err := filepath.Rel(top, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
 // Inside reports whether dir exists, at or below top. Both must be resolved.
 func Inside(top, dir string) bool {
 	rel, err := filepath.Rel(top, dir)

@@ -71,7 +71,8 @@ func (s Sentence) listedBans() []Clause {
 		item, _ := Unbullet(line)
 		start := offset + len(line) - len(item)
 		offset += len(line)
-		if item = strings.TrimRight(item, stops+" \t\r\n"); item != "" {
+		item = strings.TrimRight(item, stops+" \t\r\n")
+		if item != "" {
 			clauses = append(clauses, Clause{Text: item, Start: start, Key: ban + keyOf(item)})
 		}
 	}
@@ -119,7 +120,10 @@ var (
 		"you can", "follow",
 	}
 	// These set a limit on the order before them.
-	provisos = words{"without changing", "without touching", "without modifying", "without breaking", "without adding", "while keeping"}
+	provisos = words{
+		"without changing", "without touching", "without modifying", "without breaking", "without adding",
+		"while keeping",
+	}
 	// These start an order with no joiner, in a prompt that has no punctuation.
 	runOnOrders = words{"do not", "don't", "don’t", "dont", "never", "always"}
 	// After one of these, the clause is not complete.

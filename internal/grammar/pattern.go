@@ -25,7 +25,8 @@ func (parts seq) cut(s string) (string, bool) {
 	rest := s
 	for _, part := range parts {
 		var ok bool
-		if rest, ok = part.cut(rest); !ok {
+		rest, ok = part.cut(rest)
+		if !ok {
 			return s, false
 		}
 	}

@@ -45,10 +45,11 @@ var (
 // words, as "yes" and "option 2" do.
 func IsAnswer(s string) bool {
 	key := opening(s)
-	if rest, ok := (either{yesOrNo, goAheads}).cut(softeners.skip(key)); ok && (matches(end{}, rest) || matches(either{softeners, goAheads}, rest)) {
+	rest, answers := either{yesOrNo, goAheads}.cut(softeners.skip(key))
+	if answers && (matches(end{}, rest) || matches(either{softeners, goAheads}, rest)) {
 		return true
 	}
-	rest, _ := idleWords.cut(key)
+	rest, _ = idleWords.cut(key)
 	return matches(pick, rest) || (rest == "" && goAheads.in(key))
 }
 

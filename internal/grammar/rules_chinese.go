@@ -106,9 +106,13 @@ var chineseRules = []rulePattern{
 		counterExamples: []string{"其他页面也不能编辑了"},
 	},
 	{
-		name:            "hands-off",
-		lasts:           Standing,
-		form:            seq{not{chineseScreenWords}, has{chineseProjectNouns, projectPart}, later{seq{chineseBan, chineseChangeVerbs}}},
+		name:  "hands-off",
+		lasts: Standing,
+		form: seq{
+			not{chineseScreenWords},
+			has{chineseProjectNouns, projectPart},
+			later{seq{chineseBan, chineseChangeVerbs}},
+		},
 		examples:        []string{"不要改数据库", "别动 vendor/ 目录", "請勿刪除測試", "修复登录问题，⟦后端不要动⟧"},
 		counterExamples: []string{"分别修改这两个接口", "要不要改数据库"},
 	},

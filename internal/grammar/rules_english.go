@@ -55,7 +55,11 @@ var englishRules = []rulePattern{
 			"going forward please open a draft PR first",
 			"use British spelling from now on",
 		},
-		counterExamples: []string{"in the future we might add caching", "in the future it will be slow", "show the toolbar at all times"},
+		counterExamples: []string{
+			"in the future we might add caching",
+			"in the future it will be slow",
+			"show the toolbar at all times",
+		},
 	},
 	{
 		name:  "always",

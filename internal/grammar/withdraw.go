@@ -80,7 +80,10 @@ var (
 		"不用再", "不需要再",
 	}
 	// With one of these, a permission is an exception and the rule stands.
-	exceptions = words{"once", "this time", "this one", "only", "except", "later", "after", "when", "if i", "not", "这次", "只", "除了", "之后", "不"}
+	exceptions = words{
+		"once", "this time", "this one", "only", "except", "later", "after", "when", "if i", "not", "这次", "只", "除了",
+		"之后", "不",
+	}
 )
 
 // withdrawal reads a statement as one that may end earlier rules.

@@ -96,7 +96,8 @@ func skipWord(s string) string {
 	if n > 0 {
 		return trimSpace(s[n:])
 	}
-	if n = len("分别"); len(s) >= n && isCompound(s[:n]) {
+	n = len("分别")
+	if len(s) >= n && isCompound(s[:n]) {
 		return trimSpace(s[n:])
 	}
 	_, n = utf8.DecodeRuneInString(s)

@@ -87,12 +87,15 @@ var (
 		"conventional commits", "standard library", "java", "vue", "flask", "redis", "powershell",
 	}
 	chooseVerbs = words{"use", "only use", "prefer", "i prefer", "stick to", "stick with", "this project uses"}
-	concerns    = words{"database", "backend", "frontend", "styling", "validation", "testing", "tests", "logging", "formatting", "linting"}
-	standards   = words{"convention", "conventions", "guidelines", "style guide", "code style", "pep8"}
-	languages   = words{"english", "chinese", "german", "french", "spanish", "japanese"}
-	secrets     = words{"password", "passwords", "secret", "secrets", "credentials", "tokens", "key", "keys", ".env"}
-	workUnits   = words{"change", "edit", "fix", "bug", "feature", "task", "step", "phase", "commit", "push"}
-	unchanged   = words{"unchanged", "untouched", "intact", "alone", "as is", "as-is", "as it is", "as they are", "in place"}
+	concerns    = words{
+		"database", "backend", "frontend", "styling", "validation", "testing", "tests", "logging", "formatting",
+		"linting",
+	}
+	standards = words{"convention", "conventions", "guidelines", "style guide", "code style", "pep8"}
+	languages = words{"english", "chinese", "german", "french", "spanish", "japanese"}
+	secrets   = words{"password", "passwords", "secret", "secrets", "credentials", "tokens", "key", "keys", ".env"}
+	workUnits = words{"change", "edit", "fix", "bug", "feature", "task", "step", "phase", "commit", "push"}
+	unchanged = words{"unchanged", "untouched", "intact", "alone", "as is", "as-is", "as it is", "as they are", "in place"}
 	// The model cannot go on by itself.
 	doubts = words{"unsure", "not sure", "in doubt", "unclear", "ambiguous", "stuck", "blocker", "blocked"}
 	// The user keeps a say.

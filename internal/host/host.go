@@ -96,10 +96,16 @@ var (
 		Permissions:          SandboxProfile,
 		NamesSubagentToShell: true,
 		SessionVariable:      "CODEX_THREAD_ID",
-		Meta:                 Meta{Session: "sessionId", Thread: "threadId", Source: "x-codex-turn-metadata.thread_source", Sandbox: "x-codex-turn-metadata.sandbox_mode", Model: "x-codex-turn-metadata.model"},
-		CallLimit:            270 * time.Second,
-		ResultLimit:          36_000,
-		Proxied:              true,
+		Meta: Meta{
+			Session: "sessionId",
+			Thread:  "threadId",
+			Source:  "x-codex-turn-metadata.thread_source",
+			Sandbox: "x-codex-turn-metadata.sandbox_mode",
+			Model:   "x-codex-turn-metadata.model",
+		},
+		CallLimit:   270 * time.Second,
+		ResultLimit: 36_000,
+		Proxied:     true,
 	}
 	Claude = Host{
 		Name: "claude", Title: "Claude Code",

@@ -10,16 +10,16 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A Transcript is the path of a host's own record of a conversation. Two things
-// are told nowhere else. The formats are internal to the hosts, so a file that
-// is missing or different simply tells nothing.
+// A Transcript is the path of a host's own record of a conversation. It holds
+// what no event tells, such as a fork's parent. The formats are internal to the
+// hosts, so a file that is missing or different gives zero values and no error.
 type Transcript string
 
 // Parent returns the conversation that session was forked from, or "".
 func (t Transcript) Parent(session string) (parent string) {
 	for row := range t.rows("forked_from_id", "forkedFrom", "requestSessionId") {
 		if id := row.Get("payload.forked_from_id").Str; id != "" {
-			return id // Codex's first row
+			return id // Codex names it in the first row.
 		}
 		// Claude Code marks the rows that it copied; the last are the nearest ancestor's.
 		if id := cmp.Or(row.Get("forkedFrom.sessionId").Str, row.Get("requestSessionId").Str); id != "" && id != session {

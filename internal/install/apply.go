@@ -76,7 +76,7 @@ func (p *Plan) commit(c *Change) error {
 		return err
 	}
 	if !p.undo {
-		if err := p.receipt.record(c, backup); err != nil {
+		if err := p.receipt.noteWrite(c, backup); err != nil {
 			return err
 		}
 	}

@@ -105,7 +105,8 @@ func checkClaudePlugin(s *Status, settings *document) {
 	}
 	// Of two servers with one command line, Claude Code starts only the user's.
 	if len(s.Hooks) == 0 && slices.Equal(s.Server, []string{"kedge", "mcp"}) {
-		s.problem("run `claude mcp remove --scope user kedge`", "your own entry for kedge's MCP server hides the plugin's, so no tool call is checked")
+		s.problem("run `claude mcp remove --scope user kedge`",
+			"your own entry for kedge's MCP server hides the plugin's, so no tool call is checked")
 	}
 }
 

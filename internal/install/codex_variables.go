@@ -78,7 +78,8 @@ func checkVariables(s *Status, server serverEntry) {
 	inUse := provider.Default(server.Tree)
 	for _, name := range providerVariables(inUse) {
 		if withheld(name) {
-			s.problem(fix, "Codex does not pass %s to kedge's MCP server, so a delegated Codex cannot reach the provider %s", name, inUse.ID)
+			s.problem(fix, "Codex does not pass %s to kedge's MCP server, so a delegated Codex cannot reach the provider %s",
+				name, inUse.ID)
 		}
 	}
 	for _, name := range config.Variables() {

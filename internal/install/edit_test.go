@@ -22,7 +22,10 @@ func groupText(commands ...string) string {
 }
 
 func TestOthersHooksKeepTheirPosition(t *testing.T) {
-	const ours, idle = "kedge hook", `{"type":"command","command":"exit 0","timeout":3}`
+	const (
+		ours = "kedge hook"
+		idle = `{"type":"command","command":"exit 0","timeout":3}`
+	)
 	for _, c := range []struct{ before, codex, claude string }{
 		{hooksText(groupText("a"), groupText(ours)), hooksText(groupText("a")), hooksText(groupText("a"))},
 		{hooksText(groupText(ours), groupText("a"), groupText(ours)), hooksText(`{"hooks":[]}`, groupText("a")), hooksText(groupText("a"))},

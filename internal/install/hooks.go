@@ -67,7 +67,8 @@ func (f hooksFile) command(usual Command) Command {
 			continue
 		}
 		if !leadsTo(e.command.Program, usual.Program) {
-			f.plan.note("The hooks in %s run %s, which is left as you wrote it. Keep that a copy of %s.", f.Path, e.command.Program, usual.Program)
+			f.plan.note("The hooks in %s run %s, which is left as you wrote it. Keep that a copy of %s.",
+				f.Path, e.command.Program, usual.Program)
 		}
 		if e.command.Word == "" && usesVariable(e.command.Program) {
 			return Command{Program: e.command.Program, Word: quoteAfterRoot(e.command.Program)} // Only a shell expands it.

@@ -78,7 +78,7 @@ func readSelf() ([]byte, error) {
 // removeProgram removes the binary if kedge put it there, and no other
 // CODEX_HOME or CLAUDE_CONFIG_DIR was wired to it.
 func (p *Plan) removeProgram() {
-	if !slices.Equal(p.receipt.besides(p.files), []string{p.Program}) {
+	if !slices.Equal(p.receipt.otherFiles(p.files), []string{p.Program}) {
 		return
 	}
 	c := p.loadProgram()
@@ -100,7 +100,7 @@ func (p *Plan) commitProgram(c *Change) error {
 		return err
 	}
 
-	if err := p.receipt.record(c, ""); err != nil {
+	if err := p.receipt.noteWrite(c, ""); err != nil {
 		return err
 	}
 	staged, err := stage(c.real, c.after, 0o755, nil)

@@ -65,8 +65,10 @@ func (p proxyPlan) unnamedUpstream(of provider.Provider) (string, error) {
 		}
 	}
 	return "", Problem{
-		fmt.Sprintf("%s in %s is %s, and kedge cannot tell which provider that stands for", of.BaseURLPlace(), p.codex.Path, of.BaseURL),
-		fmt.Sprintf("put the provider's own address back, or remove the line if it had none; the copies in %s may have it", p.Backups()),
+		fmt.Sprintf("%s in %s is %s, and kedge cannot tell which provider that stands for",
+			of.BaseURLPlace(), p.codex.Path, of.BaseURL),
+		fmt.Sprintf("put the provider's own address back, or remove the line if it had none; the copies in %s may have it",
+			p.Backups()),
 	}
 }
 

@@ -68,8 +68,8 @@ func (r *receipt) backUp(c *Change) (string, error) {
 	return name, writeFile(filepath.Join(r.dir, name), c.before, 0o600)
 }
 
-// record notes a write that is about to happen.
-func (r *receipt) record(c *Change, backup string) error {
+// noteWrite notes a write that is about to happen.
+func (r *receipt) noteWrite(c *Change, backup string) error {
 	rec := r.Files[c.real]
 	if !rec.wrote(c.before) {
 		// Someone else has written the file since, so the earlier backup is not to come back.
@@ -97,8 +97,8 @@ func (r *receipt) original(c *Change) []byte {
 	return data
 }
 
-// besides lists the files on record that still exist and are not among files.
-func (r *receipt) besides(files []*Change) []string {
+// otherFiles lists the files on record that still exist and are not among files.
+func (r *receipt) otherFiles(files []*Change) []string {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(r.Files)), func(path string) bool {
 		return !exists(path) || slices.ContainsFunc(files, func(c *Change) bool { return c.real == path })
 	})

@@ -109,5 +109,6 @@ func (s *Status) checkRoute(m Machine, obstacle string) {
 	if s.Plugin != "" {
 		fix = s.replacePlugin()
 	}
-	s.problem(fix+", which starts a process for them instead", "%s cannot send tool calls to kedge's server: %s", s.Host.Title, obstacle)
+	s.problem(fix+", which starts a process for them instead", "%s cannot send tool calls to kedge's server: %s",
+		s.Host.Title, obstacle)
 }

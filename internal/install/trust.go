@@ -105,7 +105,9 @@ func (m Machine) recognise(listed gjson.Result) (ours, vouched bool) {
 		return ours, false
 	}
 	written := spelling{host: host.Codex, command: command}
-	return true, slices.ContainsFunc(host.Codex.ResidentWiring(), func(w host.Wire) bool { return written.handler(w).Command == line })
+	return true, slices.ContainsFunc(host.Codex.ResidentWiring(), func(w host.Wire) bool {
+		return written.handler(w).Command == line
+	})
 }
 
 // shippedCommands returns the command lines of the plugin's hooks for Codex.

@@ -21,12 +21,13 @@ type anchorInput struct {
 }
 
 func anchorTool() tool {
-	return taking((*call).anchor, tool{
-		Name:        host.AnchorTool,
-		Title:       "Update the anchor",
-		Description: "Update this conversation's anchor, which comes back after compaction. With no arguments it shows the anchor. Only the user can remove what the user pinned.",
-		Annotations: harmless(),
-		Meta:        visible(),
+	return withHandler((*call).anchor, tool{
+		Name:  host.AnchorTool,
+		Title: "Update the anchor",
+		Description: "Update this conversation's anchor, which comes back after compaction. " +
+			"With no arguments it shows the anchor. Only the user can remove what the user pinned.",
+		Annotations: nonDestructive(),
+		Meta:        alwaysLoaded(),
 	})
 }
 
@@ -72,7 +73,14 @@ func (c *call) showAnchor(session *state.Session, now time.Time) string {
 	}
 	budget := anchor.Budget{Tokens: settings.MaxTokens, RecordTokens: settings.RecordTokens, Bytes: c.host.ResultLimit}
 	text := cmp.Or(whole.Render(to, budget), "The anchor is empty.")
-	session.Log(state.Injection{At: now, Event: "anchor tool", To: c.caller.Agent, Kind: "anchor", Reason: "the model asked", Text: text})
+	session.Log(state.Injection{
+		At:     now,
+		Event:  "anchor tool",
+		To:     c.caller.Agent,
+		Kind:   "anchor",
+		Reason: "the model asked",
+		Text:   text,
+	})
 	return text
 }
 

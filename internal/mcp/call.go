@@ -25,7 +25,8 @@ type call struct {
 	runner codex.Runner
 }
 
-var errNoConversation = errors.New("kedge cannot tell which conversation this call belongs to, because its hooks did not see it; `kedge doctor` checks them")
+var errNoConversation = errors.New("kedge cannot tell which conversation this call belongs to, " +
+	"because its hooks did not see it; `kedge doctor` checks them")
 
 // begin works out from a call's _meta who makes it.
 func (s Server) begin(conn *conn, meta gjson.Result) (*call, error) {

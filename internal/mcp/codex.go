@@ -24,11 +24,13 @@ type delegateInput struct {
 }
 
 func delegateTool() tool {
-	return taking((*call).delegate, tool{
-		Name:        host.DelegateTool,
-		Title:       "Hand a task to Codex",
-		Description: "Hand a task to a separate Codex run (inside WSL on Windows) and return its answer. Use it when the user wants Codex to do something. This conversation's rules are attached. A long run returns a job id for codex_job instead.",
-		Meta:        visible(),
+	return withHandler((*call).delegate, tool{
+		Name:  host.DelegateTool,
+		Title: "Hand a task to Codex",
+		Description: "Hand a task to a separate Codex run (inside WSL on Windows) and return its answer. " +
+			"Use it when the user wants Codex to do something. This conversation's rules are attached. " +
+			"A long run returns a job id for codex_job instead.",
+		Meta: alwaysLoaded(),
 	})
 }
 
@@ -64,10 +66,11 @@ type reviewInput struct {
 }
 
 func reviewTool() tool {
-	return taking((*call).review, tool{
-		Name:        host.ReviewTool,
-		Title:       "Have Codex review",
-		Description: "Have Codex review the uncommitted changes, a branch or a plan against this conversation's task and rules. It only reads, and its answer ends in a verdict.",
+	return withHandler((*call).review, tool{
+		Name:  host.ReviewTool,
+		Title: "Have Codex review",
+		Description: "Have Codex review the uncommitted changes, a branch or a plan against this conversation's task and rules. " +
+			"It only reads, and its answer ends in a verdict.",
 		Annotations: readOnly(),
 	})
 }

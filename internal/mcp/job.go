@@ -18,12 +18,12 @@ type jobInput struct {
 }
 
 func jobTool() tool {
-	return taking((*call).job, tool{
+	return withHandler((*call).job, tool{
 		Name:  host.JobTool,
 		Title: "Manage Codex jobs",
 		Description: "Get the result of a Codex job, wait for it, read its log or cancel it; or show, apply or undo its changes. " +
 			"A wait may return before the job ends; wait again then.",
-		Annotations: harmless(),
+		Annotations: nonDestructive(),
 	})
 }
 

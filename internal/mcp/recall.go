@@ -14,7 +14,7 @@ type recallInput struct {
 }
 
 func recallTool() tool {
-	return taking((*call).recall, tool{
+	return withHandler((*call).recall, tool{
 		Name:        host.RecallTool,
 		Title:       "Recall shortened text",
 		Description: "Return the whole text of a tool output or reply that kedge cut from this conversation's history.",
@@ -33,7 +33,7 @@ func (c *call) recall(_ context.Context, in recallInput) (string, error) {
 	if in.Offset < 0 || in.Offset >= len(text) || !utf8.RuneStart(text[in.Offset]) {
 		return "", fmt.Errorf("no part starts at offset %d; leave it out to start over", in.Offset)
 	}
-	end := in.Offset + c.host.ResultLimit*3/4 // code mode prints it as JSON, which is longer
+	end := in.Offset + c.host.ResultLimit*3/4 // Code mode prints the result as JSON, which is longer.
 	if end >= len(text) {
 		return text[in.Offset:], nil
 	}

@@ -22,16 +22,18 @@ type tool struct {
 	run func(c *call, ctx context.Context, arguments string) (string, error)
 }
 
-// visible asks Claude Code to show a tool to the model without a search for it.
-func visible() object { return object{"anthropic/alwaysLoad": true} }
+// alwaysLoaded asks Claude Code to show a tool to the model without a search for it.
+func alwaysLoaded() object { return object{"anthropic/alwaysLoad": true} }
 
-// The annotations of tools that a host need not ask the user about.
+// readOnly annotates a tool that changes nothing, so a host need not ask the user about it.
 func readOnly() object { return object{"readOnlyHint": true} }
-func harmless() object { return object{"destructiveHint": false, "openWorldHint": false} }
 
-// taking completes a tool with its handler. The fields of In are its arguments,
-// described by their doc tags. Hosts do not check them, so it does.
-func taking[In any](run func(*call, context.Context, In) (string, error), t tool) tool {
+// nonDestructive annotates a tool that makes changes which a host need not ask the user about.
+func nonDestructive() object { return object{"destructiveHint": false, "openWorldHint": false} }
+
+// withHandler completes a tool with its handler. The fields of In are its arguments,
+// described by their doc tags. Hosts do not check arguments, so the handler does.
+func withHandler[In any](run func(*call, context.Context, In) (string, error), t tool) tool {
 	properties := object{}
 	for field := range reflect.TypeFor[In]().Fields() {
 		schema := schemaOf(field.Type)

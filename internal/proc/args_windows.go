@@ -19,7 +19,8 @@ func Args(pid int) []string {
 		header windows.NTUnicodeString
 		_      [1 << 15]uint16
 	}
-	err = windows.NtQueryInformationProcess(process, windows.ProcessCommandLineInformation, unsafe.Pointer(&line), uint32(unsafe.Sizeof(line)), nil)
+	err = windows.NtQueryInformationProcess(process, windows.ProcessCommandLineInformation, unsafe.Pointer(&line),
+		uint32(unsafe.Sizeof(line)), nil)
 	if err != nil {
 		return nil
 	}

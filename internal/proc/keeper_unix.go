@@ -25,9 +25,9 @@ type report struct {
 	Failure string
 }
 
-// Keep does a keeper's work and exits, if Start ran this process as one.
+// RunIfKeeper does a keeper's work and exits, if Start ran this process as one.
 // A program that uses Start calls it first thing.
-func Keep() {
+func RunIfKeeper() {
 	if len(os.Args) < 3 || os.Args[0] != keeperName {
 		return
 	}

@@ -29,7 +29,7 @@ exit $code`
 
 // TestMain is also a starter that tests can kill.
 func TestMain(m *testing.M) {
-	Keep()
+	RunIfKeeper()
 	if len(os.Args) == 4 && os.Args[1] == "starter" {
 		cmd := exec.Command("sh", "-c", brood, "sh", os.Args[3])
 		cmd.Stdin, cmd.Stdout = os.Stdin, os.Stdout

@@ -78,7 +78,8 @@ func newJob() (windows.Handle, error) {
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err != nil {
 		_ = windows.CloseHandle(job)
 	}
@@ -118,15 +119,16 @@ func endJob(job windows.Handle) {
 		_         uint32
 	}
 	for began := time.Now(); time.Since(began) < Grace; time.Sleep(5 * time.Millisecond) {
-		err := windows.QueryInformationJobObject(job, windows.JobObjectBasicAccountingInformation, uintptr(unsafe.Pointer(&accounts)), uint32(unsafe.Sizeof(accounts)), nil)
+		err := windows.QueryInformationJobObject(job, windows.JobObjectBasicAccountingInformation,
+			uintptr(unsafe.Pointer(&accounts)), uint32(unsafe.Sizeof(accounts)), nil)
 		if err != nil || accounts.processes == 0 {
 			return
 		}
 	}
 }
 
-// Keep has nothing to do on Windows, where a job object keeps each tree.
-func Keep() {}
+// RunIfKeeper has nothing to do on Windows, where a job object keeps each tree.
+func RunIfKeeper() {}
 
 // Sweep has nothing to do on Windows, which ends a tree together with its starter.
 func Sweep(string) {}

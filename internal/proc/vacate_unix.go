@@ -17,7 +17,7 @@ import (
 func VacateGroupOnExit() (vacate func()) {
 	vacate = func() {
 		if group, err := syscall.Getpgid(os.Getppid()); err == nil {
-			_ = syscall.Setpgid(0, group) // at worst the parent waits
+			_ = syscall.Setpgid(0, group) // If it fails, the parent only waits longer.
 		}
 	}
 	terminated := make(chan os.Signal, 1)

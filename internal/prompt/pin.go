@@ -102,7 +102,8 @@ func (p *Prompt) findPin(line string) (pin Pin, start int, found bool) {
 	if !hasColon(line) {
 		return Pin{}, 0, false
 	}
-	if pin, found = readPin(line); found {
+	pin, found = readPin(line)
+	if found {
 		return pin, 0, true
 	}
 	blanked := ""

@@ -116,7 +116,8 @@ func compress(pieces []string, encoding string) []string {
 	case "gzip":
 		w, _ = gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 	case "zstd":
-		w, _ = zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
+		w, _ = zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+			zstd.WithWindowSize(1<<20))
 	default:
 		return pieces
 	}

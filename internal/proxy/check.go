@@ -20,7 +20,8 @@ import (
 func Check(ctx context.Context, baseURL string) (status string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(daemon.WithoutLogin(baseURL), "/")+"/models", nil)
+	models := strings.TrimRight(daemon.WithoutLogin(baseURL), "/") + "/models"
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, models, nil)
 	if err != nil {
 		return "", errors.New("its address is not valid") // The error would show the address.
 	}

@@ -63,7 +63,7 @@ func (s *Server) advance(from sender, history []slim.Item, settings config.Setti
 			changes.Result = m.Slim.Shorten(history, from.Moment, slimOptions(settings.Proxy))
 		}
 		for _, i := range changes.Fresh {
-			t.Keep(changes.Stubs[i].ID, history[i].Text)
+			t.AddOriginal(changes.Stubs[i].ID, history[i].Text)
 		}
 		t.Session = from.session
 		t.Memory, err = json.Marshal(m)
@@ -85,14 +85,14 @@ func slimOptions(p config.Proxy) slim.Options {
 // normalize adds the user's defaults to a request, and orders its fields.
 func normalize(r *slim.Request, p config.Proxy) {
 	if p.Temperature != "" {
-		r.Default(p.Temperature, "temperature")
+		r.SetDefault(p.Temperature, "temperature")
 	}
 	if p.MaxOutputTokens > 0 {
 		limit := strconv.Itoa(p.MaxOutputTokens)
 		if r.API == slim.Chat {
-			r.Default(limit, "max_completion_tokens", "max_tokens")
+			r.SetDefault(limit, "max_completion_tokens", "max_tokens")
 		} else {
-			r.Default(limit, "max_output_tokens")
+			r.SetDefault(limit, "max_output_tokens")
 		}
 	}
 	r.Sort(p.FieldOrder)

@@ -154,7 +154,10 @@ func TestPromptThatNamesTheTagWipesNothing(t *testing.T) {
 
 func TestChatsThatOpenAlikeKeepTheirOwnStubs(t *testing.T) {
 	r := newRig(t)
-	const chats, lastTurn = 3, 30
+	const (
+		chats    = 3
+		lastTurn = 30
+	)
 	sent := make([]gjson.Result, chats)
 	batches := 0
 	for turn := 1; turn <= lastTurn; turn++ {

@@ -20,7 +20,10 @@ const (
 )
 
 // A body with more than this is not one that a model would take.
-const maxFields, maxItems = 1000, 200_000
+const (
+	maxFields = 1000
+	maxItems  = 200_000
+)
 
 // A Request is a body taken apart. Its pieces share the body's memory.
 type Request struct {
@@ -88,9 +91,9 @@ func (r *Request) Get(name string) gjson.Result {
 	return gjson.Result{}
 }
 
-// Default adds a field whose value is the JSON raw, unless the request has it
+// SetDefault adds a field whose value is the JSON raw, unless the request has it
 // under that name or an alias.
-func (r *Request) Default(raw, name string, aliases ...string) {
+func (r *Request) SetDefault(raw, name string, aliases ...string) {
 	has := func(name string) bool { return r.Get(name).Exists() }
 	if !has(name) && !slices.ContainsFunc(aliases, has) {
 		r.fields = append(r.fields, field{name, gjson.Parse(raw)})

@@ -26,8 +26,8 @@ func TestParseLeavesAloneWhatItDoesNotUnderstand(t *testing.T) {
 
 func TestEncodeOrdersFieldsAndKeepsValues(t *testing.T) {
 	r, _ := Parse(Chat, ` {"z":1e400, "messages":[ {"role":"user", "content":"\u00e9"} ],"max_tokens":null,"a":{"y":1, "x":2},"model":"m"}`)
-	r.Default("0.2", "temperature")
-	r.Default("100", "max_completion_tokens", "max_tokens")
+	r.SetDefault("0.2", "temperature")
+	r.SetDefault("100", "max_completion_tokens", "max_tokens")
 	r.Sort([]string{"model", "absent", "messages"})
 	const want = `{"model":"m","messages":[ {"role":"user", "content":"é\n\nnote"} ],` +
 		`"a":{"y":1, "x":2},"max_tokens":null,"temperature":0.2,"z":1e400}`

@@ -191,7 +191,11 @@ func TestRepeatedOutputKeepsItsLastCopy(t *testing.T) {
 }
 
 func TestStrategiesKeepTheirKindLonger(t *testing.T) {
-	const read, failure, reply = 3, 5, 6
+	const (
+		read    = 3
+		failure = 5
+		reply   = 6
+	)
 	for _, test := range []struct {
 		strategy, prompt string
 		turns            int

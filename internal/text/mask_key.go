@@ -51,7 +51,10 @@ func isKeyByte(c byte) bool { return isNameByte(c) || c == '.' }
 // readsAsName reports whether s is made of short words and numbers, such as
 // "user_id_2" or "ES2015-compatible".
 func readsAsName(s string) bool {
-	const longestWord, longestNumber = 14, 4
+	const (
+		longestWord   = 14
+		longestNumber = 4
+	)
 	isSeparator := func(r rune) bool { return r == '-' || r == '_' || r == '.' || r == '/' }
 	for part := range strings.FieldsFuncSeq(s, isSeparator) {
 		letters := span(part, isLetter)

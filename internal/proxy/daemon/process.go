@@ -114,7 +114,8 @@ func vacate(ctx context.Context, store *state.Store, listen string) error {
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
-	return cannotStart(listen, fmt.Errorf("an earlier `kedge proxy` does not end; end the process that http://%s/health names", listen))
+	return cannotStart(listen,
+		fmt.Errorf("an earlier `kedge proxy` does not end; end the process that http://%s/health names", listen))
 }
 
 // launch runs cmd in the background. If it ends, the channel gets what it said.
