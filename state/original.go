@@ -58,11 +58,17 @@ func saveOriginals(tx *bolt.Tx, originals []original) error {
 		if err != nil {
 			return err
 		}
-		if found && w.Flush() == nil && earlier.read(f) == o.text {
-			continue
+		if found {
+			if err := w.Flush(); err != nil { // The earlier copy may still be in the buffer.
+				return err
+			}
+			if earlier.read(f) == o.text {
+				continue
+			}
 		}
 		data := append(w.AvailableBuffer(), o.text...)
-		if err := put(tx, originalsBucket, o.id, place{Offset: end, Size: len(data), Sum: crc32.ChecksumIEEE(data)}); err != nil {
+		at := place{Offset: end, Size: len(data), Sum: crc32.ChecksumIEEE(data)}
+		if err := put(tx, originalsBucket, o.id, at); err != nil {
 			return err
 		}
 		_, _ = w.Write(data) // Flush reports a failure.
@@ -99,7 +105,7 @@ func readOriginal(tx *bolt.Tx, database, id string) (string, error) {
 }
 
 // Original returns the text that a stub replaced, from the thread or conversation
-// with the given id. An empty one stands for the user, who may read them all.
+// with the given id. An empty conversation stands for the user, who may read them all.
 func (s *Store) Original(conversation, id string) (string, error) {
 	key := strings.ToLower(strings.TrimSpace(id))
 	threads, failures := s.Threads()
@@ -118,6 +124,7 @@ func (s *Store) Original(conversation, id string) (string, error) {
 		}
 		failures = errors.Join(failures, err)
 	}
-	return "", errors.Join(fmt.Errorf("there is no original %q here. An id follows the word \"recall\" in a stub, "+
-		"and its text is kept for that conversation until a day after the last request", id), failures)
+	missing := fmt.Errorf("there is no original %q here. An id follows the word \"recall\" in a stub, "+
+		"and its text is kept for that conversation until a day after the last request", id)
+	return "", errors.Join(missing, failures)
 }

@@ -88,7 +88,8 @@ func (c *Session) saveRecord(tx *bolt.Tx) error {
 	}
 	entries := c.Anchor.Record.Trim()
 	stored := c.record.entries
-	if !c.record.stale && len(stored) <= len(entries) && slices.Equal(stored, entries[:len(stored)]) {
+	onlyAdded := len(stored) <= len(entries) && slices.Equal(stored, entries[:len(stored)])
+	if onlyAdded && !c.record.stale {
 		entries = entries[len(stored):]
 	} else {
 		err := tx.DeleteBucket([]byte(recordBucket))

@@ -16,7 +16,7 @@ func TestSavingRepeatsAChangeOnlyAfterAnotherWrite(t *testing.T) {
 		{name: "overtaken", between: []string{"never push"}, runs: 2, rules: 3},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			s := Open(t.TempDir())
+			s := newStore(t)
 			must(t, pin(s, "one", "use tabs"))
 			runs := 0
 			change := func(c *Session) error {

@@ -61,7 +61,7 @@ func runInstall(c *cli.Context) error {
 	m.ProcessHooks = c.Bool("process-hooks")
 	plan, err := m.Install(names, c.Bool("proxy"))
 	if err != nil {
-		return untouched(err)
+		return nothingChanged(err)
 	}
 	answers := bufio.NewScanner(os.Stdin)
 	if err := carryOut(c, plan, answers); err != nil {
@@ -107,7 +107,7 @@ func runUninstall(c *cli.Context) error {
 	}
 	plan, err := uninstall(names)
 	if err != nil {
-		return untouched(err)
+		return nothingChanged(err)
 	}
 	if err := carryOut(c, plan, bufio.NewScanner(os.Stdin)); err != nil {
 		return err
@@ -131,7 +131,8 @@ func machineAndHosts(c *cli.Context) (install.Machine, []string, error) {
 	return m, names, err
 }
 
-func untouched(cause error) error { return fmt.Errorf("%w\nNothing was changed", cause) }
+// nothingChanged adds to an error that no file was written.
+func nothingChanged(cause error) error { return fmt.Errorf("%w\nNothing was changed", cause) }
 
 // offerTrust has Codex trust kedge's hooks, if the user agrees.
 func offerTrust(c *cli.Context, m install.Machine, answers *bufio.Scanner) error {

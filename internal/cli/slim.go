@@ -67,7 +67,7 @@ func chart(steps []proxy.Step) string {
 		step := steps[request-1]
 		sent := step.After * maxWidth / largest
 		saved := max(step.Before*maxWidth/largest-sent, 0)
-		fmt.Fprintf(&text, "%7d %7s %7s  %s%s\n", request, short(step.Before), short(step.After),
+		fmt.Fprintf(&text, "%7d %7s %7s  %s%s\n", request, shortCount(step.Before), shortCount(step.After),
 			strings.Repeat("█", sent), green.paint(strings.Repeat("░", saved)))
 	}
 	return text.String()
@@ -77,7 +77,7 @@ func chart(steps []proxy.Step) string {
 func savingsText(s slim.Savings) string {
 	requests := count(s.Requests, "request")
 	if s.Batches == 0 && s.Waiting != "" {
-		return fmt.Sprintf("%s, %s input tokens\nNothing is shortened yet: %s.\n", requests, short(s.TokensBefore), s.Waiting)
+		return fmt.Sprintf("%s, %s input tokens\nNothing is shortened yet: %s.\n", requests, shortCount(s.TokensBefore), s.Waiting)
 	}
 	text := fmt.Sprintf("%s, %d with a batch of edits\n", requests, s.Batches)
 	text += fmt.Sprintf("Input tokens %s\n", changeText(s.TokensBefore, s.TokensAfter))
@@ -98,11 +98,11 @@ func changeText(before, after int) string {
 	if before != after && percent < 1 {
 		amount = "under 1%"
 	}
-	return fmt.Sprintf("%7s → %-7s %s %s", short(before), short(after), amount, direction)
+	return fmt.Sprintf("%7s → %-7s %s %s", shortCount(before), shortCount(after), amount, direction)
 }
 
-// short writes a count with k for thousands and M for millions.
-func short(n int) string {
+// shortCount writes a count with k for thousands and M for millions.
+func shortCount(n int) string {
 	switch {
 	case n >= 1e6:
 		return fmt.Sprintf("%.2fM", float64(n)/1e6)

@@ -9,7 +9,7 @@ import (
 // Apply carries the plan out. Hosts write to their files while the user reads a
 // preview, so it plans again, and goes on only if the edits are the ones shown.
 func (p *Plan) Apply() error {
-	if len(p.Changes()) == 0 && p.first == nil && p.last == nil {
+	if len(p.Changes()) == 0 && p.beforeWrites == nil && p.afterWrites == nil {
 		return nil
 	}
 	if err := os.MkdirAll(p.Backups(), 0o700); err != nil {
@@ -45,8 +45,8 @@ func changedMeanwhile(path string) error {
 }
 
 func (p *Plan) write() error {
-	if p.first != nil {
-		if err := p.first(); err != nil {
+	if p.beforeWrites != nil {
+		if err := p.beforeWrites(); err != nil {
 			return err
 		}
 	}
@@ -55,8 +55,8 @@ func (p *Plan) write() error {
 			return err
 		}
 	}
-	if p.last != nil {
-		if err := p.last(); err != nil {
+	if p.afterWrites != nil {
+		if err := p.afterWrites(); err != nil {
 			return err
 		}
 	}

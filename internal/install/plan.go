@@ -26,8 +26,8 @@ type Plan struct {
 	documents []*document
 	spared    []string // files that another host still needs
 	refusals  []error
-	// first and last, if set, run before and after the writes.
-	first, last func() error
+	// beforeWrites and afterWrites may be nil.
+	beforeWrites, afterWrites func() error
 }
 
 // A Change is what happens to one file.

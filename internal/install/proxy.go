@@ -59,7 +59,7 @@ func (p *Plan) wireProxy(add bool) {
 	providers, unnamedLeft := plan.findProxied(add)
 	if len(providers) == 0 {
 		if plan.ownsUnnamed() {
-			p.last = func() error { return plan.settleUnnamed(unnamedLeft) }
+			p.afterWrites = func() error { return plan.settleUnnamed(unnamedLeft) }
 		}
 		return
 	}
@@ -82,8 +82,8 @@ func (p *Plan) wireProxy(add bool) {
 	}
 
 	// Codex waits for ever on a proxy that is down, so its settings change only once one runs.
-	p.first = func() error { return plan.startProxy(listen, providers) }
-	p.last = func() error {
+	p.beforeWrites = func() error { return plan.startProxy(listen, providers) }
+	p.afterWrites = func() error {
 		// The installed binary takes over from this one.
 		return errors.Join(plan.settleUnnamed(unnamedLeft), daemon.Start(p.Store, p.Program, listen))
 	}
@@ -231,7 +231,7 @@ func (p *Plan) unwireProxy() {
 	}
 	p.note("A copy of %s that you saved while it used the proxy still points there.\n"+
 		"After bringing one back, run `kedge uninstall codex --proxy` again.", plan.codex.Path)
-	p.last = func() error {
+	p.afterWrites = func() error {
 		err := p.Store.UpdateWiring(func(w *state.Wiring) {
 			w.Routes = slices.DeleteFunc(w.Routes, func(r state.Route) bool { return r.Home == home })
 		})
