@@ -33,7 +33,7 @@ func (e Event) ownTool() string {
 
 // caller is the model that makes the event's tool call.
 func (s *step) caller() caller.Caller {
-	who := caller.In(s.session, s.event.toolUse())
+	who := caller.In(s.c, s.event.toolUse())
 	if s.event.cameThroughServer() {
 		return who.ThroughServer()
 	}
@@ -126,7 +126,7 @@ func (s *step) askToWrite() {
 		return
 	}
 	s.use.Asked = true
-	s.reply.Ask = strings.TrimSpace(s.reply.Ask + "\n" + s.localize(
+	s.reply.Ask = strings.TrimSpace(s.reply.Ask + "\n" + s.say(
 		"kedge: this lets a Codex job change files in "+rights.Folder+", which this conversation may not do without asking. "+
 			"Where nobody can be asked, start Claude Code with --permission-mode acceptEdits.",
 		"kedge：这会让 Codex 任务修改 "+rights.Folder+" 中的文件，而本对话未经询问不能修改文件。"+
@@ -147,7 +147,7 @@ func (s *step) recordCaller() error {
 		return nil
 	}
 	if s.command != "" {
-		return caller.NoteCommand(s.Store, s.session, s.use, namesKedge(s.command))
+		return caller.NoteCommand(s.Store, s.c, s.use, namesKedge(s.command))
 	}
 	// Some hosts tell the MCP server only the call's id.
 	id := s.event.text("tool_use_id")

@@ -17,7 +17,6 @@ import (
 	"kedge/internal/caller"
 	"kedge/internal/confedit"
 	"kedge/state"
-	"kedge/state/statetest"
 )
 
 // A scene is a write job that a model asks for, in a scratch project.
@@ -32,7 +31,7 @@ func newScene(t *testing.T, projectName string) *scene {
 	t.Setenv("HOME", home)
 	dir := home + "/" + projectName
 	s := &scene{T: t}
-	s.Store = statetest.Open(t, home+"/store")
+	s.Store = state.Open(home + "/store")
 	s.Job = state.Job{ID: "j", Dir: dir, Sandbox: WorkspaceWrite}
 	s.Rights = caller.Rights{Caller: caller.Caller{Model: true, Project: dir}, Folder: dir, Files: access.Everything()}
 	s.site = launch.Site{

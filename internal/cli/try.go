@@ -110,7 +110,7 @@ func play(scenes []scene) error {
 	if err != nil {
 		return err
 	}
-	store, err := state.Open(dir)
+	store, err := state.OpenChecked(dir)
 	if err != nil {
 		return err
 	}
