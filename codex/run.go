@@ -75,7 +75,7 @@ func (w *worker) readLine(line []byte, cut bool) {
 func (w *worker) claimThread(thread string) {
 	ctx, cancel := context.WithTimeout(context.Background(), checkEvery)
 	defer cancel()
-	if release, err := w.Store.Turn(threadTurn(thread)).Take(ctx); err == nil {
+	if release, err := w.Store.NamedLock(threadTurn(thread)).Take(ctx); err == nil {
 		w.held = append(w.held, release)
 	}
 	w.saveProgress()

@@ -18,22 +18,12 @@ func (e Event) toolUse() state.ToolUse {
 	return state.ToolUse{Agent: e.Agent, AgentType: e.text("agent_type"), Mode: e.text("permission_mode"), Dir: e.Dir}
 }
 
-// ownTool returns which of kedge's tools the event is about, or "". Users name the server as they like.
-func (e Event) ownTool() string {
-	name := e.text("tool_name")
-	if !strings.HasPrefix(name, "mcp__") {
-		return ""
-	}
-	tool := name[strings.LastIndex(name, "__")+2:]
-	if !slices.Contains([]string{"wsl_codex", "codex_job", "codex_review", "anchor", "recall"}, tool) {
-		return ""
-	}
-	return tool
-}
+// ownTool returns which of kedge's tools the event is about, or "".
+func (e Event) ownTool() string { return host.OwnTool(e.text("tool_name")) }
 
 // caller is the model that makes the event's tool call.
 func (s *step) caller() caller.Caller {
-	who := caller.In(s.c, s.event.toolUse())
+	who := caller.In(s.session, s.event.toolUse())
 	if s.event.cameThroughServer() {
 		return who.ThroughServer()
 	}
@@ -126,7 +116,7 @@ func (s *step) askToWrite() {
 		return
 	}
 	s.use.Asked = true
-	s.reply.Ask = strings.TrimSpace(s.reply.Ask + "\n" + s.say(
+	s.reply.Ask = strings.TrimSpace(s.reply.Ask + "\n" + s.localize(
 		"kedge: this lets a Codex job change files in "+rights.Folder+", which this conversation may not do without asking. "+
 			"Where nobody can be asked, start Claude Code with --permission-mode acceptEdits.",
 		"kedge：这会让 Codex 任务修改 "+rights.Folder+" 中的文件，而本对话未经询问不能修改文件。"+
@@ -147,7 +137,7 @@ func (s *step) recordCaller() error {
 		return nil
 	}
 	if s.command != "" {
-		return caller.NoteCommand(s.Store, s.c, s.use, namesKedge(s.command))
+		return caller.NoteCommand(s.Store, s.session, s.use, namesKedge(s.command))
 	}
 	// Some hosts tell the MCP server only the call's id.
 	id := s.event.text("tool_use_id")

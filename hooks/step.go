@@ -18,7 +18,6 @@ type step struct {
 	Handler
 	event    Event
 	session  *state.Session
-	c        *state.Session // the old name of session
 	settings config.Settings
 	now      time.Time
 
@@ -32,7 +31,7 @@ type step struct {
 
 // newStep returns the step for an event, and notes what every event tells of its conversation.
 func (h Handler) newStep(e Event, c *state.Session) *step {
-	s := &step{Handler: h, event: e, session: c, c: c, now: time.Now(), reply: Reply{Event: e.Name}}
+	s := &step{Handler: h, event: e, session: c, now: time.Now(), reply: Reply{Event: e.Name}}
 	s.findProject()
 	if e.Agent == "" {
 		c.Transcript = cmp.Or(e.text("transcript_path"), c.Transcript)

@@ -44,11 +44,11 @@ type Store struct {
 	last *atomic.Pointer[memo] // see Remembering
 }
 
-// OpenChecked returns the store in dir. Nothing is created before the first write.
+// Open returns the store in dir. Nothing is created before the first write.
 //
 // It returns [ErrNoHome] if dir is empty, and [ErrOwner] if this process is root
 // and dir is in another user's folder.
-func OpenChecked(dir string) (*Store, error) {
+func Open(dir string) (*Store, error) {
 	if dir == "" {
 		return nil, ErrNoHome
 	}

@@ -237,7 +237,7 @@ func newStore(t testing.TB) *Store {
 
 func mustOpen(t testing.TB, dir string) *Store {
 	t.Helper()
-	s, err := OpenChecked(dir)
+	s, err := Open(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -245,7 +245,7 @@ func mustOpen(t testing.TB, dir string) *Store {
 }
 
 func TestOpenRefusesAStoreWithoutAFolder(t *testing.T) {
-	if _, err := OpenChecked(""); !errors.Is(err, ErrNoHome) {
+	if _, err := Open(""); !errors.Is(err, ErrNoHome) {
 		t.Errorf("Open gave %v", err)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"kedge/internal/caller"
 	"kedge/internal/confedit"
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 // A scene is a write job that a model asks for, in a scratch project.
@@ -31,7 +32,7 @@ func newScene(t *testing.T, projectName string) *scene {
 	t.Setenv("HOME", home)
 	dir := home + "/" + projectName
 	s := &scene{T: t}
-	s.Store = state.Open(home + "/store")
+	s.Store = statetest.Open(t, home+"/store")
 	s.Job = state.Job{ID: "j", Dir: dir, Sandbox: WorkspaceWrite}
 	s.Rights = caller.Rights{Caller: caller.Caller{Model: true, Project: dir}, Folder: dir, Files: access.Everything()}
 	s.site = launch.Site{

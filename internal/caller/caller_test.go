@@ -15,6 +15,7 @@ import (
 	"kedge/internal/config"
 	"kedge/internal/host"
 	"kedge/state"
+	"kedge/state/statetest"
 )
 
 // A machine is a scratch home with one project.
@@ -238,7 +239,7 @@ func TestCodexsProfile(t *testing.T) {
 	call := func(entries string) Caller {
 		meta := `{"sessionId":"s", "x-codex-turn-metadata":{"sandbox_mode":"workspace-write"}, "codex/sandbox-state-meta":{"permissionProfile":
 			{"type":"managed", "file_system":{"type":"restricted", "entries":[` + strings.ReplaceAll(entries, "PROJECT", m.project) + `]}}}}`
-		c, err := OfCall(state.Open(t.TempDir()), gjson.Parse(meta))
+		c, err := OfCall(statetest.New(t), gjson.Parse(meta))
 		m.must(err)
 		return c
 	}
@@ -254,7 +255,7 @@ func TestCodexsProfile(t *testing.T) {
 
 func TestWhoHasTheShell(t *testing.T) {
 	m := newMachine(t)
-	store := state.Open(t.TempDir())
+	store := statetest.New(t)
 	t.Setenv(host.Claude.SessionVariable, "s")
 	var session *state.Session
 	m.must(store.UpdateSession("s", func(s *state.Session) error {

@@ -173,7 +173,7 @@ func interruptible(c *cli.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
 }
 
-func openStore() (*state.Store, error) { return state.OpenChecked(config.StateDir()) }
+func openStore() (*state.Store, error) { return state.Open(config.StateDir()) }
 
 // loadSettings returns the settings for the working folder.
 func loadSettings() config.Settings {

@@ -25,7 +25,7 @@ func checkInJob(c *cli.Context) error {
 	if err != nil {
 		return hooks.Unchecked(err).Write(os.Stdout)
 	}
-	store, err := state.OpenChecked(c.Args().Get(0))
+	store, err := state.Open(c.Args().Get(0))
 	if err != nil {
 		return hooks.Unchecked(err).Write(os.Stdout)
 	}

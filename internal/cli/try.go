@@ -110,7 +110,7 @@ func play(scenes []scene) error {
 	if err != nil {
 		return err
 	}
-	store, err := state.OpenChecked(dir)
+	store, err := state.Open(dir)
 	if err != nil {
 		return err
 	}

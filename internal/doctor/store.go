@@ -14,7 +14,7 @@ import (
 
 // openStore opens the store and checks it. It returns nil if the store cannot be opened.
 func (e *exam) openStore() *state.Store {
-	store, err := state.OpenChecked(e.StateDir)
+	store, err := state.Open(e.StateDir)
 	if err != nil {
 		e.storeProblem(err)
 		return nil

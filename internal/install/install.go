@@ -71,7 +71,7 @@ func Here() (Machine, error) {
 	if err != nil || !filepath.IsAbs(home) || config.StateDir() == "" {
 		return Machine{}, errors.New("there is no home folder; set HOME (on Windows, USERPROFILE and LOCALAPPDATA)")
 	}
-	store, err := state.OpenChecked(config.StateDir())
+	store, err := state.Open(config.StateDir())
 	if err != nil {
 		return Machine{}, err
 	}

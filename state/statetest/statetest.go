@@ -16,7 +16,7 @@ func New(t testing.TB) *state.Store {
 // Open returns the store in dir, or fails the test.
 func Open(t testing.TB, dir string) *state.Store {
 	t.Helper()
-	store, err := state.OpenChecked(dir)
+	store, err := state.Open(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
