@@ -160,7 +160,7 @@ func checkHasChanges(j state.Job) error {
 	case !j.Writes():
 		return fmt.Errorf("job %s was read-only, so it changed nothing", j.ID)
 	case j.Checkout == "":
-		return fmt.Errorf("job %s has no snapshots, which are taken only in a Git checkout", j.ID)
+		return fmt.Errorf("job %s has no snapshots, which are taken only in a Git checkout, and since kedge 0.2.0", j.ID)
 	}
 	return nil
 }

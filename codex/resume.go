@@ -11,7 +11,7 @@ import (
 
 // inherit makes j go on from the job that req resumes.
 func (r Runner) inherit(j *state.Job, req Request) error {
-	old, err := r.JobFor(req.Caller, req.Resume)
+	old, err := r.jobToResume(req.Caller, req.Resume)
 	if err != nil {
 		return err
 	}

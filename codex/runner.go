@@ -17,9 +17,7 @@ package codex
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"kedge/codex/launch"
 	"kedge/internal/caller"
@@ -63,51 +61,6 @@ func (r Runner) endOrphan(id string) (state.Job, error) {
 	launch.Sweep(id)
 	last := end(&j, errors.New("its worker ended early: it was killed, went down with its host, or the machine restarted"))
 	return j, r.Store.SaveJob(j, last)
-}
-
-// JobFor returns one of a caller's jobs. The name is an id, the start of one, or
-// "last" for the job that was started last.
-func (r Runner) JobFor(c caller.Caller, name string) (state.Job, error) {
-	name = strings.ToLower(strings.TrimSpace(name))
-	switch name {
-	case "":
-		return state.Job{}, errors.New("no job is named; give its id, or last")
-	case "last":
-		return r.lastJob(c)
-	}
-	j, err := r.Job(name)
-	if errors.Is(err, state.ErrNoJob) {
-		return r.jobStartingWith(c, name)
-	}
-	if err == nil && !c.Owns(j) {
-		return state.Job{}, fmt.Errorf("job %s was not started by this conversation; "+
-			"the user can see it with `kedge jobs show %[1]s` in a terminal", j.ID)
-	}
-	return j, err
-}
-
-func (r Runner) lastJob(c caller.Caller) (state.Job, error) {
-	// The store finds the jobs written last. Since the last one started, only those still at work can have been.
-	jobs, err := r.JobsFor(c, 200)
-	if len(jobs) == 0 {
-		return state.Job{}, errors.Join(fmt.Errorf("%w: none has been started", state.ErrNoJob), err)
-	}
-	return jobs[0], nil
-}
-
-func (r Runner) jobStartingWith(c caller.Caller, start string) (state.Job, error) {
-	jobs, err := r.Store.Jobs(0, func(j state.Job) bool { return strings.HasPrefix(j.ID, start) && c.Owns(j) })
-	switch len(jobs) {
-	case 0:
-		return state.Job{}, errors.Join(fmt.Errorf("%w: %q; `kedge jobs` lists them", state.ErrNoJob, start), err)
-	case 1:
-		return r.refresh(jobs[0])
-	}
-	var ids []string
-	for _, j := range jobs {
-		ids = append(ids, j.ID)
-	}
-	return state.Job{}, fmt.Errorf("%q could be any of %s; give more of the id", start, someOf(ids))
 }
 
 // Jobs returns the latest jobs, newest first: at most limit, or all if limit is 0.

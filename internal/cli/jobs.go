@@ -78,7 +78,7 @@ func jobCommand(name, usage string, act func(jobsRun, state.Job) error, flags ..
 		if err != nil {
 			return err
 		}
-		j, err := r.runner.JobFor(r.who, c.Args().First())
+		j, err := r.runner.JobForAction(r.who, c.Args().First(), name)
 		if err != nil {
 			return err
 		}

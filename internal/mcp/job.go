@@ -32,7 +32,7 @@ func (c *call) job(ctx context.Context, in jobInput) (string, error) {
 	if action == "list" || (action == "show" && in.ID == "") {
 		return c.listJobs()
 	}
-	j, err := c.runner.JobFor(c.caller, in.ID)
+	j, err := c.runner.JobForAction(c.caller, in.ID, action)
 	if err != nil {
 		return "", err
 	}
