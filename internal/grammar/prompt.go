@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -94,13 +95,16 @@ var (
 	// A prompt that opens with one of these corrects what came before.
 	objections = words{
 		"no", "not", "wait", "stop", "hold on", "actually", "sorry", "but", "do not", "undo", "revert", "nope", "oops",
-		"cancel", "不", "别", "等等", "停", "但是", "其实", "还是", "等一下",
+		"cancel", "abort", "hold off", "nvm", "wrong", "先别", "慢着", "留着", "不", "别", "等等", "停", "但是", "其实", "还是", "等一下",
 	}
+	// So does a short order that ends in one of these.
+	pointers = words{"it", "that", "them"}
 	// So does one that holds one of these.
 	amendments = words{
 		"instead", "i meant", "i mean", "i said", "never mind", "scratch that", "forget it", "second thought", "rather",
 		"that is wrong", "not what i", "no longer", "anymore", "too", "as well", "also", "nevermind", "changed my mind",
-		"算了", "不对", "错了", "我是说", "改成", "换成", "改回", "撤销", "取消", "而是", "也要", "不用了", "不要了",
+		"算了", "不对", "错了", "我是说", "改成", "换成", "改回", "撤销", "取消", "而是", "也要", "也一起", "也改", "也做", "反悔", "当我没说",
+		"不用了", "不要了",
 		"改为", "我的意思",
 	}
 )
@@ -110,7 +114,19 @@ var (
 func IsCorrection(s string) bool {
 	key := opening(s)
 	rest, _ := maybe{smallTalk, words{"oh", "ah", "well", "哦", ",", "."}}.cut(key)
-	return objections.opens(key) || objections.opens(rest) || amendments.in(key) || permissions.in(key) || retractions.in(key)
+	return objections.opens(key) || objections.opens(rest) || amendments.in(key) || permissions.in(key) || retractions.in(key) ||
+		isOrderAboutIt(s, key)
+}
+
+// isOrderAboutIt reports whether a prompt is a short order such as "leave it",
+// which says nothing without the request before it.
+func isOrderAboutIt(s, key string) bool {
+	const fewWords = 3
+	fields := strings.FieldsFunc(key, func(r rune) bool { return !isWordRune(r) })
+	if len(fields) < 2 || len(fields) > fewWords {
+		return false
+	}
+	return slices.Contains(pointers, fields[len(fields)-1]) && IsRequest(s)
 }
 
 var (

@@ -43,8 +43,10 @@ func TestIsCorrection(t *testing.T) {
 		"we {no longer need it|don't need it anymore|would rather rename it|also need the backend}", "you can edit the tests now",
 		"{不|别|等等|等一下|停|但是|其实|还是|哦不}，另一个", "算了，不删了",
 		"这个{不对|错了|改成蓝色|改为蓝色|换成蓝色|改回去|撤销|取消|也要|不用了|不要了}", "嗯{我是说|我的意思是}另一个",
+		"{abort|hold off|nvm|wrong window}", "{leave|keep|skip|ugh, undo} {it|that|them}.",
+		"{先别|慢着|留着|我反悔了|当我没说}", "后端{也一起改|也改|也做}吧",
 	)
-	checkWordings(t, IsCorrection, false, "yep", "thanks", "add a search page", "notify the owner", "修复登录问题")
+	checkWordings(t, IsCorrection, false, "yep", "do it", "got it", "thanks", "add a search page", "notify the owner", "修复登录问题")
 }
 
 func TestStartsNewWork(t *testing.T) {

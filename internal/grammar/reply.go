@@ -15,7 +15,7 @@ var (
 	pleasantries = words{
 		"you are welcome", "no problem", "glad", "happy to", "anytime", "let me know", "feel free",
 		"if you need", "anything else", "how can i", "my pleasure", "is there anything", "if you have", "good luck",
-		"不客气", "很高兴", "随时", "如果还有", "还有什么", "有什么", "祝", "不用谢",
+		"不客气", "很高兴", "随时", "如果还有", "还有什么", "有什么", "祝", "不用谢", "有需要", "有问题随时",
 	}
 	acknowledgements = words{"sure", "understood", "will do", ",", ".", "noted"}
 

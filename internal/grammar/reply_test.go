@@ -7,7 +7,7 @@ func TestSaysNothing(t *testing.T) {
 		"", "{You're welcome!|No problem.|My pleasure!|Glad it works.|Happy to help!|Anytime!|Good luck! 🎉}",
 		"{Sure|Understood|Noted|Will do|Done}.",
 		"Thanks! {Let me know if it breaks|Feel free to ask|If you need more, ask|If you have questions, ask|Is there anything else|Anything else|How can I help}?",
-		"{不客气|不用谢|很高兴能帮上忙|随时找我|如果还有问题请说|还有什么需要吗|有什么可以帮你|祝顺利|明白了}！",
+		"{不客气|不用谢|很高兴能帮上忙|随时找我|如果还有问题请说|还有什么需要吗|有什么可以帮你|祝顺利|好的，有需要随时叫我|有问题随时说|明白了}！",
 	)
 	checkWordings(t, SaysNothing, false, "You're welcome! The lexer still fails.", "No problems were found in the lexer.", "好的，已修复登录问题。")
 }
