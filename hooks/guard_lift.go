@@ -5,6 +5,7 @@ import (
 
 	"kedge/internal/grammar"
 	"kedge/internal/host"
+	"kedge/internal/text"
 	"kedge/state"
 )
 
@@ -34,7 +35,7 @@ func (s *step) allowStops() {
 // noteOffer remembers what the model's reply asks leave for, in case the user answers yes.
 func (s *step) noteOffer() {
 	if len(s.policy().Rules) > 0 {
-		s.session.Guard.Offered = grammar.Offered(s.event.text("last_assistant_message"))
+		s.session.Guard.Offered = grammar.Offered(text.Mask(s.event.text("last_assistant_message")))
 	}
 }
 
@@ -51,6 +52,6 @@ func (s *step) liftByTool() {
 		return
 	}
 	for _, answer := range tool.Answers(s.event.fields["tool_input"], s.event.fields["tool_response"]) {
-		s.session.Anchor.Allow(grammar.Answered(answer.Question, answer.Text))
+		s.session.Anchor.Allow(grammar.Answered(text.Mask(answer.Question), text.Mask(answer.Text)))
 	}
 }

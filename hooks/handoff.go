@@ -48,6 +48,10 @@ func (s *step) takeOver(source state.Recent) error {
 	if err := s.session.LoadRecord(); err != nil {
 		return err
 	}
+	// A rewind that was the last thing done there has not reached its anchor yet.
+	for _, span := range s.rewoundSpans(source.Session) {
+		source.Anchor.Undo(span)
+	}
 	if source.TookOver(s.session.ID) {
 		s.session.Anchor.FollowRetractions(source.Anchor)
 	}

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -74,4 +75,11 @@ func TestUserHearsOfAPinThatWasNotSaved(t *testing.T) {
 			t.Errorf("%s: %+v, %v", prompt, reply, err)
 		}
 	}
+}
+
+func TestWhatTheModelOffersIsStoredMasked(t *testing.T) {
+	c := newChat(t, host.Claude)
+	c.say("rule: never push")
+	c.send(host.Stop, fields{"last_assistant_message": "Shall I run `mysql -phunter22`?"})
+	c.lacks(fmt.Sprint(c.session().Guard.Offered), "hunter22")
 }

@@ -3,6 +3,7 @@ package hooks
 import (
 	"kedge/internal/anchor"
 	"kedge/internal/host"
+	"kedge/state"
 )
 
 // No host has an event for a rewind, so it is read from the transcript. Codex
@@ -35,16 +36,25 @@ func (s *step) undoRewound() {
 	if !s.settings.Anchor.Enabled || !s.session.Stored() {
 		return
 	}
-	spans := host.Transcript(s.session.Transcript).Undone(s.now)
+	spans := s.rewoundSpans(s.session)
 	if len(spans) == 0 || !s.loadRecord() {
 		return
 	}
 	for _, span := range spans {
-		undone, changed := s.session.Anchor.Undo(anchor.Span{After: anchor.StampOf(span.After), Until: anchor.StampOf(span.Until)})
+		undone, changed := s.session.Anchor.Undo(span)
 		if changed {
 			s.session.Delivery.Lose("a rewind")
 			s.announce(undone)
 			s.explain("took back what the user rewound")
 		}
 	}
+}
+
+// rewoundSpans returns the stretches of a conversation that the user has rewound.
+func (s *step) rewoundSpans(session *state.Session) []anchor.Span {
+	var spans []anchor.Span
+	for _, span := range host.Transcript(session.Transcript).Undone(s.now) {
+		spans = append(spans, anchor.Span{After: anchor.StampOf(span.After), Until: anchor.StampOf(span.Until)})
+	}
+	return spans
 }

@@ -68,6 +68,19 @@ func TestClaudeRewind(t *testing.T) {
 	})
 }
 
+func TestHandoffLeavesOutWhatWasJustRewound(t *testing.T) {
+	c := newChat(t, host.Claude)
+	f := newTranscript(c, t.TempDir(), "one.jsonl")
+	synctest.Test(t, func(*testing.T) {
+		f.claudeTurn("a", "", "Port the importer\nrule: use tabs")
+		f.claudeTurn("b", "a'", "Delete the cache\nrule: no mocks\ndrop: tabs")
+		f.write(fields{"type": "last-prompt", "rewound": true, "cutUuid": "b"})
+		told := c.beside("two", host.Codex).say("handoff: `one`。")
+		c.has(told, "use tabs", "Port the importer")
+		c.lacks(told, "mocks", "cache")
+	})
+}
+
 func TestClaudeResumeFromAnEarlierMessage(t *testing.T) {
 	c := newChat(t, host.Claude)
 	f := newTranscript(c, t.TempDir(), "one.jsonl")

@@ -39,7 +39,8 @@ var pinLabels = []struct {
 	{"task", Task}, {"任务", Task}, {"任務", Task},
 	{"decision", Decision}, {"决定", Decision}, {"決定", Decision},
 	{"drop", Drop},
-	{"project rule", ProjectRule}, {"项目规则", ProjectRule}, {"項目規則", ProjectRule}, {"專案規則", ProjectRule},
+	{"project rule", ProjectRule}, {"project-rule", ProjectRule},
+	{"项目规则", ProjectRule}, {"項目規則", ProjectRule}, {"專案規則", ProjectRule},
 	{"handoff", Handoff}, {"接手", Handoff},
 }
 
@@ -128,7 +129,7 @@ func (p *Prompt) findPin(line string) (pin Pin, start int, found bool) {
 		if endsSentence(line[:start]) {
 			return pin, start, true
 		}
-		if line[start-1] == ' ' || strings.HasSuffix(line[:start], "，") {
+		if before, _ := utf8.DecodeLastRuneInString(line[:start]); strings.ContainsRune(spaces+",，(（", before) {
 			p.report(pin, "it stands in the middle of a sentence")
 		}
 	}
@@ -158,15 +159,18 @@ func endsSentence(s string) bool {
 	return strings.ContainsRune("。！？；", last) || (spaced && strings.ContainsRune(".!?;", last))
 }
 
+// spaces are those that input methods and web pages leave around a label.
+const spaces = " \t\u00a0\u200b\u3000"
+
 // readPin reads a line that starts with a label and a colon.
 func readPin(line string) (Pin, bool) {
-	line, _ = grammar.Unbullet(line)
+	line, _ = grammar.Unbullet(strings.TrimLeft(line, spaces))
 	line, bold := strings.CutPrefix(line, "**")
 	for _, l := range pinLabels {
 		if len(line) <= len(l.label) || !strings.EqualFold(line[:len(l.label)], l.label) {
 			continue
 		}
-		rest := strings.TrimLeft(line[len(l.label):], "* ")
+		rest := strings.TrimLeft(line[len(l.label):], "*"+spaces)
 		colon, size := utf8.DecodeRuneInString(rest)
 		if colon != ':' && colon != '：' {
 			continue
@@ -176,6 +180,9 @@ func readPin(line string) (Pin, bool) {
 			rest = strings.TrimPrefix(rest, "**")
 		}
 		pin := Pin{l.kind, strings.TrimSpace(rest)}
+		if pin.Kind == Handoff {
+			pin.Text = strings.Trim(pin.Text, "`\"'“”.。") // An id may be quoted, or end a sentence.
+		}
 		return pin, pin.Text != "" || pin.Kind == Handoff
 	}
 	return Pin{}, false

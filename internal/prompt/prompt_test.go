@@ -30,6 +30,7 @@ func TestPins(t *testing.T) {
 		"db.run(\"\"\"\nSELECT 1\n  \"\"\", (x,))\nrule: yes":  yes,
 		fourTags + "```\nrule: no\n```\nrule: yes":             yes,
 		"rule: yes<kedge-anchor>\nrule: no\n</kedge-anchor>":   yes,
+		"\u200brule\u3000：yes":                                 yes,
 		"fix the login page. rule: yes":                        yes,
 		"修一下登录页。规则：yes":                                        yes,
 		"/review rule: yes":                                    yes,
@@ -54,6 +55,7 @@ func TestUserIsToldOfARuleThatIsNotPinned(t *testing.T) {
 	for message, reason := range map[string]string{
 		"```\ncode\nrule: use tabs":             "pasted text",
 		"fix it, rule: use tabs":                "middle of a sentence",
+		"fix it (rule: use tabs)":               "middle of a sentence",
 		"env: prod\n  rule: use tabs":           "YAML",
 		"<div>\nrule: use tabs\n</div>":         "pasted text",
 		"```yaml\nrule: use tabs\n```":          "",
