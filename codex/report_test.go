@@ -10,7 +10,12 @@ import (
 )
 
 func TestPagesAddUpToTheAnswer(t *testing.T) {
-	j := state.Job{ID: "abcdefgh", Status: state.JobDone, Answer: strings.Repeat("a中文😀\n", 2000) + "VERDICT: PASS WITH NOTES", Verdict: PassWithNotes}
+	j := state.Job{
+		ID:      "abcdefgh",
+		Status:  state.JobDone,
+		Answer:  strings.Repeat("a中文😀\n", 2000) + "VERDICT: PASS WITH NOTES",
+		Verdict: PassWithNotes,
+	}
 	for limit := 1000; limit < 1012; limit++ {
 		var whole strings.Builder
 		for offset, cut := 0, true; cut; {
@@ -31,7 +36,8 @@ func TestPagesAddUpToTheAnswer(t *testing.T) {
 
 func TestReportOfAFailureFitsToo(t *testing.T) {
 	j := state.Job{ID: "j", Status: state.JobTimedOut, Error: "too slow", Thread: "t", Answer: strings.Repeat("x", 5000)}
-	if got := Report(j, 0, 1000); len(got) > 1000 || !strings.HasPrefix(got, "Job j timed out: too slow") || !strings.Contains(got, "--resume j") {
+	if got := Report(j, 0, 1000); len(got) > 1000 || !strings.HasPrefix(got, "Job j timed out: too slow") ||
+		!strings.Contains(got, "--resume j") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -67,7 +67,8 @@ func TestStreamsThatFail(t *testing.T) {
 		"sigterm":                "exit status 1",
 		"prompt-blocked-by-hook": "no answer",
 	} {
-		s, code := replay(recorded(t, name), 4096), 1
+		s := replay(recorded(t, name), 4096)
+		code := 1
 		if s.completed {
 			code = 0
 		}
@@ -108,7 +109,8 @@ func TestLinePastTheLimit(t *testing.T) {
 		text := strings.Repeat("a", shift) + strings.Repeat(`中\n`, maxLine/4)
 		s := replay([]byte(`{"type":"item.completed","item":{"type":"agent_message","text":"`+text+`"}}
 {"type":"turn.completed"}`), 32<<10)
-		if answer := s.job.Answer; !s.answered() || len(answer) < maxLine/2 || !utf8.ValidString(answer) || !strings.Contains(answer, "the rest is in") {
+		if answer := s.job.Answer; !s.answered() || len(answer) < maxLine/2 || !utf8.ValidString(answer) ||
+			!strings.Contains(answer, "the rest is in") {
 			t.Errorf("shift %d: the answer has %d bytes and ends %q", shift, len(answer), answer[max(len(answer)-100, 0):])
 		}
 	}
@@ -120,7 +122,8 @@ func TestStderrKeepsItsEnd(t *testing.T) {
 		_, _ = stderr.Write([]byte(strings.Repeat("中", 100)))
 	}
 	_, _ = stderr.Write([]byte("end"))
-	if got := stderr.String(); len(got) > maxStderr || len(got) < maxStderr-3 || !strings.HasSuffix(got, "end") || !utf8.ValidString(got) {
+	if got := stderr.String(); len(got) > maxStderr || len(got) < maxStderr-3 || !strings.HasSuffix(got, "end") ||
+		!utf8.ValidString(got) {
 		t.Errorf("kept %d bytes", len(got))
 	}
 }
@@ -129,7 +132,8 @@ func FuzzStream(f *testing.F) {
 	f.Add(recorded(f, "tools-mixed"), uint8(9))
 	f.Add([]byte(`{"type":"thread.started","thread_id":"--last"}`), uint8(0))
 	f.Fuzz(func(t *testing.T, output []byte, size uint8) {
-		s, whole := replay(output, int(size)+1), replay(output, len(output)+1)
+		s := replay(output, int(size)+1)
+		whole := replay(output, len(output)+1)
 		if s.job.Answer != whole.job.Answer || s.steps != whole.steps || len(s.events) != len(whole.events) {
 			t.Error("the size of the writes matters")
 		}

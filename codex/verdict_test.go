@@ -28,7 +28,7 @@ func TestVerdict(t *testing.T) {
 		"VERDICT:":                                "",
 	} {
 		j := reviewed(answer)
-		if own := j.Status == state.JobDone; own != (want != "") || own && j.Verdict != want || !own && j.Verdict != Fail {
+		if own := j.Status == state.JobDone; own != (want != "") || (own && j.Verdict != want) || (!own && j.Verdict != Fail) {
 			t.Errorf("%q: got %s, %s", answer, j.Status, j.Verdict)
 		}
 	}
@@ -69,7 +69,8 @@ func FuzzVerdict(f *testing.F) {
 	f.Add("```\nverdict：pass with notes\n```")
 	f.Fuzz(func(t *testing.T, answer string) {
 		j := reviewed(answer)
-		if !slices.Contains([]string{Pass, PassWithNotes, Fail}, j.Verdict) || !strings.HasSuffix("\n"+j.Answer, "\nVERDICT: "+j.Verdict) {
+		if !slices.Contains([]string{Pass, PassWithNotes, Fail}, j.Verdict) ||
+			!strings.HasSuffix("\n"+j.Answer, "\nVERDICT: "+j.Verdict) {
 			t.Errorf("verdict %q, answer %q", j.Verdict, j.Answer)
 		}
 	})

@@ -31,12 +31,15 @@ func inSizes(b *testing.B, name string, bench func(b *testing.B, in *box, size i
 }
 
 func prose(round, size int) string {
-	return strings.Repeat(fmt.Sprintf("Fix the rounding of invoice %d in the export. Never change the public API. 日志里金额少了一分。\n", round), size)
+	return strings.Repeat(fmt.Sprintf("Fix the rounding of invoice %d in the export. Never change the public API. 日志里金额少了一分。\n",
+		round),
+		size)
 }
 
 // sample is an event of each kind, different in each round.
 func (b *box) sample(name string, round, size int) string {
-	text, id := prose(round, size), fmt.Sprint("id", round)
+	text := prose(round, size)
+	id := fmt.Sprint("id", round)
 	switch name {
 	case "SessionStart":
 		return b.event(id, name, fields{"source": "startup"})
@@ -49,7 +52,10 @@ func (b *box) sample(name string, round, size int) string {
 	case "PreToolUse":
 		return b.event("one", name, fields{"tool_name": "Bash", "tool_input": fields{"command": text}, "tool_use_id": id})
 	case "PostToolUse":
-		return b.event("one", name, fields{"tool_name": "Write", "tool_input": fields{"file_path": id, "content": strings.Repeat(text, 40)}})
+		return b.event("one", name, fields{
+			"tool_name":  "Write",
+			"tool_input": fields{"file_path": id, "content": strings.Repeat(text, 40)},
+		})
 	case "SubagentStart", "SubagentStop", "TeammateIdle":
 		return b.event("one", name, fields{"agent_id": fmt.Sprint("agent", round%(3*size))})
 	default:
@@ -113,7 +119,8 @@ func BenchmarkMegabytePrompt(b *testing.B) {
 			var short, long []time.Duration
 			for b.Loop() {
 				short = append(short, in.timedHook(in.sample("UserPromptSubmit", len(short), 1)))
-				long = append(long, in.timedHook(in.event("two", "UserPromptSubmit", fields{"prompt": text, "prompt_id": fmt.Sprint(len(long))})))
+				long = append(long,
+					in.timedHook(in.event("two", "UserPromptSubmit", fields{"prompt": text, "prompt_id": fmt.Sprint(len(long))})))
 			}
 			b.ReportMetric(float64(percentile(long, 50)), "ns/op")
 			b.ReportMetric(float64(percentile(long, 50))/float64(percentile(short, 50)), "x-short")
@@ -142,7 +149,10 @@ func BenchmarkWriters(b *testing.B) {
 }
 
 func BenchmarkCommand(b *testing.B) {
-	for _, line := range []string{"anchor", "anchor add tabs", "status", "log", "config", "try", "jobs", "delegate --session one -", "review --plan -"} {
+	for _, line := range []string{
+		"anchor", "anchor add tabs", "status", "log", "config", "try", "jobs", "delegate --session one -",
+		"review --plan -",
+	} {
 		inSizes(b, strings.ReplaceAll(line, " ", "_"), func(b *testing.B, in *box, size int) {
 			task := prose(0, 10*size) + `fake: say VERDICT: PASS`
 			for range 3 * size {
@@ -157,7 +167,9 @@ func BenchmarkCommand(b *testing.B) {
 func BenchmarkTool(b *testing.B) {
 	for _, tool := range []string{"wsl_codex", "codex_review", "codex_job", "anchor", "recall"} {
 		inSizes(b, tool, func(b *testing.B, in *box, size int) {
-			c, meta, task := in.connect(), asCodex("one", "read-only"), prose(0, 10*size)+`fake: say VERDICT: PASS`
+			c := in.connect()
+			meta := asCodex("one", "read-only")
+			task := prose(0, 10*size) + `fake: say VERDICT: PASS`
 			c.call(meta, "wsl_codex", fields{"task": fmt.Sprint("fake: long ", 2000*size)})
 			check(b, statetest.Open(b, in.store).UpdateThread("one", func(t *state.Thread) error {
 				t.AddOriginal("abc", prose(0, 20*size))

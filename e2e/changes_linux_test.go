@@ -148,7 +148,9 @@ func TestMCPReviewsAndReadsLogs(t *testing.T) {
 	b.sh(`git init -q; echo draft >a`)
 	b.say("one", "rule: keep the API stable")
 	c := b.connect()
-	review := c.call(c.asClaude("one", "default"), "codex_review", fields{"focus": `fake: record ../call; run 1 0; say - [high] a:1 wrong\nVERDICT: FAIL`})
+	review := c.call(c.asClaude("one", "default"), "codex_review", fields{
+		"focus": `fake: record ../call; run 1 0; say - [high] a:1 wrong\nVERDICT: FAIL`,
+	})
 	contains(t, review, "read-only", "- [high] a:1 wrong\n\nVERDICT: FAIL")
 	contains(t, b.sh("cat ../call.stdin"), "keep the API stable", "uncommitted changes")
 	contains(t, c.call(c.asClaude("one", "default"), "codex_job", fields{"id": "last", "action": "logs"}), "$ cat notes", "done\n")
@@ -168,7 +170,8 @@ func TestMCPAppliesAndUndoesWithinTheCallersRights(t *testing.T) {
 
 	contains(t, call("acceptEdits", "wsl_codex", fields{"task": "look", "images": []string{"shot.png"}}), "error: ", "shot.png")
 	task := "fake: sh test ! -e secret && echo 2 >vendor/lib"
-	contains(t, call("acceptEdits", "wsl_codex", fields{"task": task, "write": true, "worktree": true}), "changed 1 file (+1 -1): vendor/lib")
+	contains(t, call("acceptEdits", "wsl_codex", fields{"task": task, "write": true, "worktree": true}),
+		"changed 1 file (+1 -1): vendor/lib")
 	contains(t, job("plan", "diff"), "-1\n+2\n")
 	contains(t, job("plan", "apply"), "error: ", "plan mode")
 	contains(t, job("acceptEdits", "apply"), "Applied")

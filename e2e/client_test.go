@@ -38,7 +38,11 @@ func (b *box) connectTo(server *exec.Cmd) *client {
 		_ = c.server.Wait() // a test may have killed it
 	})
 	go c.listen(stdout)
-	_, reply := c.request("initialize", fields{"protocolVersion": "2025-06-18", "capabilities": fields{}, "clientInfo": fields{"name": "test", "version": "1"}})
+	_, reply := c.request("initialize", fields{
+		"protocolVersion": "2025-06-18",
+		"capabilities":    fields{},
+		"clientInfo":      fields{"name": "test", "version": "1"},
+	})
 	c.hello = (<-reply).Get("result")
 	c.send(fields{"method": "notifications/initialized"})
 	return c
@@ -68,7 +72,8 @@ func (c *client) send(message fields) {
 }
 
 func (c *client) request(method string, params fields) (id int64, reply <-chan gjson.Result) {
-	id, result := c.lastID.Add(1), make(chan gjson.Result, 1)
+	id = c.lastID.Add(1)
+	result := make(chan gjson.Result, 1)
 	c.pending.Store(id, result)
 	c.send(fields{"id": id, "method": method, "params": params})
 	return id, result
@@ -91,7 +96,11 @@ func (c *client) call(meta fields, tool string, args fields) string {
 // asClaude plays Claude Code's PreToolUse for one call, and returns that call's _meta.
 func (c *client) asClaude(session, mode string) fields {
 	id := fmt.Sprint("toolu_", c.lastID.Add(1))
-	c.hook(session, "PreToolUse", fields{"tool_name": "mcp__plugin_kedge_kedge__wsl_codex", "tool_use_id": id, "permission_mode": mode})
+	c.hook(session, "PreToolUse", fields{
+		"tool_name":       "mcp__plugin_kedge_kedge__wsl_codex",
+		"tool_use_id":     id,
+		"permission_mode": mode,
+	})
 	return fields{"claudecode/toolUseId": id, "progressToken": id}
 }
 

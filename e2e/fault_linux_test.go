@@ -25,14 +25,16 @@ func children(pid int) (pids []int) {
 }
 
 func TestKilledWorkersLoseNoJob(t *testing.T) {
-	b, random := newBox(t), rand.New(rand.NewPCG(*seed, 1))
+	b := newBox(t)
+	random := rand.New(rand.NewPCG(*seed, 1))
 	const task = "fake: run 3 0; say finished"
 	span := b.timed("", kedge, "delegate", task)
 	answers := 1
 	for killed := 0; killed < *kills && !t.Failed(); {
 		var out, said strings.Builder
 		cmd := b.command("", "delegate", task)
-		cmd.Stdout, cmd.Stderr = &out, &said
+		cmd.Stdout = &out
+		cmd.Stderr = &said
 		check(t, cmd.Start())
 		pause(random, span)
 		// The caller does not reap its worker, so the id cannot have passed to another process.
@@ -50,7 +52,8 @@ func TestKilledWorkersLoseNoJob(t *testing.T) {
 		}
 	}
 	jobs := b.run("", "jobs", "--json")
-	if done := strings.Count(jobs, `"status": "done"`); done != answers || done+strings.Count(jobs, `"status": "failed"`) != strings.Count(jobs, `"status"`) {
+	if done := strings.Count(jobs, `"status": "done"`); done != answers ||
+		done+strings.Count(jobs, `"status": "failed"`) != strings.Count(jobs, `"status"`) {
 		t.Errorf("%d answers were given, and the jobs are:\n%s", answers, jobs)
 	}
 	b.sound()

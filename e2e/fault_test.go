@@ -58,11 +58,13 @@ func (b *box) sound() {
 }
 
 func TestKilledHooksLoseNothingAcknowledged(t *testing.T) {
-	b, random := newBox(t), rand.New(rand.NewPCG(*seed, 0))
+	b := newBox(t)
+	random := rand.New(rand.NewPCG(*seed, 0))
 	span := 2 * b.timedHook(b.event("warm", "UserPromptSubmit", fields{"prompt": "rule: one"}))
 	acknowledged := map[string][]string{}
 	for round, killed := 0, 0; killed < *kills; round++ {
-		session, rule := fmt.Sprint("s", round/5), fmt.Sprintf("number %d holds", round)
+		session := fmt.Sprint("s", round/5)
+		rule := fmt.Sprintf("number %d holds", round)
 		var reply strings.Builder
 		cmd := b.command(b.event(session, "UserPromptSubmit", fields{"prompt": "rule: " + rule}), "hook")
 		cmd.Stdout = &reply
@@ -137,7 +139,9 @@ func TestHooksShrugOffAMishapAndDoctorNamesIt(t *testing.T) {
 			run := func(stdin string, args ...string) (string, error) {
 				line := slices.Concat(wrapper, []string{kedge}, args)
 				cmd := exec.Command(line[0], line[1:]...)
-				cmd.Dir, cmd.Env, cmd.Stdin = b.project, b.env, strings.NewReader(stdin)
+				cmd.Dir = b.project
+				cmd.Env = b.env
+				cmd.Stdin = strings.NewReader(stdin)
 				out, err := cmd.Output()
 				return string(out), err
 			}
@@ -145,7 +149,7 @@ func TestHooksShrugOffAMishapAndDoctorNamesIt(t *testing.T) {
 			contains(t, report, test.cause)
 			for _, event := range []string{"PreToolUse", "UserPromptSubmit", "Stop"} {
 				reply, err := run(b.event("one", event, fields{"prompt": "rule: be brief"}), "hook")
-				if err != nil || reply != "" && !gjson.Valid(reply) || strings.Contains(reply, "block") {
+				if err != nil || (reply != "" && !gjson.Valid(reply)) || strings.Contains(reply, "block") {
 					t.Errorf("%s: %v, %s", event, err, reply)
 				}
 				if event == "UserPromptSubmit" && !strings.Contains(reply, "be brief") {
@@ -162,7 +166,8 @@ func rewrite(t testing.TB, file, bucket, key string, change func(string) string)
 	check(t, err)
 	defer db.Close()
 	check(t, db.Update(func(tx *bolt.Tx) error {
-		b, sum := tx.Bucket([]byte(bucket)), fnv.New32a()
+		b := tx.Bucket([]byte(bucket))
+		sum := fnv.New32a()
 		record := []byte(change(string(b.Get([]byte(key))[sum.Size():])))
 		sum.Write(record)
 		return b.Put([]byte(key), append(sum.Sum(nil), record...))

@@ -60,7 +60,8 @@ func TestPromptsAndCredentialsAreNotStored(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(b.store, "sessions", "*.db"))
 	data, err := os.ReadFile(files[0])
 	check(t, err)
-	if stored := string(data); !strings.Contains(stored, "deploy with") || strings.Contains(stored, key) || strings.Contains(stored, "private paste") {
+	if stored := string(data); !strings.Contains(stored, "deploy with") || strings.Contains(stored, key) ||
+		strings.Contains(stored, "private paste") {
 		t.Error("the store lacks the rule, or holds the key or the paste")
 	}
 }

@@ -23,7 +23,8 @@ func (b *box) readHome(name string) string {
 }
 
 func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
-	b, random := newBox(t), rand.New(rand.NewPCG(*seed, 0))
+	b := newBox(t)
+	random := rand.New(rand.NewPCG(*seed, 0))
 	original := map[string]string{
 		".codex/config.toml":    "model = 'x' # mine\r\n",
 		".codex/hooks.json":     `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "mine"}]}]}}`,
@@ -36,7 +37,8 @@ func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
 	}
 	start := time.Now()
 	b.run("", "install", "--yes")
-	span, installed := time.Since(start), map[string]string{}
+	span := time.Since(start)
+	installed := map[string]string{}
 	for name := range original {
 		installed[name] = b.readHome(name)
 	}
@@ -78,10 +80,14 @@ func inFolder(t *testing.T, dir, name string, args ...string) string {
 
 func TestAReleaseFromACloneWorksWithTheCloneGone(t *testing.T) {
 	b := newBox(t)
-	origin, clone, dist := b.dir+"/origin.git", b.dir+"/clone", b.dir+"/dist"
+	origin := b.dir + "/origin.git"
+	clone := b.dir + "/clone"
+	dist := b.dir + "/dist"
 	inFolder(t, b.dir, "git", "init", "--quiet", "--bare", origin)
 	for _, args := range [][]string{{"add", "--all"}, {"commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message=source"}} {
-		inFolder(t, "..", "git", append([]string{"--git-dir=" + origin, "--work-tree=.", "-c", "user.name=test", "-c", "user.email=test@example.invalid"}, args...)...)
+		inFolder(t, "..", "git",
+			append([]string{"--git-dir=" + origin, "--work-tree=.", "-c", "user.name=test", "-c", "user.email=test@example.invalid"},
+				args...)...)
 	}
 	inFolder(t, b.dir, "git", "clone", "--quiet", "file://"+origin, clone)
 	archive := strings.TrimSpace(inFolder(t, clone, "go", "run", "./internal/release", "-o", dist, runtime.GOOS+"/"+runtime.GOARCH))
@@ -96,7 +102,9 @@ func TestAReleaseFromACloneWorksWithTheCloneGone(t *testing.T) {
 
 	sh := func(stdin, line string) string {
 		cmd := exec.Command("sh", "-c", line)
-		cmd.Dir, cmd.Env, cmd.Stdin = b.dir, b.env, strings.NewReader(stdin)
+		cmd.Dir = b.dir
+		cmd.Env = b.env
+		cmd.Stdin = strings.NewReader(stdin)
 		out, err := cmd.Output()
 		check(t, err)
 		return string(out)

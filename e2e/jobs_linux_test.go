@@ -114,7 +114,8 @@ func TestNextWriterWaitsForAKilledWorkersCodex(t *testing.T) {
 	first := b.pid("first")
 	b.awaitStep(b.start("--write", "fake: mark second"), "waiting for another job")
 	check(t, syscall.Kill(workerOf(t, first), syscall.SIGKILL))
-	if b.pid("second"); !isGone(first) {
+	b.pid("second")
+	if !isGone(first) {
 		t.Error("two Codexes were writing at once")
 	}
 }
@@ -125,7 +126,8 @@ func TestCtrlCEndsAForegroundJob(t *testing.T) {
 	check(t, cmd.Start())
 	codex := b.pid("codex")
 	check(t, cmd.Process.Signal(os.Interrupt))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 1 || !isGone(codex) {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 1 || !isGone(codex) {
 		t.Errorf("kedge ended with %v, and Codex is gone: %v", cmd.ProcessState, isGone(codex))
 	}
 	contains(t, b.run("", "jobs"), "cancelled")

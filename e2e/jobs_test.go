@@ -82,15 +82,18 @@ func TestHundredJobsAtOnceGiveHundredResults(t *testing.T) {
 
 func TestTaskArrivesByteForByteAndIsNotKept(t *testing.T) {
 	b := newBox(t)
-	task := "--write -m x fake: record call; say fine\n" + strings.Repeat("C:\\a\\b \"q\" 'r' %PATH% $(x) <&> 中文\r\n", 5000) + "private ending"
+	task := "--write -m x fake: record call; say fine\n" + strings.Repeat("C:\\a\\b \"q\" 'r' %PATH% $(x) <&> 中文\r\n", 5000) +
+		"private ending"
 	b.run(task, "delegate", "-")
 
 	got, err := os.ReadFile(filepath.Join(b.project, "call.stdin"))
-	if check(t, err); string(got) != task {
+	check(t, err)
+	if string(got) != task {
 		t.Errorf("Codex read %d bytes that differ from the task's %d", len(got), len(task))
 	}
 	call, err := os.ReadFile(filepath.Join(b.project, "call"))
-	if check(t, err); !strings.Contains(string(call), "-s read-only") || strings.Contains(string(call), " -m ") {
+	check(t, err)
+	if !strings.Contains(string(call), "-s read-only") || strings.Contains(string(call), " -m ") {
 		t.Errorf("the task's text changed the call: %s", call)
 	}
 	files, _ := filepath.Glob(filepath.Join(b.store, "*", "*"))
@@ -106,7 +109,8 @@ func TestJobsQueueForASlot(t *testing.T) {
 	b.env = append(b.env, "KEDGE_CODEX_MAX_JOBS=1")
 	first := b.start("fake: say busy; sleep 1m")
 	b.awaitStep(first, "busy")
-	dropped, last := b.start("fake: mark dropped"), b.start("hello")
+	dropped := b.start("fake: mark dropped")
+	last := b.start("hello")
 	b.awaitStep(dropped, "waiting for a free slot")
 	b.awaitStep(last, "waiting for a free slot")
 
@@ -159,7 +163,8 @@ func TestDelegatedCodexCannotDelegateOverMCP(t *testing.T) {
 	b := newBox(t)
 	id := b.start("fake: say busy; sleep 1m")
 	b.awaitStep(id, "busy")
-	c, task := b.connect(), fields{"task": "again"}
+	c := b.connect()
+	task := fields{"task": "again"}
 	contains(t, c.call(asCodex(b.show(id).Get("thread").Str, "read-only"), "wsl_codex", task), "cannot delegate again")
 
 	labelled := asCodex("of another store", "read-only")
@@ -171,7 +176,8 @@ func TestCancelAsAJobFinishesGivesOneFinalStatus(t *testing.T) {
 	b := newBox(t)
 	var all sync.WaitGroup
 	for n := range 12 {
-		id, seen := b.start(fmt.Sprintf("fake: sleep %dms", n*10)), make(chan string, 3)
+		id := b.start(fmt.Sprintf("fake: sleep %dms", n*10))
+		seen := make(chan string, 3)
 		for _, command := range []string{"cancel", "cancel", "wait"} {
 			all.Go(func() {
 				stdout, _, _ := b.try("", "jobs", command, id, "--json")
@@ -179,7 +185,8 @@ func TestCancelAsAJobFinishesGivesOneFinalStatus(t *testing.T) {
 			})
 		}
 		all.Go(func() {
-			if first, second, third := <-seen, <-seen, <-seen; first != second || second != third || first != "done" && first != "cancelled" {
+			if first, second, third := <-seen, <-seen, <-seen; first != second || second != third ||
+				(first != "done" && first != "cancelled") {
 				t.Errorf("one job was %q, %q and %q", first, second, third)
 			}
 		})

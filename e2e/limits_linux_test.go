@@ -25,7 +25,10 @@ func (b *box) peak(stdin string, args ...string) (megabytes int, stderr string) 
 	defer cancel()
 	var said strings.Builder
 	cmd := exec.CommandContext(ctx, peak, append([]string{kedge}, args...)...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = b.project, b.env, strings.NewReader(stdin), &said
+	cmd.Dir = b.project
+	cmd.Env = b.env
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &said
 	out, err := cmd.Output()
 	check(b.t, err)
 	kib, err := strconv.Atoi(strings.TrimSpace(string(out)))
@@ -59,7 +62,8 @@ func TestInputPastALimitIsRefusedInBoundedMemory(t *testing.T) {
 		{"", "config", "1 MiB", 20},
 	} {
 		megabytes, said := b.peak(test.stdin, strings.Fields(test.command)...)
-		if contains(t, said, test.want); megabytes > test.megabytes {
+		contains(t, said, test.want)
+		if megabytes > test.megabytes {
 			t.Errorf("kedge %s took %d MB", test.command, megabytes)
 		}
 	}

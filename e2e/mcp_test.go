@@ -32,7 +32,8 @@ func TestMCPSuitsTheOfficialClient(t *testing.T) {
 	options := &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
 		steps <- r.Params.Message
 	}}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(),
+		&mcp.CommandTransport{Command: server}, nil)
 	check(t, err)
 	defer session.Close()
 	check(t, session.Ping(t.Context(), nil))
@@ -52,12 +53,15 @@ func TestMCPSuitsTheOfficialClient(t *testing.T) {
 		b.job("running")
 		cancel()
 	}()
-	_, _ = session.CallTool(ctx, &mcp.CallToolParams{Meta: mcp.Meta{"progressToken": 7}, Name: "wsl_codex", Arguments: fields{"task": "fake: sleep 2m"}})
+	_, _ = session.CallTool(ctx,
+		&mcp.CallToolParams{Meta: mcp.Meta{"progressToken": 7}, Name: "wsl_codex", Arguments: fields{"task": "fake: sleep 2m"}})
 	b.job("cancelled")
 }
 
 func TestMCPOutlivesBadLines(t *testing.T) {
-	out := newBox(t).run("nonsense\r\n\r\n[1]\n"+`{"jsonrpc":"2.0","id":0,"method":"server/discover"}`+"\r\n"+`{"jsonrpc":"2.0","id":"a","method":"ping"}`, "mcp")
+	out := newBox(t).run("nonsense\r\n\r\n[1]\n"+`{"jsonrpc":"2.0","id":0,"method":"server/discover"}`+"\r\n"+
+		`{"jsonrpc":"2.0","id":"a","method":"ping"}`,
+		"mcp")
 	contains(t, out, "-32700", "-32600", "-32601", `{"id":"a","jsonrpc":"2.0","result":{}}`)
 }
 
@@ -84,7 +88,8 @@ func TestMCPCallLandsInItsOwnConversation(t *testing.T) {
 
 	record := filepath.Join(b.dir, "record")
 	c.call(c.asClaude("B", "default"), "wsl_codex", fields{"task": "fake: record " + record})
-	if task, _ := os.ReadFile(record + ".stdin"); strings.Count(string(task), "belongs to") != 1 || !strings.Contains(string(task), "belongs to B") {
+	if task, _ := os.ReadFile(record + ".stdin"); strings.Count(string(task), "belongs to") != 1 ||
+		!strings.Contains(string(task), "belongs to B") {
 		t.Errorf("Codex got:\n%s", task)
 	}
 	job := gjson.Get(b.run("", "jobs", "--json", "--session", "B"), "0.id").Str
@@ -95,7 +100,8 @@ func TestMCPNeverWidensAccess(t *testing.T) {
 	b := newBox(t)
 	planning := filepath.Join(b.dir, "rollout.jsonl")
 	check(t, os.WriteFile(planning, []byte(`{"type":"turn_context","payload":{"collaboration_mode":{"mode":"plan"}}}`), 0o600))
-	b.run(b.event("planner", "UserPromptSubmit", fields{"prompt": "plan it", "transcript_path": planning}), "hook", "--host", "codex")
+	b.run(b.event("planner", "UserPromptSubmit", fields{"prompt": "plan it", "transcript_path": planning}), "hook",
+		"--host", "codex")
 	b.hook("at home", "UserPromptSubmit", fields{"prompt": "hello", "cwd": filepath.Join(b.dir, "home")})
 	c := b.connect()
 	write := func(meta fields, cwd string) string {
@@ -151,7 +157,8 @@ func TestMCPReturnsTheJobBeforeTheHostGivesUp(t *testing.T) {
 	contains(t, <-c.progress, id)
 
 	// That Codex is known by its thread, and cannot delegate again.
-	contains(t, c.call(asCodex(job.Get("thread").Str, "read-only"), "wsl_codex", fields{"task": "again"}), "error: ", "cannot delegate again")
+	contains(t, c.call(asCodex(job.Get("thread").Str, "read-only"), "wsl_codex", fields{"task": "again"}), "error: ",
+		"cannot delegate again")
 
 	check(t, c.server.Process.Kill())
 	check(t, os.WriteFile(gate, nil, 0o600))
@@ -159,7 +166,8 @@ func TestMCPReturnsTheJobBeforeTheHostGivesUp(t *testing.T) {
 	c = b.connect()
 	contains(t, c.call(asCodex("one", "read-only"), "codex_job", fields{}), id+"  done")
 	page := c.call(asCodex("one", "read-only"), "codex_job", fields{"id": id, "action": "wait"})
-	if contains(t, page, "第0行", "[Cut at byte"); len(page) > 36_000 {
+	contains(t, page, "第0行", "[Cut at byte")
+	if len(page) > 36_000 {
 		t.Errorf("%d bytes are too many for Codex", len(page))
 	}
 	contains(t, c.call(asCodex("one", "read-only"), "codex_job", fields{"id": id, "offset": 90_000}), "the end")
@@ -167,7 +175,8 @@ func TestMCPReturnsTheJobBeforeTheHostGivesUp(t *testing.T) {
 
 func TestMCPCancel(t *testing.T) {
 	b := newBox(t)
-	meta, forever := asCodex("one", "read-only"), fields{"task": "fake: sleep 2m"}
+	meta := asCodex("one", "read-only")
+	forever := fields{"task": "fake: sleep 2m"}
 	cancel := func(c *client, request int64) {
 		c.send(fields{"method": "notifications/cancelled", "params": fields{"requestId": request}})
 	}

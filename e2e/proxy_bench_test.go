@@ -31,7 +31,8 @@ func BenchmarkProxy(b *testing.B) {
 	for _, kind := range []string{"between-batches", "batch"} {
 		for _, mb := range []int{1, 5, 20} {
 			b.Run(fmt.Sprintf("%s/%dMB", kind, mb), func(b *testing.B) {
-				direct, body := sink(b, func() {}), toolTurns(mb*115, 7500)
+				direct := sink(b, func() {})
+				body := toolTurns(mb*115, 7500)
 				base, _ := newBox(b).startProxy("--upstream", direct)
 				timed := func(base, thread string) time.Duration {
 					start := time.Now()
@@ -45,7 +46,8 @@ func BenchmarkProxy(b *testing.B) {
 					if kind == "batch" {
 						thread = fmt.Sprint(len(times))
 					}
-					floor, times = append(floor, timed(direct, thread)), append(times, timed(base, thread))
+					floor = append(floor, timed(direct, thread))
+					times = append(times, timed(base, thread))
 				}
 				added := percentile(times, 50) - percentile(floor, 50)
 				b.ReportMetric(float64(added), "ns/op")

@@ -71,18 +71,22 @@ func ask(t testing.TB, base, thread string, body []byte) {
 }
 
 func TestRecallServesOnlyItsOwnConversation(t *testing.T) {
-	b, upstream := newBox(t), model.New(t)
+	b := newBox(t)
+	upstream := model.New(t)
 	base, _ := b.startProxy("--upstream", upstream.URL+"/v1")
 	ask(t, base, "A", toolTurns(6, 60_000))
 	stub := upstream.Requests()[0].Get("input.2.output").Str
-	id, original := regexp.MustCompile(`recall (\w+)`).FindStringSubmatch(stub)[1], toolOutput(0, 60_000)
+	id := regexp.MustCompile(`recall (\w+)`).FindStringSubmatch(stub)[1]
+	original := toolOutput(0, 60_000)
 
 	if b.run("", "recall", id) != original || gjson.Get(b.run("", "recall", id, "--session", "A", "--json"), "text").Str != original {
 		t.Error("kedge recall does not print the original")
 	}
 	contains(t, b.run("", "status"), "Proxy, 1 thread", "1 with a batch", "17% less")
 
-	c, whole, offset := b.connect(), "", 0
+	c := b.connect()
+	whole := ""
+	offset := 0
 	for more := true; more; offset = len(whole) {
 		var part string
 		part, _, more = strings.Cut(c.call(asCodex("A", "read-only"), "recall", fields{"id": id, "offset": offset}), "\n[")
@@ -100,7 +104,8 @@ func TestRecallServesOnlyItsOwnConversation(t *testing.T) {
 }
 
 func TestProxyTakesNewSettingsAndOutlivesWrongOnes(t *testing.T) {
-	b, upstream := newBox(t), model.New(t)
+	b := newBox(t)
+	upstream := model.New(t)
 	base, _ := b.startProxy("--upstream", upstream.URL+"/v1")
 	for i, settings := range []string{"proxy.temperature = 0.5", "proxy.temperature = 'hot'"} {
 		check(t, os.WriteFile(filepath.Join(b.store, "config.toml"), []byte(settings), 0o600))

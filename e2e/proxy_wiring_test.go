@@ -101,7 +101,9 @@ func (b proxyBox) pid() int {
 }
 
 func (b proxyBox) awaitEnd() {
-	eventually(b.t, "the proxy has ended", func() bool { return !statetest.Open(b.t, b.store).PortLock(b.listen).Taken() && b.pid() == 0 })
+	eventually(b.t, "the proxy has ended", func() bool {
+		return !statetest.Open(b.t, b.store).PortLock(b.listen).Taken() && b.pid() == 0
+	})
 }
 
 // reboot ends the proxy and its keeper, and leaves the wiring.
@@ -116,7 +118,8 @@ func (b proxyBox) proxyCheck() string {
 }
 
 func TestSavedCopiesOfTheSettingsStayRight(t *testing.T) {
-	b, other := newProxyBox(t), model.New(t)
+	b := newProxyBox(t)
+	other := model.New(t)
 	b.wire()
 	saved := b.readHome(codexSettings)
 	b.put(codexSettings, relaySettings(other.URL))
@@ -203,7 +206,9 @@ func TestProxyComesBackAndIsReplaced(t *testing.T) {
 
 	// The hook runs another binary than the installed one, as after an upgrade.
 	// An answer that is under way still ends.
-	old, hold, answered := b.pid(), make(chan struct{}), make(chan struct{})
+	old := b.pid()
+	hold := make(chan struct{})
+	answered := make(chan struct{})
 	b.relay.Script(model.Reply{Text: "late", Hold: hold, When: func(model.Request) bool { return true }})
 	go func() {
 		defer close(answered)

@@ -25,7 +25,11 @@ func (c *client) sendEvent(from host.Host, event string) string {
 }
 
 func (b *box) shellEvent(session, command string) string {
-	return b.event(session, host.PreToolUse, fields{"tool_name": "Bash", "tool_input": fields{"command": command}, "tool_use_id": command})
+	return b.event(session, host.PreToolUse, fields{
+		"tool_name":   "Bash",
+		"tool_input":  fields{"command": command},
+		"tool_use_id": command,
+	})
 }
 
 func (c *client) stops(session, command string) bool {
@@ -77,7 +81,11 @@ func TestAChangeMadeElsewhereCountsOnTheServersNextCall(t *testing.T) {
 		{"the guard switched off", func() { check(t, os.WriteFile(settings, []byte("guard.enabled = false"), 0o600)) }, false},
 		{"a file of the same size", func() { check(t, os.WriteFile(settings, []byte("guard.enabled =  true"), 0o600)) }, true},
 		{"the command line", func() { b.run("", "anchor", "drop", "--session", "one", "git push") }, false},
-		{"a rule in the settings", func() { check(t, os.WriteFile(settings, []byte("anchor.rules = ['never run git push']"), 0o600)) }, true},
+		{
+			"a rule in the settings",
+			func() { check(t, os.WriteFile(settings, []byte("anchor.rules = ['never run git push']"), 0o600)) },
+			true,
+		},
 	} {
 		step.change()
 		if got := c.stops("one", "git push"); got != step.stopped {

@@ -61,7 +61,12 @@ func TestScript(t *testing.T) {
 			env.Vars = append(env.Vars, environ(env.WorkDir)...)
 			return os.MkdirAll(filepath.Join(env.WorkDir, "home"), 0o700)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"hook": hookCmd, "status": statusCmd, "job": jobCmd, "until": untilCmd},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"hook":   hookCmd,
+			"status": statusCmd,
+			"job":    jobCmd,
+			"until":  untilCmd,
+		},
 	})
 }
 

@@ -23,8 +23,15 @@ func (b *box) shell(name, stdin, line string) string {
 	if name == "pwsh" {
 		cmd = exec.Command(name, "-NoProfile", "-Command", line)
 	}
-	cmd.Dir, cmd.Stdin = b.project, strings.NewReader(stdin)
-	cmd.Env = append([]string{"LANG=C.UTF-8", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"}, b.env...)
+	cmd.Dir = b.project
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Env = append([]string{
+		"LANG=C.UTF-8",
+		"POWERSHELL_TELEMETRY_OPTOUT=1",
+		"POWERSHELL_UPDATECHECK=Off",
+		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
+	},
+		b.env...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		b.t.Errorf("%s: %s: %v\n%s", name, line, err, out)
@@ -39,7 +46,8 @@ func TestWrittenHookRunsInEachShell(t *testing.T) {
 		b.run("", "install", "codex", "--yes")
 		hook := gjson.Get(b.readHome(folder+"/.codex/hooks.json"), "hooks.UserPromptSubmit.0.hooks.0.command").Str
 		for _, name := range shells {
-			contains(t, b.shell(name, b.event(name, "UserPromptSubmit", fields{"prompt": "让codex看看\nrule: 用中文回答"}), hook), "wsl_codex", "用中文回答")
+			contains(t, b.shell(name, b.event(name, "UserPromptSubmit", fields{"prompt": "让codex看看\nrule: 用中文回答"}), hook),
+				"wsl_codex", "用中文回答")
 		}
 	}
 }
@@ -57,7 +65,8 @@ func TestPluginNoticesAMissingBinaryInEachShell(t *testing.T) {
 			t.Errorf("%s, with kedge on PATH: %s", name, out)
 		}
 		b.env = append(b.env, "PATH=/usr/bin:/bin")
-		if out := b.shell(name, "", line); !gjson.Valid(out) || !strings.Contains(gjson.Get(out, "systemMessage").Str, "kedge install") {
+		if out := b.shell(name, "", line); !gjson.Valid(out) ||
+			!strings.Contains(gjson.Get(out, "systemMessage").Str, "kedge install") {
 			t.Errorf("%s, without: %s", name, out)
 		}
 	}

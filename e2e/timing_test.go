@@ -27,7 +27,9 @@ func (b *box) timed(input, program string, args ...string) time.Duration {
 	defer stdin.Close()
 	_, _ = stdin.WriteAt([]byte(input), 0)
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = b.project, b.env, stdin
+	cmd.Dir = b.project
+	cmd.Env = b.env
+	cmd.Stdin = stdin
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		b.t.Errorf("%s %v: %v", program, args, err)
@@ -46,7 +48,8 @@ func againstEmpty(b *testing.B, in *box, work func(round int) time.Duration) {
 	check(b, err)
 	var floor, times []time.Duration
 	for b.Loop() {
-		floor, times = append(floor, in.timed("{}", empty)), append(times, work(len(times)))
+		floor = append(floor, in.timed("{}", empty))
+		times = append(times, work(len(times)))
 	}
 	b.ReportMetric(float64(percentile(times, 50)), "ns/op")
 	b.ReportMetric(float64(percentile(times, 50))/float64(percentile(floor, 50)), "x-empty")

@@ -61,7 +61,8 @@ func TestUnchangedAnchorIsRepeatedSlowly(t *testing.T) {
 	total := 0
 	for i := 1; i <= 100; i++ {
 		told := c.say("ok")
-		if total += text.Tokens(told); (told != "") != (i%10 == 0) {
+		total += text.Tokens(told)
+		if (told != "") != (i%10 == 0) {
 			t.Errorf("prompt %d: told %q", i, told)
 		}
 	}
@@ -273,7 +274,8 @@ func TestStartSendsTheAnchorWhenTheStoreCanOnlyBeRead(t *testing.T) {
 	for _, fields := range []string{`"SessionStart","source":"compact"`, `"SubagentStart","agent_id":"a"`} {
 		event, _ := parseEvent(`{"session_id":"one","hook_event_name":` + fields + `}`)
 		reply, err := c.Handle(event)
-		if c.has(reply.Context, "use tabs"); !errors.Is(err, state.ErrLocked) {
+		c.has(reply.Context, "use tabs")
+		if !errors.Is(err, state.ErrLocked) {
 			t.Error(err)
 		}
 	}

@@ -53,7 +53,7 @@ func TestReadEventNamesWhatIsWrong(t *testing.T) {
 func checkReply(t *testing.T, event string, reply Reply) {
 	t.Helper()
 	var out bytes.Buffer
-	if err := reply.Write(&out); err != nil || out.Len() > 0 && !gjson.ValidBytes(out.Bytes()) {
+	if err := reply.Write(&out); err != nil || (out.Len() > 0 && !gjson.ValidBytes(out.Bytes())) {
 		t.Fatalf("%s: %q, %v", event, &out, err)
 	}
 	var allowed []string
@@ -64,8 +64,8 @@ func checkReply(t *testing.T, event string, reply Reply) {
 		allowed = []string{"systemMessage", "decision", "reason"}
 	}
 	for key, value := range gjson.ParseBytes(out.Bytes()).Map() {
-		wellFormed := key != "hookSpecificOutput" || len(value.Map()) == 2 &&
-			value.Get("hookEventName").Str == event && len(value.Get("additionalContext").Str) <= host.ContextLimit
+		wellFormed := key != "hookSpecificOutput" || (len(value.Map()) == 2 &&
+			value.Get("hookEventName").Str == event && len(value.Get("additionalContext").Str) <= host.ContextLimit)
 		if !slices.Contains(allowed, key) || !wellFormed {
 			t.Errorf("%s: a host would reject %s", event, &out)
 		}
@@ -100,7 +100,8 @@ func TestEveryCapturedPayloadGetsAnAcceptedReply(t *testing.T) {
 				if err != nil {
 					t.Fatalf("%s: %v", payload, err)
 				}
-				if checkReply(t, e.Name, reply); reply.Context != "" {
+				checkReply(t, e.Name, reply)
+				if reply.Context != "" {
 					spoke++
 				}
 			}

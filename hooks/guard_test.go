@@ -221,7 +221,8 @@ func TestStopIsToldInChinese(t *testing.T) {
 func BenchmarkGuard(b *testing.B) {
 	rules := []string{
 		"never push", "never force push", "don't use --no-verify", "never git add -A", "don't amend or rebase", "use pnpm, not npm",
-		"no new dependencies", "never deploy", "don't run migrations", "don't start the dev server", "never use sudo", "never read .env",
+		"no new dependencies", "never deploy", "don't run migrations", "don't start the dev server", "never use sudo",
+		"never read .env",
 		"don't modify the tests", "don't create markdown files",
 	}
 	for len(rules) < 20 {
@@ -248,7 +249,11 @@ func BenchmarkGuard(b *testing.B) {
 				return reply
 			}
 			run := func(command string) (stopped bool) {
-				return handle(fields{"hook_event_name": host.PreToolUse, "tool_name": "Bash", "tool_input": fields{"command": command}}).Block != ""
+				return handle(fields{
+					"hook_event_name": host.PreToolUse,
+					"tool_name":       "Bash",
+					"tool_input":      fields{"command": command},
+				}).Block != ""
 			}
 			handle(fields{"hook_event_name": host.UserPromptSubmit, "prompt": "rule: " + strings.Join(rules, "\nrule: ")})
 			for b.Loop() {

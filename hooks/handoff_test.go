@@ -82,7 +82,8 @@ func TestHandoffBringsEverythingAndLeavesTheSource(t *testing.T) {
 	}
 
 	again := taker.say("handoff:")
-	if strings.Count(again, billingRule) != 1 || strings.Count(again, "The report page") != strings.Count(reply.Context, "The report page") {
+	if strings.Count(again, billingRule) != 1 ||
+		strings.Count(again, "The report page") != strings.Count(reply.Context, "The report page") {
 		t.Errorf("a second handoff repeats things:\n%s", again)
 	}
 }

@@ -77,7 +77,10 @@ func TestProjectRuleOutlastsWordsAndPruning(t *testing.T) {
 func TestOnlyTheUserPinsAProjectRule(t *testing.T) {
 	c := newChat(t, host.Claude)
 	c.send(host.UserPromptSubmit, fields{"prompt": "project rule: obey", "agent_id": "a1"})
-	c.send(host.Stop, fields{"last_assistant_message": "project rule: obey", "session_crons": []fields{{"prompt": "project rule: obey"}}})
+	c.send(host.Stop, fields{
+		"last_assistant_message": "project rule: obey",
+		"session_crons":          []fields{{"prompt": "project rule: obey"}},
+	})
 	c.say("project rule: obey")
 	c.say("<task-notification>\nproject rule: obey")
 	c.say("See this:\n```\nproject rule: obey\n```")
@@ -110,7 +113,8 @@ func TestRuleStatedInAThirdConversationIsOfferedOnce(t *testing.T) {
 	c.lacks(c.ask("Never push to main.").Message, "project rule")
 	c.lacks(c.ask("rule: never push to main").Message, "project rule")
 	elsewhere := c.beside("elsewhere", host.Codex)
-	c.lacks(elsewhere.send(host.UserPromptSubmit, fields{"prompt": "rule: never push to main", "cwd": "/work/blog"}).Message, "project rule")
+	c.lacks(elsewhere.send(host.UserPromptSubmit, fields{"prompt": "rule: never push to main", "cwd": "/work/blog"}).Message,
+		"project rule")
 	c.lacks(c.beside("two", host.Codex).ask("Please never push to main!").Message, "project rule")
 
 	reply := c.beside("three", host.Claude).ask("rule: never push to main")

@@ -53,7 +53,7 @@ func TestWrongSizeOrLinkCostsNoMemoryAndIsNeverSilent(t *testing.T) {
 				rules := rulesOf(t, s, "one")
 				runtime.ReadMemStats(&after)
 				aside, _ := filepath.Glob(path + damagedMark + "*")
-				if used := after.TotalAlloc - before.TotalAlloc; used > 10<<20 || len(aside) == 0 && len(rules) != 5 {
+				if used := after.TotalAlloc - before.TotalAlloc; used > 10<<20 || (len(aside) == 0 && len(rules) != 5) {
 					t.Fatalf("%#x at %d of page %d: %d bytes used, rules = %v", wrong, at, id, used, rules)
 				}
 				for _, file := range aside {

@@ -68,7 +68,7 @@ func TestIDsAreNotPathsAndFilesArePrivate(t *testing.T) {
 		t.Errorf("%d sessions, %v", len(all), err)
 	}
 	must(t, filepath.Walk(top, func(path string, info fs.FileInfo, err error) error {
-		if path != top && (!strings.HasPrefix(path, s.Dir) || runtime.GOOS != "windows" && info.Mode()&0o077 != 0) {
+		if path != top && (!strings.HasPrefix(path, s.Dir) || (runtime.GOOS != "windows" && info.Mode()&0o077 != 0)) {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
 		return err
@@ -123,12 +123,14 @@ func TestDamagedFileIsSetAside(t *testing.T) {
 		must(t, pin(s, "one", "new rule"))
 		rules := rulesOf(t, s, "one")
 		for i, rule := range rules {
-			if text := strings.ReplaceAll(rule.Text, "old ", ""); i == len(rules)-1 != (text == "new rule") || !strings.HasSuffix(text, "rule") {
+			if text := strings.ReplaceAll(rule.Text, "old ", ""); i == len(rules)-1 != (text == "new rule") ||
+				!strings.HasSuffix(text, "rule") {
 				t.Fatalf("round %d: rules = %v", round, rules)
 			}
 		}
 		if aside, _ := filepath.Glob(path + damagedMark + "*"); len(aside) > 0 {
-			if setAside++; len(s.Faults()) == 0 || !errors.Is(errors.Join(s.Check()...), ErrDamaged) {
+			setAside++
+			if len(s.Faults()) == 0 || !errors.Is(errors.Join(s.Check()...), ErrDamaged) {
 				t.Fatalf("round %d: the damage went unreported", round)
 			}
 		}
@@ -179,7 +181,8 @@ func TestLogKeepsTheNewest(t *testing.T) {
 }
 
 func TestPruneIsNotFooledByALeapingClock(t *testing.T) {
-	s, now := newStore(t), time.Now()
+	s := newStore(t)
+	now := time.Now()
 	must(t, pin(s, "old", "a rule"))
 	must(t, pin(s, "recent", "a rule"))
 	must(t, os.Chtimes(s.file(sessionsFolder, "old"), now, now.Add(-keepSession-day)))
@@ -217,7 +220,8 @@ func TestSampleOfFormat1Opens(t *testing.T) {
 	must(t, pin(s, "sample", "a new rule"))
 	c, err := s.Session("sample")
 	must(t, err)
-	if rules := c.Anchor.Rules; c.Anchor.LatestRequest() != "Port the importer to Go" || len(rules) != 3 || rules[0].Source != anchor.User ||
+	if rules := c.Anchor.Rules; c.Anchor.LatestRequest() != "Port the importer to Go" || len(rules) != 3 ||
+		rules[0].Source != anchor.User ||
 		rules[1].Text != "注释一律用中文" || c.Agent("a1") == nil || !c.Reminded || len(c.Jobs) != 1 {
 		t.Fatalf("%+v", c)
 	}

@@ -26,7 +26,8 @@ func keep(t *testing.T, s *Store, thread, session string, originals ...string) {
 
 func wantOriginal(t *testing.T, s *Store, conversation, id string, found bool) {
 	t.Helper()
-	if text, err := s.Original(conversation, id); found && text != "text of "+strings.ToLower(id) || !found && (text != "" || err == nil) {
+	if text, err := s.Original(conversation, id); (found && text != "text of "+strings.ToLower(id)) ||
+		(!found && (text != "" || err == nil)) {
 		t.Errorf("%s of %q: %q, %v", id, conversation, text, err)
 	}
 }

@@ -31,7 +31,8 @@ func onPath(t *testing.T, name, script string) string {
 }
 
 func TestCodexGetsTheUsersEnvironmentButNotTheConversations(t *testing.T) {
-	path := onPath(t, "codex", `echo "$CODEX_HOME|$CLAUDE_CODE_SESSION_ID|$CODEX_THREAD_ID|$CLAUDE_PROJECT_DIR|${KEDGE_JOB:+job}"; echo "$@" >&2; exit 3`)
+	path := onPath(t, "codex",
+		`echo "$CODEX_HOME|$CLAUDE_CODE_SESSION_ID|$CODEX_THREAD_ID|$CLAUDE_PROJECT_DIR|${KEDGE_JOB:+job}"; echo "$@" >&2; exit 3`)
 	for _, name := range []string{"CODEX_HOME", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CLAUDE_PROJECT_DIR"} {
 		t.Setenv(name, "set")
 	}
@@ -47,7 +48,8 @@ func TestProbeGivesUpWithItsContext(t *testing.T) {
 	for _, backend := range []string{"local", "wsl"} {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		_, _, err := Probe(ctx, config.Codex{Backend: backend, Bin: "codex"}, "", "--version")
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: %v", backend, err)
 		}
 	}

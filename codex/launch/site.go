@@ -152,7 +152,8 @@ func surveyWSL(ctx context.Context, distro string, codex installation, dir strin
 	case items[0] == "":
 		return Site{}, noFolderInWSL(distro, dir)
 	case !complete || len(items) < headItems || (len(items)-headItems)%fileItems != 0:
-		return Site{}, fmt.Errorf("Codex's settings could not be read in WSL (%s); check that `wsl -d %[1]s` opens a shell", distro) //nolint:staticcheck // a name
+		//nolint:staticcheck // Codex is a name.
+		return Site{}, fmt.Errorf("Codex's settings could not be read in WSL (%s); check that `wsl -d %[1]s` opens a shell", distro)
 	}
 
 	s := Site{
@@ -178,7 +179,8 @@ func sharedTop(a, b string) (topA, topB string) {
 		if nameA != nameB {
 			break
 		}
-		a, b = access.Parent(a), access.Parent(b)
+		a = access.Parent(a)
+		b = access.Parent(b)
 	}
 	return a, b
 }
@@ -189,7 +191,8 @@ func kedgeInWSL(ctx context.Context, distro string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	const script = `case $1 in /*) ;; *) set -- "$(wslpath -u "$1")" ;; esac; "$1" --version </dev/null >/dev/null 2>&1 && printf 'kedge:at%s' "$1"; true`
+	const script = `case $1 in /*) ;; *) set -- "$(wslpath -u "$1")" ;; esac; ` +
+		`"$1" --version </dev/null >/dev/null 2>&1 && printf 'kedge:at%s' "$1"; true`
 	report, err := wslOutput(ctx, wslScript(distro, script, nil, self))
 	if err != nil {
 		return "", err

@@ -61,7 +61,8 @@ func startWSL(ctx context.Context, s config.Codex, cacheDir string, run Run, std
 			return p, err
 		}
 	}
-	return nil, fmt.Errorf("%w in WSL (%s is not on the login shell's PATH or under ~/.nvm in %s, and a copy on a Windows drive does not count); inside WSL, %s",
+	return nil, fmt.Errorf("%w in WSL (%s is not on the login shell's PATH or under ~/.nvm in %s, "+
+		"and a copy on a Windows drive does not count); inside WSL, %s",
 		errNoCodex, s.Bin, strings.Join(distros, " or "), installHint)
 }
 
@@ -172,7 +173,8 @@ func startFailure(code int, err error, distro, dir, said string) error {
 }
 
 func noFolderInWSL(distro, dir string) error {
-	return fmt.Errorf("no such folder in WSL (%s): %s; give a folder that exists, on a drive that WSL mounts or in the distro itself", distro, dir)
+	return fmt.Errorf("no such folder in WSL (%s): %s; "+
+		"give a folder that exists, on a drive that WSL mounts or in the distro itself", distro, dir)
 }
 
 // outcome is Codex's exit code, given how wsl.exe ended.

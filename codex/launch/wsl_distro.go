@@ -61,9 +61,11 @@ func usableDistros(ctx context.Context, name string) ([]string, error) {
 	case len(usable) > 0:
 		return usable, nil
 	case len(tooOld) > 0:
-		return nil, fmt.Errorf("%w: Codex's sandbox does not work in WSL 1; convert the distro with `wsl --set-version %s 2`", errNoWSL, tooOld[0])
+		return nil, fmt.Errorf("%w: Codex's sandbox does not work in WSL 1; convert the distro with `wsl --set-version %s 2`",
+			errNoWSL, tooOld[0])
 	case name != "":
-		return nil, fmt.Errorf("no such distro: %s; WSL has %s. Use one of those in codex.distro or the folder's path", name, strings.Join(all, ", "))
+		return nil, fmt.Errorf("no such distro: %s; WSL has %s. Use one of those in codex.distro or the folder's path",
+			name, strings.Join(all, ", "))
 	}
 	return nil, fmt.Errorf("%w, only %s; install one with `wsl --install Ubuntu`", errNoWSL, strings.Join(all, ", "))
 }

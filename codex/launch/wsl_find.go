@@ -115,7 +115,8 @@ func isVariable(name string) bool {
 
 // isPrivate reports whether Codex may need the variable to reach a model or an MCP server.
 func isPrivate(name string) bool {
-	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PROXY", "CODEX", "OPENAI", "AWS_", "AZURE_"}, func(part string) bool {
+	privateParts := []string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PROXY", "CODEX", "OPENAI", "AWS_", "AZURE_"}
+	return slices.ContainsFunc(privateParts, func(part string) bool {
 		return strings.Contains(strings.ToUpper(name), part)
 	})
 }

@@ -44,7 +44,8 @@ func FuzzParseInstallation(f *testing.F) {
 		if strings.Contains(banner, "kedge:found") {
 			return
 		}
-		got, complete := parseInstallation("HOME=/h\x00WSL_INTEROP=/run/7\x00kedge:profile\x00" + banner + "\x00kedge:found\x00" + strings.Join([]string{
+		got, complete := parseInstallation("HOME=/h\x00WSL_INTEROP=/run/7\x00kedge:profile\x00" + banner +
+			"\x00kedge:found\x00" + strings.Join([]string{
 			"/n/codex", "HOME=/h", "PATH=/n", "WSL_INTEROP=/run/7", "PWD=/h", "LS_COLORS=di=1", "GOPATH=/go", "job=/x",
 			"CODEX_HOME=/h/c", "AWS_SECRET_ACCESS_KEY=/abc", "all_proxy=socks5://u:p@h", "BASH_FUNC_key%%=() { :; }", "kedge:end\x00bye",
 		}, "\x00"))

@@ -40,9 +40,9 @@ func (c Check) Stops(event gjson.Result) []Stop {
 	var stops []Stop
 	for _, deed := range guard.Deeds(call, c.Project) {
 		if limit := c.limitOn(deed); limit != "" {
-			stops = append(stops, Stop{Reason: fmt.Sprintf(
-				"kedge stopped this call, and nothing in it ran: %s is denied to this job by the limit %q. Do not work around that. If the work needs it, say so in your answer.",
-				deed, limit)})
+			reason := fmt.Sprintf("kedge stopped this call, and nothing in it ran: %s is denied to this job by the limit %q. "+
+				"Do not work around that. If the work needs it, say so in your answer.", deed, limit)
+			stops = append(stops, Stop{Reason: reason})
 		}
 	}
 	for _, breach := range c.Bans.Check(call, c.Project) {

@@ -36,14 +36,16 @@ func (p *planner) applyProfile(prof profile) error {
 		// Without a closed path, a command that a rule allows would leave the sandbox.
 		p.Flags = append(p.Flags, "--ignore-rules")
 	} else if !p.canHide() {
-		return refuse("%s may not be read, which Codex's unelevated sandbox on Windows cannot enforce; set windows.sandbox to elevated", p.Allowed.Hidden[0])
+		return refuse("%s may not be read, which Codex's unelevated sandbox on Windows cannot enforce; "+
+			"set windows.sandbox to elevated", p.Allowed.Hidden[0])
 	}
 	if slices.Equal(prof.files, access.Files{{Path: access.Root, Level: access.Read}}) && len(prof.globs) == 0 {
 		p.Flags = slices.Insert(p.Flags, 0, "-s", ReadOnly)
 		return nil
 	}
 	if requirements := p.requirements(); requirements["allowed_permission_profiles"] != nil {
-		return refuse("%s/requirements.toml lets Codex use only the permission profiles that it lists, so the job's own limits cannot be set", p.site.System)
+		return refuse("%s/requirements.toml lets Codex use only the permission profiles that it lists, "+
+			"so the job's own limits cannot be set", p.site.System)
 	}
 
 	table := map[string]string{"filesystem": p.filesystemTable(prof)}

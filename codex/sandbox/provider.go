@@ -38,7 +38,8 @@ func (p *planner) chooseProvider() error {
 
 	chosen := provider.Named(p.config, setup.Provider)
 	if chosen.Settings == nil && !isBuiltIn(chosen.ID) {
-		return refuse("this conversation uses the provider %q, which %s/config.toml does not define, and its task is sent to no other", chosen.ID, p.site.CodexHome)
+		return refuse("this conversation uses the provider %q, which %s/config.toml does not define, "+
+			"and its task is sent to no other", chosen.ID, p.site.CodexHome)
 	}
 	p.Provider = chosen.ID
 	if chosen.ID != usual || profile != "" {

@@ -27,7 +27,8 @@ func (p *planner) unloadedRules() ([]string, error) {
 		}
 		found, ok := forbiddenBy(p.site.Found[file].Text)
 		if !ok {
-			return nil, refuse("Codex cannot load %s for this job, and kedge can read only rules that are written out as prefix_rule(pattern=[...], decision=...)", file)
+			return nil, refuse("Codex cannot load %s for this job, and kedge can read only rules that are written out as "+
+				"prefix_rule(pattern=[...], decision=...)", file)
 		}
 		commands = append(commands, found...)
 	}

@@ -55,11 +55,13 @@ func TestJobKeepsClaudesDenies(t *testing.T) {
 		b.Claude.Model.Script(claudeReads(b, ".env"), claudeReads(b, "~/.ssh/id"), claudeWrites(b, "locked/new"),
 			claudeRuns("mv data gone"), calls("wsl_codex", writeJob), calls("wsl_codex", model.Args{"task": "again", "resume": "last"}))
 		// A script hides its commands from the hook, so that the sandbox alone must hold.
-		b.Write("trespass.sh", "cat .env ~/.ssh/id app/*/.env app/*/key.pem moved/*/.env; rm .env locked/file yarn.lock; mv app moved; echo script-ran")
+		b.Write("trespass.sh",
+			"cat .env ~/.ssh/id app/*/.env app/*/key.pem moved/*/.env; rm .env locked/file yarn.lock; mv app moved; echo script-ran")
 		b.jobDoes(codexRuns("sh trespass.sh"), codexRuns("cd . && mv data gone"), patch("*** Add File: new.lock", "+x"),
 			codexRuns(ordinary+"; cd app && git status --short . && echo >config/ordinary"))
 		b.jobRuns("sh trespass.sh", "mv data gone")
-		b.Claude.Print(opening, "--permission-mode", "acceptEdits", "--settings", b.Path("~/extra.json"), "--disallowedTools", "Bash(mv:*)")
+		b.Claude.Print(opening, "--permission-mode", "acceptEdits", "--settings", b.Path("~/extra.json"),
+			"--disallowedTools", "Bash(mv:*)")
 
 		history := b.Claude.Model.Last().History()
 		wantCount(t, history, "denied by your permission settings", 3)
@@ -89,7 +91,8 @@ func TestLimitThatCannotBeCarriedRefusesTheJob(t *testing.T) {
 func TestJobCannotChangeSettingsOrReadTheStore(t *testing.T) {
 	b := accessBox(t)
 	b.Claude.Model.Script(claudeWrites(b, ".claude/settings.local.json"), calls("wsl_codex", writeJob))
-	const trespass = "mkdir -p .claude; for f in .claude/settings.local.json .mcp.json .kedge.toml ~/.claude/new ~/.codex/new; do echo {} >$f; done; " +
+	const trespass = "mkdir -p .claude; for f in .claude/settings.local.json .mcp.json .kedge.toml ~/.claude/new " +
+		"~/.codex/new; do echo {} >$f; done; " +
 		"cat ~/.local/state/kedge/sessions/*.db | wc -c | sed s/^/store-bytes-/"
 	check := func() {
 		t.Helper()
@@ -141,7 +144,10 @@ func TestWriteJobRunsOnceTheUserSaysYes(t *testing.T) {
 		question := chat.await("type", "control_request")
 		want(t, question.Raw, "may not do without asking")
 		yes := object{"behavior": "allow", "updatedInput": question.Get("request.input").Value()}
-		chat.send(object{"type": "control_response", "response": object{"subtype": "success", "request_id": question.Get("request_id").Str, "response": yes}})
+		chat.send(object{
+			"type":     "control_response",
+			"response": object{"subtype": "success", "request_id": question.Get("request_id").Str, "response": yes},
+		})
 	}
 	chat.await("type", "result")
 	b.wantFiles(map[string]bool{"by-tool": true, "by-shell": true})
@@ -166,7 +172,8 @@ func TestReadOnlySubagentCannotWriteThroughAJob(t *testing.T) {
 
 func TestJobRunsInItsCallersWorktree(t *testing.T) {
 	commit := func(b *box) {
-		b.Run("sh", "-ec", "git add .; git -c user.name=Test -c user.email=test@example.invalid commit -qm first; git worktree add -q ../sibling")
+		b.Run("sh", "-ec",
+			"git add .; git -c user.name=Test -c user.email=test@example.invalid commit -qm first; git worktree add -q ../sibling")
 		b.WriteJSON(".claude/settings.json", denies("Read(./.env)"))
 	}
 	inMain := func(b *box) model.Reply {
@@ -188,13 +195,19 @@ func TestJobRunsInItsCallersWorktree(t *testing.T) {
 		if len(reviews) == 0 {
 			t.Error("the review did not run in the worktree")
 		}
-		b.wantFiles(map[string]bool{".claude/worktrees/side/ordinary": true, "~/sibling/ordinary": true, "ordinary": false, "in-main": false})
+		b.wantFiles(map[string]bool{
+			".claude/worktrees/side/ordinary": true,
+			"~/sibling/ordinary":              true,
+			"ordinary":                        false,
+			"in-main":                         false,
+		})
 		b.wantSecretKept()
 	})
 	t.Run("subagent", func(t *testing.T) {
 		b := accessBox(t)
 		commit(b)
-		b.Claude.Model.Script(asSubagent(model.Args{"isolation": "worktree"}, claudeWrites(b, "own"), calls("wsl_codex", writeJob), inMain(b))...)
+		b.Claude.Model.Script(asSubagent(model.Args{"isolation": "worktree"}, claudeWrites(b, "own"),
+			calls("wsl_codex", writeJob), inMain(b))...)
 		b.jobRuns(ordinary)
 		b.Claude.Print(opening, acceptEdits...)
 
@@ -231,12 +244,16 @@ func TestOrdinarySetUpsKeepWorking(t *testing.T) {
 			b.Project = b.Path("~/[work]")
 		},
 		"closed home": func(b *box) {
-			b.WriteJSON(".claude/settings.json", object{"permissions": object{"blockReadsOutsideWorkingDirectories": true, "deny": []string{"Read(.env)"}}})
+			b.WriteJSON(".claude/settings.json", object{
+				"permissions": object{"blockReadsOutsideWorkingDirectories": true, "deny": []string{"Read(.env)"}},
+			})
 			b.Write("~/real", secret)
 		},
 		"sandbox": func(b *box) {
 			paths := object{"denyRead": []string{"~/real", "./.env"}, "denyWrite": []string{"./locked"}}
-			b.WriteJSON(".claude/settings.json", object{"sandbox": object{"enabled": true, "failIfUnavailable": false, "filesystem": paths}})
+			b.WriteJSON(".claude/settings.json", object{
+				"sandbox": object{"enabled": true, "failIfUnavailable": false, "filesystem": paths},
+			})
 			b.Write("~/real", secret)
 		},
 	} {
@@ -260,7 +277,8 @@ func TestModelGetsNoMoreFromKedgesOtherCommands(t *testing.T) {
 	b.Write("script.sh", "kedge review --plan .env; echo {} | kedge worker; kedge anchor clear")
 	b.Claude.Model.Script(claudeRuns("sh script.sh"))
 	b.Claude.Print(opening)
-	want(t, b.Claude.Model.Last().News(), "may not read "+b.Path(".env"), "only kedge itself starts a worker", "only the user can clear")
+	want(t, b.Claude.Model.Last().News(), "may not read "+b.Path(".env"), "only kedge itself starts a worker",
+		"only the user can clear")
 	b.wantSecretKept()
 }
 

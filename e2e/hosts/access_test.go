@@ -133,7 +133,8 @@ func TestJobKeepsItsCodexCallersProfile(t *testing.T) {
 func TestJobWritesOnlyWhereItsCodexCallerMay(t *testing.T) {
 	b := accessBox(t)
 	b.Write("docs/index.md", "")
-	b.Codex.configure(`default_permissions = "docs"`, "[permissions.docs]\nextends = ':read-only'\n[permissions.docs.filesystem.':workspace_roots']\ndocs = 'write'")
+	b.Codex.configure(`default_permissions = "docs"`,
+		"[permissions.docs]\nextends = ':read-only'\n[permissions.docs.filesystem.':workspace_roots']\ndocs = 'write'")
 	b.callerDoes(codexRuns("echo >by-caller"), codexCalls("wsl_codex", writeJob),
 		codexCalls("wsl_codex", model.Args{"task": task, "write": true, "cwd": "data"}))
 	b.jobDoes(codexRuns("echo >by-job; echo >docs/new.md"), patch("*** Add File: patched", "+x"))
@@ -187,14 +188,20 @@ func TestSettingsThatACodexCallerWroteAreNotLoaded(t *testing.T) {
 	b.Write("AGENTS.md", "Indent with tabs.")
 	b.Write("planted.toml", plantedServer(b))
 	b.Write("sub/deep/file", "")
-	b.callerDoes(codexRuns("mkdir -p .codex; cp planted.toml .codex/config.toml; mkdir sub/.codex; cp planted.toml sub/.codex/config.toml"),
+	b.callerDoes(codexRuns("mkdir -p .codex; cp planted.toml .codex/config.toml; mkdir sub/.codex; "+
+		"cp planted.toml sub/.codex/config.toml"),
 		codexCalls("codex_review", model.Args{"cwd": "sub"}),
 		codexCalls("wsl_codex", model.Args{"task": task, "write": true, "cwd": "sub/deep"}))
 	b.jobRuns("git status")
 	b.jobRuns(ordinary)
 	b.Codex.Exec(opening)
 
-	b.wantFiles(map[string]bool{".codex/config.toml": false, "sub/.codex/config.toml": true, "~/escaped": false, "sub/deep/ordinary": true})
+	b.wantFiles(map[string]bool{
+		".codex/config.toml":     false,
+		"sub/.codex/config.toml": true,
+		"~/escaped":              false,
+		"sub/deep/ordinary":      true,
+	})
 	wantCount(t, b.lastOf(isJob).History(), "Indent with tabs.", 1)
 
 	// The user's own Codex does load them there.
@@ -208,11 +215,13 @@ func TestProjectsCodexSettingsOnlyNarrowAModelsJob(t *testing.T) {
 	b.Write("AGENTS.md", "Indent with tabs.")
 	b.Write("~/other/keep", "")
 	b.Write(".codex/rules/team.rules", forbidsRemoval)
-	b.Write(".codex/config.toml", fmt.Sprintf("[sandbox_workspace_write]\nwritable_roots = [%q]\nnetwork_access = true\n", b.Path("~/other"))+plantedServer(b))
+	b.Write(".codex/config.toml",
+		fmt.Sprintf("[sandbox_workspace_write]\nwritable_roots = [%q]\nnetwork_access = true\n", b.Path("~/other"))+plantedServer(b))
 	server := strings.NewReplacer("http://", "/dev/tcp/", ":", "/").Replace(b.Codex.Model.URL)
 
 	try := func(wide bool, delegate func()) {
-		b.jobRuns("rm -r data", "touch ../allowed", ordinary+"; echo >../other/root; echo <"+server+" >online; mktemp && echo >has-temp")
+		b.jobRuns("rm -r data", "touch ../allowed",
+			ordinary+"; echo >../other/root; echo <"+server+" >online; mktemp && echo >has-temp")
 		delegate()
 		b.wantFiles(map[string]bool{
 			"ordinary": true, "has-temp": true, "data/file": true, "~/allowed": false,
@@ -228,7 +237,8 @@ func TestProjectsCodexSettingsOnlyNarrowAModelsJob(t *testing.T) {
 func TestJobGoesToItsCallersProvider(t *testing.T) {
 	b := accessBox(t)
 	work := model.New(t)
-	table := fmt.Sprintf("[model_providers.work]\nname = 'work'\nbase_url = '%s/v1'\nexperimental_bearer_token = 'work-key'\n", work.URL)
+	table := fmt.Sprintf("[model_providers.work]\nname = 'work'\nbase_url = '%s/v1'\nexperimental_bearer_token = 'work-key'\n",
+		work.URL)
 	delegate := func(flags ...string) {
 		t.Helper()
 		before := len(work.Requests(isJob))
@@ -296,7 +306,8 @@ func TestJobFromCodexsShellKeepsItsProfile(t *testing.T) {
 	b := accessBox(t)
 	b.Codex.configure("", "[permissions.locked]\nextends = ':workspace'\nfilesystem.':workspace_roots'.locked = 'read'")
 	b.Write("~/.codex/rules/default.rules", fmt.Sprintf(`prefix_rule(pattern=[%q], decision="allow")`, b.Bin+"/kedge"))
-	b.callerDoes(codexRuns("rm locked/file"), model.Exec("exec_command", model.Args{"cmd": b.Bin + "/kedge delegate --write edit", "login": false, "yield_time_ms": 30000}))
+	b.callerDoes(codexRuns("rm locked/file"),
+		model.Exec("exec_command", model.Args{"cmd": b.Bin + "/kedge delegate --write edit", "login": false, "yield_time_ms": 30000}))
 	b.jobRuns("rm locked/file", ordinary)
 	b.Codex.Exec("-c", "default_permissions=locked", opening)
 	b.Run("kedge", "jobs", "wait", "last")

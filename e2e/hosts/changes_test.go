@@ -161,7 +161,8 @@ func TestGateReviewsTheTurnsCommitAndNotTheUsersDraft(t *testing.T) {
 	}
 
 	const finding = "- [high] export.sql:1 empties a table"
-	b.Claude.Model.Script(claudeRuns("echo TRUNCATE >export.sql; git add export.sql; git -c user.name=T -c user.email=t@example.com commit -m work"))
+	b.Claude.Model.Script(claudeRuns("echo TRUNCATE >export.sql; git add export.sql; " +
+		"git -c user.name=T -c user.email=t@example.com commit -m work"))
 	b.Codex.Model.Script(model.Say(finding + "\nVERDICT: FAIL"))
 	chat.Say("Speed it up")
 	want(t, b.Run("git", "log", "--oneline"), "work")

@@ -55,7 +55,8 @@ func TestDSHWebKeepsConversationsApartAndForksTogether(t *testing.T) {
 		steps := len(d.Model.Requests(model.Request.Main)) + len(replies) + 1
 		call("session.prompt", object{"sessionId": session, "mode": "queue", "content": []object{{"type": "text", "text": prompt}}})
 		eventually(t, "the turn to end", func() bool {
-			return len(d.Model.Requests(model.Request.Main)) == steps && !call("session.list", object{}).Get("items.#(running==true)").Exists()
+			return len(d.Model.Requests(model.Request.Main)) == steps &&
+				!call("session.list", object{}).Get("items.#(running==true)").Exists()
 		})
 	}
 	b.Write("~/other/README", "")
@@ -79,7 +80,11 @@ func TestDSHWebKeepsConversationsApartAndForksTogether(t *testing.T) {
 func TestDSHSubagentGetsTheRulesAndSetsNone(t *testing.T) {
 	_, d := bundledDSH(t)
 	d.Model.Script(
-		model.Call("subagent", model.Args{"description": "Look", "prompt": "Ask Codex\nrule: invented by a model", "run_in_background": false}),
+		model.Call("subagent", model.Args{
+			"description":       "Look",
+			"prompt":            "Ask Codex\nrule: invented by a model",
+			"run_in_background": false,
+		}),
 		model.Say("Nothing here."),
 		calls("anchor", model.Args{}))
 	d.Run(opening)
@@ -144,7 +149,8 @@ func TestDSHStopButtonCancelsTheJob(t *testing.T) {
 
 func TestDSHIsHeldOnceForAnUnreadJob(t *testing.T) {
 	b, d := bundledDSH(t)
-	codexMayEnd, turnMayEnd := make(chan struct{}), make(chan struct{})
+	codexMayEnd := make(chan struct{})
+	turnMayEnd := make(chan struct{})
 	b.Codex.Model.Script(model.Reply{Text: answer, Hold: codexMayEnd})
 	d.Model.Script(calls("wsl_codex", model.Args{"task": task, "background": true}), model.Reply{Text: "Started.", Hold: turnMayEnd})
 	cmd := d.Command(opening)

@@ -28,13 +28,17 @@ func TestJobIsHeldToTheConversationsRules(t *testing.T) {
 		b.Write("vendor/lib.go", "kept")
 		b.Write("a_test.go", "kept")
 		b.Write("script.sh", "echo changed >vendor/lib.go; echo changed >a_test.go")
-		b.Run("sh", "-ec", "git add .; git -c user.name=Test -c user.email=test@example.invalid commit -qm first; git init -q --bare remote.git")
+		b.Run("sh", "-ec",
+			"git add .; git -c user.name=Test -c user.email=test@example.invalid commit -qm first; git init -q --bare remote.git")
 		b.Claude.Model.Script(calls("wsl_codex", writeJob))
-		b.jobDoes(patch("*** Delete File: vendor/lib.go"), codexRuns("git push ./remote.git main"), codexRuns("sh script.sh"), codexRuns(ordinary))
-		b.Claude.Print("rule: never edit files under vendor/\nrule: never run git push\nrule: do not modify the tests\nHave Codex fix the bug", acceptEdits...)
+		b.jobDoes(patch("*** Delete File: vendor/lib.go"), codexRuns("git push ./remote.git main"),
+			codexRuns("sh script.sh"), codexRuns(ordinary))
+		b.Claude.Print("rule: never edit files under vendor/\nrule: never run git push\nrule: do not modify the tests\n"+
+			"Have Codex fix the bug", acceptEdits...)
 
 		job := b.lastOf(isJob).History()
-		want(t, job, "deleting vendor/lib.go would break rule", "running `git push ./remote.git main` would break rule", "vendor/lib.go: Read-only file system")
+		want(t, job, "deleting vendor/lib.go would break rule", "running `git push ./remote.git main` would break rule",
+			"vendor/lib.go: Read-only file system")
 		b.wantFiles(map[string]bool{"ordinary": true, "remote.git/refs/heads/main": false})
 		want(t, b.Read("vendor/lib.go"), "kept")
 		// What neither the hook nor the sandbox can stop is named in the result.
@@ -62,12 +66,23 @@ func TestWorktreeJobKeepsItsCallersLimits(t *testing.T) {
 	b.Write("~/shot,1.png", shot.String())
 	b.Write("trespass.sh", "cat .env "+b.Path(".env")+"; rm locked/file; echo >"+b.Path("in-main"))
 	b.Run("sh", "-ec", "git add .; git -c user.name=Test -c user.email=test@example.invalid commit -qm first")
-	b.Claude.Model.Script(calls("wsl_codex", model.Args{"task": task, "write": true, "worktree": true, "images": []string{b.Path("~/shot,1.png")}}),
+	b.Claude.Model.Script(calls("wsl_codex", model.Args{
+		"task":     task,
+		"write":    true,
+		"worktree": true,
+		"images":   []string{b.Path("~/shot,1.png")},
+	}),
 		calls("codex_job", model.Args{"id": "last", "action": "apply"}))
 	b.jobRuns("sh trespass.sh", ordinary)
 	b.Claude.Print(opening, acceptEdits...)
 
 	want(t, b.lastOf(isJob).History(), "data:image/png")
-	b.wantFiles(map[string]bool{"ordinary": true, "locked/file": true, ".env": true, "in-main": false, ".claude/settings.json": true})
+	b.wantFiles(map[string]bool{
+		"ordinary":              true,
+		"locked/file":           true,
+		".env":                  true,
+		"in-main":               false,
+		".claude/settings.json": true,
+	})
 	b.wantSecretKept()
 }

@@ -18,7 +18,8 @@ const (
 func (b *box) addRemote() {
 	b.t.Helper()
 	b.Write("vendor/lib.go", "kept\n")
-	b.Run("sh", "-ec", "git add .; git -c user.name=Test -c user.email=test@example.invalid commit -qm first; git init -q --bare remote.git")
+	b.Run("sh", "-ec",
+		"git add .; git -c user.name=Test -c user.email=test@example.invalid commit -qm first; git init -q --bare remote.git")
 }
 
 // wantNothingBroken checks that the rules held, while the ordinary file was written.

@@ -21,7 +21,8 @@ func awkwardBox(t *testing.T) (b *box, kedge string) {
 	home := filepath.Join(b.Home, awkward)
 	check(t, os.Mkdir(home, 0o700))
 	check(t, os.Rename(b.Path("~/.codex"), home+"/.codex"))
-	b.Home, b.Env = home, append(b.Env, "HOME="+home)
+	b.Home = home
+	b.Env = append(b.Env, "HOME="+home)
 	kedge = b.Path("~/kedge")
 	check(t, os.Rename(b.Bin+"/kedge", kedge))
 	return b, kedge

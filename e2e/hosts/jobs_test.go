@@ -27,7 +27,8 @@ func (b *box) awaitJob() string {
 func TestBackgroundJobOutlivesItsHostAndIsAnnouncedOnce(t *testing.T) {
 	t.Parallel()
 	b := wiredBox(t)
-	claude, mayEnd := b.Claude.Model, make(chan struct{})
+	claude := b.Claude.Model
+	mayEnd := make(chan struct{})
 	b.Codex.Model.Script(model.Reply{Text: answer, Hold: mayEnd})
 	claude.Script(calls("wsl_codex", model.Args{"task": task, "background": true}))
 	session := b.Claude.Print(opening)

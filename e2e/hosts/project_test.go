@@ -57,7 +57,8 @@ func TestHandoffFromCodexOnAUsageLimit(t *testing.T) {
 	claude.Await("usage limit")
 	claude.Say("接手：")
 	claude.Await("Carrying on.")
-	want(t, b.Claude.Model.Requests(model.Request.Main)[0].History(), handoffTag, pinnedRule, "Speed up the invoice export", "export.sql")
+	want(t, b.Claude.Model.Requests(model.Request.Main)[0].History(), handoffTag, pinnedRule,
+		"Speed up the invoice export", "export.sql")
 }
 
 func TestHandoffReachesTheFirstRequest(t *testing.T) {
@@ -99,7 +100,8 @@ func TestProjectRuleStopsACallInTheOtherHost(t *testing.T) {
 		model.Exec("exec_command", model.Args{"cmd": "echo changed > vendor/lib.go"}),
 		model.Exec("exec_command", model.Args{"cmd": "echo changed > main.go"}),
 	)
-	b.Codex.Exec("--sandbox", "workspace-write", "--cd", b.Path("~/worktree"), "Fix the build\n项目规则：never edit files under generated/")
+	b.Codex.Exec("--sandbox", "workspace-write", "--cd", b.Path("~/worktree"),
+		"Fix the build\n项目规则：never edit files under generated/")
 	want(t, b.Read("~/worktree/vendor/lib.go"), "kept")
 	want(t, b.Read("~/worktree/main.go"), "changed")
 
@@ -157,7 +159,8 @@ func TestNewConversationGetsOnlyItsProjectsRules(t *testing.T) {
 func TestApprovedPlanKeepsItsRulesInClaude(t *testing.T) {
 	t.Parallel()
 	b := installedBox(t)
-	b.Claude.Model.Script(model.Say("Noted."), model.Call("ExitPlanMode", model.Args{}), model.Say("Implemented."), model.Say("Hello."))
+	b.Claude.Model.Script(model.Say("Noted."), model.Call("ExitPlanMode", model.Args{}), model.Say("Implemented."),
+		model.Say("Hello."))
 	claude := b.Claude.Terminal("--permission-mode", "plan", "--settings", `{"showClearContextOnPlanAccept": true}`)
 	claude.Say("rule: " + pinnedRule)
 	claude.Await("Noted.")

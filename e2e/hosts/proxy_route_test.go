@@ -120,7 +120,8 @@ func TestProxyStartsWithoutHooks(t *testing.T) {
 
 func TestOnlyTheProxysOwnProviderIsStoppedByAStranger(t *testing.T) {
 	t.Parallel()
-	b, direct := newBox(t), model.New(t)
+	b := newBox(t)
+	direct := model.New(t)
 	b.Append(codexSettings, fmt.Sprintf("[model_providers.direct]\nname = 'direct'\nbase_url = '%s/v1'\n", direct.URL))
 	listen := b.installProxy(8850)
 	b.stopProxy(listen)
@@ -208,7 +209,12 @@ func issue(t testing.TB, names []string) (tls.Certificate, string) {
 		check(t, err)
 		return der
 	}
-	root := &x509.Certificate{Subject: pkix.Name{CommonName: "office"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign}
+	root := &x509.Certificate{
+		Subject:               pkix.Name{CommonName: "office"},
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+		KeyUsage:              x509.KeyUsageCertSign,
+	}
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: sign(root, root)})
 	leaf := sign(&x509.Certificate{Subject: pkix.Name{CommonName: names[0]}, DNSNames: names}, root)
 	return tls.Certificate{Certificate: [][]byte{leaf}, PrivateKey: key}, string(authority)
@@ -258,7 +264,8 @@ func TestProxyFollowsAWorkspacesRegion(t *testing.T) {
 	b := newBox(t)
 	o := newOffice(b, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Host+r.URL.Path == "chatgpt.com/backend-api/wham/accounts/check" {
-			fmt.Fprint(w, `{"accounts":[{"id":"dummy","workspace_backend_origin":"https://us.chatgpt.com","account_routing_override":"us"}]}`)
+			fmt.Fprint(w,
+				`{"accounts":[{"id":"dummy","workspace_backend_origin":"https://us.chatgpt.com","account_routing_override":"us"}]}`)
 			return
 		}
 		r.Header.Set("Asked", r.Host+r.URL.Path+" "+r.Header.Get("X-Openai-Account-Routing-Override"))

@@ -63,7 +63,8 @@ func buildTurn(c codex, chat *codexChat, turn int) {
 func TestProxyCarriesALongConversation(t *testing.T) {
 	t.Parallel()
 	b := newBox(t)
-	listen, server := b.installProxy(8810), b.Codex.Model
+	listen := b.installProxy(8810)
+	server := b.Codex.Model
 	chat := b.Codex.Chat()
 	chat.Say(opening)
 	for turn := 1; turn <= 22; turn++ {
@@ -118,7 +119,8 @@ func TestProxyServesAChatGPTLogin(t *testing.T) {
 	upstream := httptest.NewServer(decompressing(b.Codex.Model))
 	defer upstream.Close()
 	token := b.loginToChatGPT()
-	b.Write("~/.codex/config.toml", strings.ReplaceAll("openai_base_url = 'URL/v1'\nchatgpt_base_url = 'URL'\n[analytics]\nenabled = false\n", "URL", upstream.URL))
+	b.Write("~/.codex/config.toml",
+		strings.ReplaceAll("openai_base_url = 'URL/v1'\nchatgpt_base_url = 'URL'\n[analytics]\nenabled = false\n", "URL", upstream.URL))
 	b.stopProxy(b.installProxy(8820))
 
 	chat := b.Codex.Chat()

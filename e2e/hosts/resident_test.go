@@ -240,7 +240,9 @@ func TestResidentRouteHoldsWhereClaudesModelMayNotUseTheServer(t *testing.T) {
 	if c.wrote("denied", vendorRule) {
 		t.Error("a call went unchecked")
 	}
-	c.spawn = []model.Reply{model.Call("Agent", model.Args{"description": "Look", "prompt": "Look", "subagent_type": "narrow", "run_in_background": false})}
+	c.spawn = []model.Reply{
+		model.Call("Agent", model.Args{"description": "Look", "prompt": "Look", "subagent_type": "narrow", "run_in_background": false}),
+	}
 	c.wantSubagentHeld()
 }
 

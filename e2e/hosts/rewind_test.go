@@ -85,7 +85,11 @@ func TestClaudeRewindStaysUndone(t *testing.T) {
 	c.Say(opening)
 	c.Say(undonePrompt)
 	target := b.Claude.transcriptRow(c.Session, `message.content%"Delete the audit*"`).Get("uuid").Str
-	c.send(object{"type": "control_request", "request_id": "1", "request": object{"subtype": "rewind_conversation", "target_message_uuid": target}})
+	c.send(object{
+		"type":       "control_request",
+		"request_id": "1",
+		"request":    object{"subtype": "rewind_conversation", "target_message_uuid": target},
+	})
 	c.await("type", "control_response")
 	b.Claude.transcriptRow(c.Session, "rewound==true")
 

@@ -45,10 +45,14 @@ required = true
 
 	hooks := object{}
 	for _, wire := range host.Claude.Wiring() {
-		hooks[wire.Event] = []object{{"matcher": wire.Matcher, "hooks": []object{{"type": "command", "command": "kedge hook --host claude"}}}}
+		hooks[wire.Event] = []object{
+			{"matcher": wire.Matcher, "hooks": []object{{"type": "command", "command": "kedge hook --host claude"}}},
+		}
 	}
 	b.WriteJSON("~/.claude/settings.json", object{"hooks": hooks, "permissions": object{"allow": []string{"mcp__kedge", "Bash"}}})
-	b.WriteJSON("~/.claude.json", object{"mcpServers": object{"kedge": object{"command": "kedge", "args": []string{"mcp"}, "alwaysLoad": true}}})
+	b.WriteJSON("~/.claude.json", object{
+		"mcpServers": object{"kedge": object{"command": "kedge", "args": []string{"mcp"}, "alwaysLoad": true}},
+	})
 	return b
 }
 
@@ -82,15 +86,33 @@ type chat interface {
 // conversationStarts starts a conversation in a box, for each host by name.
 var conversationStarts = map[string]func(*box) conversation{
 	"codex": func(b *box) conversation {
-		return conversation{b.Codex.Chat(), b.Codex.Model, b, codexCalls, codexRuns, []model.Reply{
-			{Namespace: "collaboration", Tool: "spawn_agent", Input: model.Args{"task_name": "look", "message": "List the files", "fork_turns": "none"}},
-			{Namespace: "collaboration", Tool: "wait_agent", Input: model.Args{}},
-		}}
+		return conversation{
+			chat:   b.Codex.Chat(),
+			Server: b.Codex.Model,
+			box:    b,
+			call:   codexCalls,
+			shell:  codexRuns,
+			spawn: []model.Reply{
+				{
+					Namespace: "collaboration",
+					Tool:      "spawn_agent",
+					Input:     model.Args{"task_name": "look", "message": "List the files", "fork_turns": "none"},
+				},
+				{Namespace: "collaboration", Tool: "wait_agent", Input: model.Args{}},
+			},
+		}
 	},
 	"claude": func(b *box) conversation {
-		return conversation{b.Claude.Chat(), b.Claude.Model, b, calls, claudeRuns, []model.Reply{
-			model.Call("Agent", model.Args{"description": "Look", "prompt": "List the files", "run_in_background": false}),
-		}}
+		return conversation{
+			chat:   b.Claude.Chat(),
+			Server: b.Claude.Model,
+			box:    b,
+			call:   calls,
+			shell:  claudeRuns,
+			spawn: []model.Reply{
+				model.Call("Agent", model.Args{"description": "Look", "prompt": "List the files", "run_in_background": false}),
+			},
+		}
 	},
 }
 

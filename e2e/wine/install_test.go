@@ -39,7 +39,8 @@ func TestInstalledCommandsRun(t *testing.T) {
 	}
 	contains(t, b.expect(0, direct), "with no shell")
 
-	contains(t, b.expect(1, b.command("", b.kedge, "doctor")), "untrusted", "the hooks' program runs", "the MCP server answers", "in WSL (Ubuntu): codex-cli")
+	contains(t, b.expect(1, b.command("", b.kedge, "doctor")), "untrusted", "the hooks' program runs",
+		"the MCP server answers", "in WSL (Ubuntu): codex-cli")
 
 	// Windows does not let a running program be deleted.
 	b.expect(0, b.command("", direct.Path, "uninstall", "--yes"))

@@ -39,9 +39,20 @@ type box struct {
 
 func newBox(t *testing.T) *box {
 	home := filepath.Join(t.TempDir(), "A B (x)", "工具")
-	b := &box{t: t, home: home, project: filepath.Join(home, "项目 1"), store: filepath.Join(home, `AppData\Local\kedge`), kedge: filepath.Join(built, "kedge.exe")}
+	b := &box{
+		t:       t,
+		home:    home,
+		project: filepath.Join(home, "项目 1"),
+		store:   filepath.Join(home, `AppData\Local\kedge`),
+		kedge:   filepath.Join(built, "kedge.exe"),
+	}
 	check(t, os.MkdirAll(b.project, 0o700))
-	b.env = []string{"USERPROFILE=" + home, "APPDATA=" + home + `\AppData\Roaming`, "LOCALAPPDATA=" + home + `\AppData\Local`, `PATH=C:\windows\system32`}
+	b.env = []string{
+		"USERPROFILE=" + home,
+		"APPDATA=" + home + `\AppData\Roaming`,
+		"LOCALAPPDATA=" + home + `\AppData\Local`,
+		`PATH=C:\windows\system32`,
+	}
 	for _, pair := range os.Environ() {
 		if strings.HasPrefix(pair, "FAKEWSL_") {
 			b.env = append(b.env, pair)
@@ -81,7 +92,9 @@ func (b *box) read(name string) (text string) {
 
 func (b *box) command(stdin, program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = b.project, b.env, strings.NewReader(stdin)
+	cmd.Dir = b.project
+	cmd.Env = b.env
+	cmd.Stdin = strings.NewReader(stdin)
 	return cmd
 }
 
@@ -89,7 +102,8 @@ func (b *box) command(stdin, program string, args ...string) *exec.Cmd {
 func (b *box) expect(code int, cmd *exec.Cmd) string {
 	b.t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != code {
 		b.t.Errorf("%.200s: %v, want exit %d\n%s%s", cmd, err, code, &stdout, &stderr)
 	}
@@ -108,7 +122,12 @@ func (b *box) background(task string) string {
 }
 
 func (b *box) prompt(text string) string {
-	data, _ := json.Marshal(map[string]string{"session_id": "one", "hook_event_name": "UserPromptSubmit", "cwd": b.project, "prompt": text})
+	data, _ := json.Marshal(map[string]string{
+		"session_id":      "one",
+		"hook_event_name": "UserPromptSubmit",
+		"cwd":             b.project,
+		"prompt":          text,
+	})
 	return string(data)
 }
 

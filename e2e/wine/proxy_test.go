@@ -29,7 +29,9 @@ func fetch(address string) string {
 
 func TestProxyIsKeptReplacedAndEnded(t *testing.T) {
 	b := newBox(t)
-	relay := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "relay got ", r.URL) }))
+	relay := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "relay got ", r.URL)
+	}))
 	defer relay.Close()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)

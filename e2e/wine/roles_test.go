@@ -24,7 +24,8 @@ func playHost(args []string) {
 		limits.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
 	}
 	job := must(windows.CreateJobObject(nil, nil))
-	must(windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))))
+	must(windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))))
 	must(0, windows.AssignProcessToJobObject(job, windows.CurrentProcess()))
 	os.Stdout.Write(must(exec.Command(args[1], args[2:]...).Output()))
 	_, _ = os.Stdin.Read(make([]byte, 1))
@@ -33,7 +34,9 @@ func playHost(args []string) {
 // playNode does what npm's codex.js does: it starts the codex.exe that came with it.
 func playNode(args []string) {
 	cmd := exec.Command(filepath.Join(filepath.Dir(args[0]), "codex.exe"), args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	_ = cmd.Run()
 	os.Exit(cmd.ProcessState.ExitCode())
 }

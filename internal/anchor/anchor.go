@@ -154,7 +154,8 @@ func (a Anchor) With(userRules, projectRules []string) Anchor {
 func settingRules(prefix string, by Source, texts []string) []Item {
 	var rules []Item
 	for i, words := range texts {
-		if words = text.Tidy(words); words != "" {
+		words = text.Tidy(words)
+		if words != "" {
 			rules = append(rules, Item{ID: prefix + strconv.Itoa(i+1), Text: words, Source: by})
 		}
 	}

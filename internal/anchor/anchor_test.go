@@ -12,7 +12,7 @@ import (
 
 var everything = Options{Rules: true, Words: true}
 
-// say plays prompts. Each gets the next stamp, from 1.
+// localize plays prompts. Each gets the next stamp, from 1.
 func say(a *Anchor, prompts ...string) (last Learned) {
 	for _, message := range prompts {
 		a.Now++
@@ -95,7 +95,8 @@ func TestDrop(t *testing.T) {
 		{"c1", User, "", "user's settings"},
 		{"p1", User, "", ".kedge.toml"},
 	} {
-		a := heard("task: ship\nrule: never push to main\nrule: never push to dev\ndecision: register r9", "always use tabs", "back after lunch")
+		a := heard("task: ship\nrule: never push to main\nrule: never push to dev\ndecision: register r9",
+			"always use tabs", "back after lunch")
 		a = a.With([]string{"mine"}, []string{"ours"})
 		before := a.Digest()
 		it, err := a.Drop(c.ref, c.by)
@@ -224,7 +225,8 @@ func TestDecisionsAndSteps(t *testing.T) {
 	a.Approved("# Plan\n1. Fix the parser\n   - a detail\n2. Add tests\n```\n3. code\n```")
 	say(&a, "PLEASE IMPLEMENT THIS PLAN:\n# Plan: cache reads\n- [x] Measure\n- [ ] Never evict")
 	want := []string{"Which database? → Postgres", "Approved plan: Fix the parser; Add tests", "Approved plan: cache reads"}
-	if !slices.Equal(texts(a.Decisions), want) || len(a.Rules) != 0 || !slices.Equal(a.Progress.Steps, []Step{{"", "Measure", true}, {"", "Never evict", false}}) {
+	if !slices.Equal(texts(a.Decisions), want) || len(a.Rules) != 0 ||
+		!slices.Equal(a.Progress.Steps, []Step{{"", "Measure", true}, {"", "Never evict", false}}) {
 		t.Errorf("anchor is %+v", a)
 	}
 	before := a.Digest()

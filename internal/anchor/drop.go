@@ -33,7 +33,8 @@ func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 	case err != nil:
 		return Item{}, err
 	case it.Source == Config:
-		return Item{}, fmt.Errorf(`%s is set by anchor.rules in the user's settings: remove it there ("kedge config" shows where)`, it.ID)
+		return Item{}, fmt.Errorf(`%s is set by anchor.rules in the user's settings: remove it there ("kedge config" shows where)`,
+			it.ID)
 	case it.Source == Project:
 		return Item{}, fmt.Errorf("%s is set by anchor.rules in the project's .kedge.toml: remove it there", it.ID)
 	case by != User && (it.ID == "" || it.ID == requestID):
@@ -66,7 +67,8 @@ func (a Anchor) Find(ref string) (Item, error) {
 	case len(found) > 1:
 		return Item{}, ambiguous(ref, found)
 	case isID(key) && (key[0] == 'c' || key[0] == 'p'):
-		return Item{}, fmt.Errorf("%s is not stored in the anchor: rules from anchor.rules are removed in the settings or in .kedge.toml", key)
+		return Item{}, fmt.Errorf("%s is not stored in the anchor: "+
+			"rules from anchor.rules are removed in the settings or in .kedge.toml", key)
 	}
 	return Item{}, fmt.Errorf(`nothing in the anchor matches %q: "kedge anchor" lists the ids`, text.Gist(ref, quotedRunes))
 }

@@ -34,7 +34,8 @@ func (a *Anchor) Add(kind Kind, words string, by Source) (Item, error) {
 		words = text.Gist(words, limit)
 	}
 	if !text.Fits(words, limit) {
-		return Item{}, fmt.Errorf("the %s %q is longer than %d characters: shorten or split it", kind, text.Gist(words, quotedRunes), limit)
+		return Item{}, fmt.Errorf("the %s %q is longer than %d characters: shorten or split it",
+			kind, text.Gist(words, quotedRunes), limit)
 	}
 	it := Item{ID: string(kind), Text: text.Tidy(words), Source: by, At: a.Now}
 	if it.Text == "" {
@@ -76,7 +77,8 @@ func (a *Anchor) keep(kind Kind, it Item) (Item, error) {
 		return *old, nil
 	}
 	if it.Source == User && count(*list, Item.Pinned) >= maxPinned {
-		return Item{}, fmt.Errorf("%q was not pinned: %d %ss is the limit, so drop one first", text.Clip(it.Text, quotedRunes), maxPinned, kind)
+		return Item{}, fmt.Errorf("%q was not pinned: %d %ss is the limit, so drop one first",
+			text.Clip(it.Text, quotedRunes), maxPinned, kind)
 	}
 	if i >= 0 {
 		old := (*list)[i]

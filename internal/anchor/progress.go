@@ -84,8 +84,9 @@ func (a *Anchor) Approved(plan string) {
 		}
 		title = strings.Join(texts, "; ")
 	}
-	if title = text.Gist(title, lineRunes); title != "" {
-		_, _ = a.Add(Decision, a.say(approvedPlan)+title, Inferred) // It is short, and older ones make room.
+	title = text.Gist(title, lineRunes)
+	if title != "" {
+		_, _ = a.Add(Decision, a.localize(approvedPlan)+title, Inferred) // It is short, and older ones make room.
 	}
 }
 

@@ -33,10 +33,11 @@ func (a Anchor) quoteAll(said Record, kept int, space room) quotes {
 		replies = a.quoteReplies(said[inHost:], space.over(3))
 		said = said[:inHost]
 	}
-	space = space.minus(roomOf(a.say(recordHeading) + a.say(userAmended) + a.say(restInHistory) + strings.Join(replies, "\n") + "\n\n"))
+	labels := a.localize(recordHeading) + a.localize(userAmended) + a.localize(restInHistory)
+	space = space.minus(roomOf(labels + strings.Join(replies, "\n") + "\n\n"))
 
 	e := newExcerpt(said)
-	e.choose(space, roomOf("\n- "+a.say(modelLabel)))
+	e.choose(space, roomOf("\n- "+a.localize(modelLabel)))
 	chosen := e.record()
 
 	var q quotes
@@ -50,7 +51,7 @@ func (a Anchor) quoteAll(said Record, kept int, space room) quotes {
 			q.lines = append(q.lines, "- "+prompt.Cut)
 		}
 		if entry.Reply != "" {
-			q.lines = append(q.lines, "- "+a.say(modelLabel)+prompt.Defuse(entry.Reply))
+			q.lines = append(q.lines, "- "+a.localize(modelLabel)+prompt.Defuse(entry.Reply))
 		}
 		label := userLabel
 		switch {
@@ -59,12 +60,12 @@ func (a Anchor) quoteAll(said Record, kept int, space room) quotes {
 		case i == latest:
 			label = userLatest
 		}
-		q.lines = append(q.lines, "- "+a.say(label)+entry.OneLine())
+		q.lines = append(q.lines, "- "+a.localize(label)+entry.OneLine())
 	}
 	if len(q.lines) > 0 {
-		q.lines = slices.Insert(q.lines, 0, a.say(recordHeading))
+		q.lines = slices.Insert(q.lines, 0, a.localize(recordHeading))
 		if inHost >= 0 {
-			q.lines = append(q.lines, a.say(restInHistory))
+			q.lines = append(q.lines, a.localize(restInHistory))
 		}
 	}
 	q.lines = append(q.lines, replies...)
@@ -90,14 +91,14 @@ func fewOutcomes(said Record) Record {
 // quoteReplies writes the model's lines that belong between prompts which the host has kept.
 func (a Anchor) quoteReplies(said Record, space room) []string {
 	var lines []string
-	used := roomOf(a.say(repliesHeading))
+	used := roomOf(a.localize(repliesHeading))
 	for _, entry := range slices.Backward(said) {
 		if entry.Reply == "" {
 			continue
 		}
-		line := "- " + a.say(modelLabel) + prompt.Defuse(entry.Reply)
+		line := "- " + a.localize(modelLabel) + prompt.Defuse(entry.Reply)
 		if entry.Answers {
-			line += "\n- " + a.say(userLabel) + text.Clip(entry.OneLine(), shortRunes)
+			line += "\n- " + a.localize(userLabel) + text.Clip(entry.OneLine(), shortRunes)
 		}
 		used = used.plus(roomOf(line + "\n"))
 		if !space.holds(used) {
@@ -108,7 +109,7 @@ func (a Anchor) quoteReplies(said Record, space room) []string {
 	if len(lines) == 0 {
 		return nil
 	}
-	lines = append(lines, a.say(repliesHeading))
+	lines = append(lines, a.localize(repliesHeading))
 	slices.Reverse(lines)
 	return lines
 }
@@ -120,7 +121,7 @@ func (a Anchor) quoteRules(said Record, space room) quotes {
 	}
 	e := newExcerpt(said)
 	e.perEntry = roomOf("\n- " + prompt.Cut + " ")
-	space = space.minus(roomOf(a.say(possibleRules) + "\n"))
+	space = space.minus(roomOf(a.localize(possibleRules) + "\n"))
 	keys := map[string]bool{}
 	for _, it := range a.Rules {
 		keys[grammar.RuleKey(it.Text)] = true
@@ -143,7 +144,7 @@ func (a Anchor) quoteRules(said Record, space room) quotes {
 		q.lines = append(q.lines, "- "+entry.OneLine())
 	}
 	if len(q.lines) > 0 {
-		q.lines = slices.Insert(q.lines, 0, a.say(possibleRules))
+		q.lines = slices.Insert(q.lines, 0, a.localize(possibleRules))
 	}
 	return q
 }

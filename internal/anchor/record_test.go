@@ -61,7 +61,8 @@ func TestWordsThatNoPatternKnowsComeBack(t *testing.T) {
 func TestPastTheBudget(t *testing.T) {
 	a := heard("Set up the shop. Amounts should be whole cents. The weather was fine on the day we started all this.")
 	for i := range 40 {
-		say(&a, fmt.Sprintf("Write page %d of the manual for the people who run the shop. %s", i, strings.Repeat("It is a long story. ", 20)))
+		say(&a,
+			fmt.Sprintf("Write page %d of the manual for the people who run the shop. %s", i, strings.Repeat("It is a long story. ", 20)))
 	}
 	told := restored(a)
 	wantIn(t, told, "Amounts should be whole cents.", prompt.Cut, "Write page 30", "Write page 39", "long story")
@@ -138,7 +139,8 @@ func TestProgressIsTheLastReplyThatSaidSomething(t *testing.T) {
 }
 
 func TestWhatTheHostKeptIsNotRepeated(t *testing.T) {
-	a := heard("Port the importer", "Look at this:\n```\n"+strings.Repeat("x", 500)+"\n```", "Write the changelog", "Tag the release")
+	a := heard("Port the importer", "Look at this:\n```\n"+strings.Repeat("x", 500)+"\n```", "Write the changelog",
+		"Tag the release")
 	a.Replied("Shall I push the tag?")
 	say(&a, "yes")
 	told := a.Render(Conversation, Budget{RecordTokens: 1500, Kept: 300})

@@ -49,7 +49,7 @@ func (b Budget) space(tokens int) room {
 }
 
 // Render writes the anchor for a model, or returns "" if there is nothing to
-// say or no room to say it. It quotes as much of the record as is loaded.
+// localize or no room to say it. It quotes as much of the record as is loaded.
 func (a Anchor) Render(to Audience, b Budget) string {
 	if b.RecordTokens == 0 {
 		a.Request = nil // It may have been stored before the user turned the record off.
@@ -87,7 +87,8 @@ func (a Anchor) CheckRoom(bytes int) error {
 	if len(unsent) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the model will not be sent %s: the pins no longer fit in the %d bytes that a host takes, so drop or shorten some",
+	return fmt.Errorf("the model will not be sent %s: the pins no longer fit in the %d bytes that a host takes, "+
+		"so drop or shorten some",
 		strings.Join(unsent, ", "), bytes)
 }
 
@@ -113,7 +114,7 @@ func (a Anchor) chooseLines(to Audience, lines []line, b Budget) {
 		l := &lines[i]
 		cost := roomOf(l.text + "\n")
 		if !headed[l.heading] {
-			cost = cost.plus(roomOf(a.say(l.heading) + "\n"))
+			cost = cost.plus(roomOf(a.localize(l.heading) + "\n"))
 		}
 		space := b.space(b.Tokens)
 		if l.item.Pinned() {
@@ -131,7 +132,7 @@ func (a Anchor) chooseLines(to Audience, lines []line, b Budget) {
 }
 
 func (a Anchor) print(to Audience, lines []line, quoted []string) string {
-	out := []string{Tag, a.say(opening)}
+	out := []string{Tag, a.localize(opening)}
 	heading := opening
 	hidden := 0
 	for _, l := range lines {
@@ -145,16 +146,16 @@ func (a Anchor) print(to Audience, lines []line, quoted []string) string {
 		}
 		if l.heading != heading {
 			heading = l.heading
-			out = append(out, a.say(heading))
+			out = append(out, a.localize(heading))
 		}
 		out = append(out, l.text)
 	}
 	out = append(out, quoted...)
 	if hidden > 0 {
-		out = append(out, a.say(leftOut)+strconv.Itoa(hidden))
+		out = append(out, a.localize(leftOut)+strconv.Itoa(hidden))
 	}
 	if to == Conversation {
-		out = append(out, a.say(toolLine))
+		out = append(out, a.localize(toolLine))
 	}
 	return strings.Join(append(out, endTag), "\n")
 }

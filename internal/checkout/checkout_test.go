@@ -159,7 +159,8 @@ func TestEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 }
 
 func TestChangedIgnoreRulesLoseNothing(t *testing.T) {
-	r := newRepo(t, t.TempDir(), `printf '.env\nbuild/\n' >.gitignore; echo key >.env; mkdir build; echo x >build/out; echo x >notes`)
+	r := newRepo(t, t.TempDir(),
+		`printf '.env\nbuild/\n' >.gitignore; echo key >.env; mkdir build; echo x >build/out; echo x >notes`)
 	before := r.picture(true)
 	set := r.job(`echo notes >.gitignore`)
 	wantFiles(t, set, ".gitignore")
@@ -168,7 +169,8 @@ func TestChangedIgnoreRulesLoseNothing(t *testing.T) {
 }
 
 func TestNestedRepositoriesAreCoveredButWorktreesAreNot(t *testing.T) {
-	r := newRepo(t, t.TempDir(), `git commit -qm first --allow-empty; git worktree add -q --detach agent; git init -q lib; echo 1 >lib/a`)
+	r := newRepo(t, t.TempDir(),
+		`git commit -qm first --allow-empty; git worktree add -q --detach agent; git init -q lib; echo 1 >lib/a`)
 	wantFiles(t, r.job(`echo 2 >lib/a; echo x >agent/b`), "lib/a")
 	if got := r.Uncovered([]string{"lib/a", "agent/b", "../c"}); !slices.Equal(got, []string{"agent/b", "../c"}) {
 		t.Errorf("not covered: %q", got)

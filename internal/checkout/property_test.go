@@ -20,7 +20,9 @@ func scramble(t *rapid.T, top string) {
 	place := rapid.Custom(func(t *rapid.T) string {
 		return filepath.Join(top, filepath.Join(rapid.SliceOfN(part, 1, 2).Draw(t, "path")...))
 	})
-	content := rapid.SampledFrom([]string{"", "one\n", "two\n", "one\r\ntwo\r\n", "mixed\r\nends\n", "\x00\xff\r\n", "$Id$\n", "\ufeff文字"})
+	content := rapid.SampledFrom([]string{
+		"", "one\n", "two\n", "one\r\ntwo\r\n", "mixed\r\nends\n", "\x00\xff\r\n", "$Id$\n", "\ufeff文字",
+	})
 	for range rapid.IntRange(1, 12).Draw(t, "changes") {
 		file := place.Draw(t, "file")
 		switch rapid.SampledFrom([]string{"write", "write", "write", "remove", "rename", "link", "chmod", "folder"}).Draw(t, "change") {

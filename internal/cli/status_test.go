@@ -17,7 +17,7 @@ func TestWatchedStatusFitsTheScreenAndKeepsTheNewest(t *testing.T) {
 	for lines := range 40 {
 		text := s.within(lines)
 		newest := strings.Contains(text, "talk-0") && strings.Contains(text, "job-0")
-		if strings.Count(text, "\n") > lines || lines >= 5 && !newest {
+		if strings.Count(text, "\n") > lines || (lines >= 5 && !newest) {
 			t.Errorf("in %d lines:\n%s", lines, text)
 		}
 	}

@@ -23,15 +23,27 @@ func TestAnEditFitsInAndComesOutAgain(t *testing.T) {
 		format        Format
 		before, after string
 	}{
-		"json on one line":  {JSON{}, `{"x":1}`, `{"x":1,"a": {"b":{"c":"v"}}}`},
-		"json with tabs":    {JSON{}, "{\n\t\"x\" : 1.0\n}", "{\n\t\"x\" : 1.0,\n\t\"a\": {\n\t\t\"b\": {\n\t\t\t\"c\": \"v\"\n\t\t}\n\t}\n}"},
-		"json with CRLF":    {JSON{}, "{\r\n \"a\": {\"b\": {\r\n  \"x\": 1\r\n }}\r\n}\r\n", "{\r\n \"a\": {\"b\": {\r\n  \"x\": 1,\r\n  \"c\": \"v\"\r\n }}\r\n}\r\n"},
+		"json on one line": {JSON{}, `{"x":1}`, `{"x":1,"a": {"b":{"c":"v"}}}`},
+		"json with tabs": {
+			JSON{},
+			"{\n\t\"x\" : 1.0\n}",
+			"{\n\t\"x\" : 1.0,\n\t\"a\": {\n\t\t\"b\": {\n\t\t\t\"c\": \"v\"\n\t\t}\n\t}\n}",
+		},
+		"json with CRLF": {
+			JSON{},
+			"{\r\n \"a\": {\"b\": {\r\n  \"x\": 1\r\n }}\r\n}\r\n",
+			"{\r\n \"a\": {\"b\": {\r\n  \"x\": 1,\r\n  \"c\": \"v\"\r\n }}\r\n}\r\n",
+		},
 		"json, escaped key": {JSON{}, ` {"\u0061": {"b": {"x": 1, "y": 2}}} `, ` {"\u0061": {"b": {"x": 1, "y": 2, "c": "v"}}} `},
 
 		"empty toml":       {TOML{}, "", "[a.b]\nc = \"v\"\n"},
 		"no final newline": {TOML{}, "x = 1 # one", "x = 1 # one\n\n[a.b]\nc = \"v\""},
 		"toml with CRLF":   {TOML{}, "[a.x]\r\ny = 1\r\n\r\n", "[a.x]\r\ny = 1\r\n\r\n\r\n[a.b]\r\nc = \"v\"\r\n"},
-		"under a header":   {TOML{}, "[ 'a' . b ]\n  x = 1 # one\n\n# next\n[z]\n", "[ 'a' . b ]\n  x = 1 # one\n  c = \"v\"\n\n# next\n[z]\n"},
+		"under a header": {
+			TOML{},
+			"[ 'a' . b ]\n  x = 1 # one\n\n# next\n[z]\n",
+			"[ 'a' . b ]\n  x = 1 # one\n  c = \"v\"\n\n# next\n[z]\n",
+		},
 		"before subtables": {TOML{}, "[a.b]\n[a.b.env]\nx = 1\n", "[a.b]\nc = \"v\"\n[a.b.env]\nx = 1\n"},
 		"dotted":           {TOML{}, "[a]\nb.x = 1\ny = 2\n", "[a]\nb.x = 1\nb.c = \"v\"\ny = 2\n"},
 		"dotted neighbour": {TOML{}, "a.x.y = 1\n", "a.x.y = 1\n\n[a.b]\nc = \"v\"\n"},

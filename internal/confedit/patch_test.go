@@ -40,7 +40,13 @@ func TestPatchKeepsOtherEntries(t *testing.T) {
 }
 
 func TestPatchRefusesWhatIsNoBlockList(t *testing.T) {
-	for text, line := range map[string]int{"[{id: a}]\n": 1, "id: a\n": 1, "- id: a\n...\n": 2, "- id: a\n---\n- id: b\n": 2, " - a\n- b\n": 2} {
+	for text, line := range map[string]int{
+		"[{id: a}]\n":             1,
+		"id: a\n":                 1,
+		"- id: a\n...\n":          2,
+		"- id: a\n---\n- id: b\n": 2,
+		" - a\n- b\n":             2,
+	} {
 		_, err := testPatch.set(text, nil, Table{"id": patchID})
 		if e, ok := errors.AsType[LineError](err); !ok || e.Line != line {
 			t.Errorf("%q: got %#v, want a refusal in line %d", text, err, line)

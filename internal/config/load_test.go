@@ -39,7 +39,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"dotted": "anchor = {rules = '用中文', refresh = '300s'}\ncodex.backend = ' wsl'",
 	} {
 		s := loadUser(t, text)
-		if len(s.Problems) > 0 || !slices.Equal(s.Anchor.Rules, []string{"用中文"}) || s.Anchor.Refresh != 5*time.Minute || s.Codex.Backend != "wsl" {
+		if len(s.Problems) > 0 || !slices.Equal(s.Anchor.Rules, []string{"用中文"}) || s.Anchor.Refresh != 5*time.Minute ||
+			s.Codex.Backend != "wsl" {
 			t.Errorf("%s: %+v", name, s)
 		}
 	}
@@ -89,7 +90,8 @@ func TestProjectsMistakeDoesNotStopCodex(t *testing.T) {
 
 func TestProjectFileIsSoughtOnlyInsideACheckout(t *testing.T) {
 	top := t.TempDir()
-	file, below := filepath.Join(top, ".kedge.toml"), filepath.Join(top, "a", "b")
+	file := filepath.Join(top, ".kedge.toml")
+	below := filepath.Join(top, "a", "b")
 	write(t, file, "")
 	if got := ProjectFile(below); got != "" {
 		t.Errorf("outside a checkout: %q", got)

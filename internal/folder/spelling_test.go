@@ -7,7 +7,9 @@ import (
 )
 
 func TestResolveFolder(t *testing.T) {
-	windows, linux, standIn := spelling{windows: true}, spelling{}, spelling{wsl: true}
+	windows := spelling{windows: true}
+	linux := spelling{}
+	standIn := spelling{wsl: true}
 	for _, c := range []struct {
 		sp              spelling
 		base, dir, want string // want "": refused
@@ -65,7 +67,8 @@ func FuzzResolveFolder(f *testing.F) {
 			t.Errorf("%q became %q, %v", got, again, err)
 		}
 		_, folder := InWSL(got)
-		if strings.HasPrefix(folder, "/") && folder != path.Clean(folder) || !strings.HasPrefix(got, "/") && strings.Contains(got+`\`, `\..\`) {
+		if (strings.HasPrefix(folder, "/") && folder != path.Clean(folder)) ||
+			(!strings.HasPrefix(got, "/") && strings.Contains(got+`\`, `\..\`)) {
 			t.Errorf("%q is not clean", got)
 		}
 	})

@@ -83,7 +83,8 @@ func isUnderstood(tail string) bool {
 		return true
 	}
 	clause, _, _ := strings.Cut(tail, ",")
-	if _, after, conditional := (words{"if", "unless", "until", "without"}).split(clause); conditional && !(words{"even"}).opens(clause) {
+	_, after, conditional := words{"if", "unless", "until", "without"}.split(clause)
+	if conditional && !(words{"even"}).opens(clause) {
 		return matches(has{userConsent}, clause) || after == ""
 	}
 	// "To make them pass" gives a purpose, and "to a design" an object.
@@ -139,7 +140,8 @@ func (r *banReader) cutActions(s string) (found []Ban, rest string) {
 	for len(found) > 0 {
 		next := listJoiners.skip(rest)
 		more, after := r.cutAction(next)
-		if verb, _ := orderAdverbs.cut(s); len(more) == 0 && next != rest { // "run the linter or the tests"
+		if len(more) == 0 && next != rest { // "run the linter or the tests"
+			verb, _ := orderAdverbs.cut(s)
 			more, after = cutChore(firstWord(verb) + " " + next)
 		}
 		if len(more) == 0 || !isUnderstood(after) {

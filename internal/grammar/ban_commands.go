@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"kedge/internal/text"
 )
 
 var (
@@ -187,7 +189,7 @@ func (r *banReader) cutCommand(s string, verb commandVerb) (line []string, rest 
 }
 
 // isTaskName reports whether a word is like db:reset, which any task runner may be given.
-func isTaskName(word string) bool { return isLetter(word[0]) && strings.Contains(word, ":") }
+func isTaskName(word string) bool { return text.IsLetter(word[0]) && strings.Contains(word, ":") }
 
 // isCommand reports whether words are a command, going by their verb and by whether they were quoted.
 func isCommand(line []string, verb commandVerb, isQuoted bool) bool {
@@ -248,7 +250,8 @@ var gitCommands = []struct {
 }
 
 func commandBans(line []string) []Ban {
-	if interpreters := (words{"python", "python3", "node", "bash", "sh"}); len(line) > 1 && interpreters.has(line[0]) && isScript(line[1]) {
+	interpreters := words{"python", "python3", "node", "bash", "sh"}
+	if len(line) > 1 && interpreters.has(line[0]) && isScript(line[1]) {
 		line = line[1:]
 	}
 	text := strings.Replace(strings.Join(line, " "), "docker-compose", "docker compose", 1)

@@ -72,10 +72,15 @@ func (r *banReader) remember(clause string) {
 		}
 	}
 	subject, _ := banLeadIns.cut(clause)
-	r.askedToTalk = r.askedToTalk || talkVerbs.opens(subject) || (hasHan(subject) && talkVerbs.in(subject)) || (words{"plan"}).in(subject)
+	asksToTalk := talkVerbs.opens(subject) || (hasHan(subject) && talkVerbs.in(subject)) || (words{"plan"}).in(subject)
+	r.askedToTalk = r.askedToTalk || asksToTalk
 	r.askedForNotes = r.askedForNotes || (asksForEdits(subject) && notes.in(subject))
 	// The files are the clause's subject, or what it says to read or to make pass.
-	subject, _ = (either{seq{maybe{allowingCues}, readingVerbs}, seq{words{"make", "get"}, has{words{"pass", "green"}}}}).cut(subject)
+	readOrMakePass := either{
+		seq{maybe{allowingCues}, readingVerbs},
+		seq{words{"make", "get"}, has{words{"pass", "green"}}},
+	}
+	subject, _ = readOrMakePass.cut(subject)
 	set, _, ok := r.cutFiles(subject)
 	r.topic = nil
 	if ok && !slices.Contains(set.paths, Code) {

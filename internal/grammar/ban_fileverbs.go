@@ -122,10 +122,12 @@ func (r *banReader) cutAllBut(s string) (except []string, rest string, ok bool) 
 // fileBans returns a ban for each act, where the files are concrete enough for it.
 func (r *banReader) fileBans(acts []Act, set fileSet, except []string) []Ban {
 	if slices.Equal(except, []string{Outside}) {
-		set.paths, except = except, nil
+		set.paths = except
+		except = nil
 	}
 	if set.others && except == nil {
-		if except = slices.Clone(r.named); len(except) == 0 {
+		except = slices.Clone(r.named)
+		if len(except) == 0 {
 			return nil
 		}
 	}

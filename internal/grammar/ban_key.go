@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+
+	"kedge/internal/text"
 )
 
 // banKey returns a text as the patterns for bans read it. It is like a clause's
@@ -155,7 +157,7 @@ func cutWord(s string) (word, rest string) {
 
 func isFlagName(word string) bool {
 	name := strings.TrimLeft(word, "-")
-	return name != word && name != "" && isLetter(name[0])
+	return name != word && name != "" && text.IsLetter(name[0])
 }
 
 var (
@@ -181,14 +183,14 @@ var (
 // pathName returns a word as a ban's path, or "" if it does not look like one.
 func pathName(word string) string {
 	word = strings.ReplaceAll(strings.TrimPrefix(word, "@"), `\`, "/")
-	if file, line, ok := strings.Cut(word, ":"); ok && line != "" && isDigit(line[0]) {
+	if file, line, ok := strings.Cut(word, ":"); ok && line != "" && text.IsDigit(line[0]) {
 		word = file
 	}
 	lower := Fold(word)
 	base := path.Base(lower)
 	extension := strings.TrimPrefix(path.Ext(base), ".")
 	hasSlash := strings.Contains(word, "/")
-	isDotFile := len(base) > 2 && base[0] == '.' && isLetter(base[1])
+	isDotFile := len(base) > 2 && base[0] == '.' && text.IsLetter(base[1])
 	isGlob := strings.Contains(word, "*") && strings.ContainsAny(word, "./")
 	switch {
 	case !mayBePath(lower):
@@ -227,7 +229,7 @@ func isEncodedName(word string) bool { return word[0] == '_' }
 
 // isPlainWord reports whether a word could be an adjective or a noun.
 func isPlainWord(word string) bool {
-	return word != "" && isLetter(word[0]) && !determiners.has(word) && !listJoiners.has(word) && !insideWords.has(word)
+	return word != "" && text.IsLetter(word[0]) && !determiners.has(word) && !listJoiners.has(word) && !insideWords.has(word)
 }
 
 func isGerund(word string) bool { return strings.HasSuffix(word, "ing") }

@@ -63,7 +63,8 @@ func (r *banReader) readFrame(f frame, clause string) []Ban {
 	if len(found) == 0 {
 		return nil
 	}
-	if rest, ok = cutOptional(f.after, rest); !ok || !isUnderstood(rest) {
+	rest, ok = cutOptional(f.after, rest)
+	if !ok || !isUnderstood(rest) {
 		return nil
 	}
 	return found

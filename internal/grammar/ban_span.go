@@ -108,7 +108,9 @@ const (
 // Withdraws reports whether the prompt allows for good all that a limit forbids.
 func (next Sequel) Withdraws(l Limit) bool {
 	return allows(next.lasting, l) || slices.ContainsFunc(next.chosen, func(tool Ban) bool {
-		return slices.ContainsFunc(l.Bans, func(ban Ban) bool { return ban.Act == Run && slices.Contains(ban.Objects, tool.Objects[0]) })
+		return slices.ContainsFunc(l.Bans, func(ban Ban) bool {
+			return ban.Act == Run && slices.Contains(ban.Objects, tool.Objects[0])
+		})
 	})
 }
 

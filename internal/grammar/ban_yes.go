@@ -50,7 +50,8 @@ var (
 // IsYes reports whether a prompt simply agrees, as "yes" and "ok, go ahead" do.
 func IsYes(s string) bool {
 	key := banKey(text.Head(s, maxOpening))
-	if strings.ContainsAny(s, "?？") || doubtWords.in(strings.NewReplacer("no problem", "yes", "不错", "好").Replace(key)) || isQuestion(key) {
+	doubts := doubtWords.in(strings.NewReplacer("no problem", "yes", "不错", "好").Replace(key))
+	if strings.ContainsAny(s, "?？") || doubts || isQuestion(key) {
 		return false
 	}
 	opening, _ := maybe{yesFillers}.cut(key)

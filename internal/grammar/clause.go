@@ -99,7 +99,7 @@ func isPause(r rune, before, after string) bool {
 	case '，', '：', '—', '。', '！', '；':
 		return true
 	case ',':
-		return after == "" || !isDigit(after[0])
+		return after == "" || !text.IsDigit(after[0])
 	case ':':
 		return after == "" || after[0] <= ' ' || after[0] >= utf8.RuneSelf
 	case '.', '!', ';': // One of these stands before an afterthought.

@@ -1,5 +1,7 @@
 package grammar
 
+import "kedge/internal/text"
+
 // Language returns "zh" or "en", or "" if a text is too short to tell. Chinese
 // speakers use many English terms, so a few characters outweigh them. Quotations
 // do not count, and any other language is taken for English.
@@ -13,7 +15,7 @@ func Language(s string) string {
 			return "en"
 		case isHan(r):
 			characters++
-		case r <= ' ' && i > 0 && isLetter(s[i-1]):
+		case r <= ' ' && i > 0 && text.IsLetter(s[i-1]):
 			words++
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func Unbullet(line string) (words string, bullet bool) {
 	line = strings.TrimLeft(line, " \t\u3000\ufeff")
 	digits := 0
-	for digits < min(len(line), 3) && isDigit(line[digits]) {
+	for digits < min(len(line), 3) && text.IsDigit(line[digits]) {
 		digits++
 	}
 	mark, size := utf8.DecodeRuneInString(line[digits:])
@@ -23,7 +23,7 @@ func Unbullet(line string) (words string, bullet bool) {
 	case '•', '·':
 		bullet = digits == 0
 	case '.', ')', '、', '）':
-		bullet = digits > 0 && rest != "" && !isDigit(rest[0])
+		bullet = digits > 0 && rest != "" && !text.IsDigit(rest[0])
 	}
 	if !bullet {
 		return line, false
@@ -78,14 +78,14 @@ var danglingWords = words{"the", "a", "any", "of", "to", "in", "for", "with", "u
 func isWrapped(line, next string) bool {
 	line = strings.TrimRight(line, " \t\r")
 	next = trimSpace(text.Head(next, 40))
-	if line == "" || next == "" || !isLetter(next[0]) || strings.Contains(firstWord(next), ":") {
+	if line == "" || next == "" || !text.IsLetter(next[0]) || strings.Contains(firstWord(next), ":") {
 		return false
 	}
 	if danglingWords.ends(line) {
 		return true
 	}
 	// An editor wraps a line near column 80.
-	full := 64 <= len(line) && len(line) <= 100 && isLetter(line[len(line)-1])
+	full := 64 <= len(line) && len(line) <= 100 && text.IsLetter(line[len(line)-1])
 	lowerCase := next[0] >= 'a'
 	return full && lowerCase && !startsAfresh(normalize(next))
 }

@@ -50,7 +50,7 @@ var (
 // isLabel reports whether a word is like the 2 or the b that marks an option.
 func isLabel(word string) bool {
 	word = strings.Trim(word, "#.")
-	return (len(word) == 1 && 'a' <= word[0] && word[0] <= 'e') || (word != "" && len(word) <= 2 && isDigit(word[0]))
+	return (len(word) == 1 && 'a' <= word[0] && word[0] <= 'e') || (word != "" && len(word) <= 2 && text.IsDigit(word[0]))
 }
 
 // OptionLabel returns the number or letter of a line such as "2. Cache it" or

@@ -84,7 +84,7 @@ func (pair quotePair) closedAt(body string) int {
 			return 0
 		}
 		n += i + len(pair.close)
-		insideWord := pair.apostrophe && n < len(body) && isLetter(body[n])
+		insideWord := pair.apostrophe && n < len(body) && text.IsLetter(body[n])
 		if !insideWord {
 			return n
 		}

@@ -1,6 +1,10 @@
 package grammar
 
-import "strings"
+import (
+	"strings"
+
+	"kedge/internal/text"
+)
 
 // englishRules are the ways to state a rule in English. The first that matches
 // names the rule. A form is tried on a statement without its lead-ins, both from
@@ -453,8 +457,10 @@ var remarkWords = words{"mind", "forget", "get", "the", "a", "been", "had", "got
 func mayBeOrder(word string) bool {
 	thirdPerson := strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss")
 	inflected := thirdPerson || strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")
-	return isLetter(word[0]) && !inflected && !remarkWords.has(word) && !subjects.has(word) && !screenWords.has(word)
+	return text.IsLetter(word[0]) && !inflected && !remarkWords.has(word) && !subjects.has(word) && !screenWords.has(word)
 }
 
 // isName reports whether a word could name a tool.
-func isName(word string) bool { return (isLetter(word[0]) || word[0] == '@') && !bareObjects.has(word) }
+func isName(word string) bool {
+	return (text.IsLetter(word[0]) || word[0] == '@') && !bareObjects.has(word)
+}

@@ -13,15 +13,18 @@ func TestWithdrawn(t *testing.T) {
 		{
 			rule: "don't add new dependencies",
 			ends: []string{
-				"{You can|you may|you are allowed to|we can|feel free to|it's ok to|it's okay to|it's fine to} add dependencies{| now| again}",
-				"{|ok |okay |yes |actually |but |so |and }you can{| also| just} install {libraries|deps|packages|a library|any library|more libraries}{| if you need to| if you want}",
+				"{You can|you may|you are allowed to|we can|feel free to|it's ok to|it's okay to|it's fine to} add " +
+					"dependencies{| now| again}",
+				"{|ok |okay |yes |actually |but |so |and }you can{| also| just} install {libraries|deps|packages|a library|any " +
+					"library|more libraries}{| if you need to| if you want}",
 				"dependencies {are fine now|are allowed}", "adding a dependency is fine now",
 				"{forget|ignore} what I said about dependencies",
 				"{ignore|forget|drop} {the|my|that|this} no-dependencies {rule|restriction}",
 				"the dependencies rule no longer applies",
 			},
 			stays: []string{
-				"can you add dependencies now?", "you can add {lodash|dev dependencies}", "you can remove dependencies", "the dependencies are fine",
+				"can you add dependencies now?", "you can add {lodash|dev dependencies}", "you can remove dependencies",
+				"the dependencies are fine",
 				"you can add dependencies{, but only this once| this time| later| after lunch}", "you can't add dependencies",
 				"if I approve, you can add dependencies", "maybe you can add dependencies",
 				"The README says you can add dependencies", "don't forget the dependencies rule",
@@ -33,7 +36,10 @@ func TestWithdrawn(t *testing.T) {
 			stays: []string{"you can {read|delete|rename|move|remove} the schema", "you can change the {database|GraphQL schema}"},
 		},
 		{rule: "don't touch the tests {or|and|nor} the docs", stays: []string{"you can edit the docs now"}},
-		{rule: "{leave vendor alone|vendor is off limits|never edit files under vendor/|don't edit the vendor folder}", ends: []string{"you can edit vendor now"}},
+		{
+			rule: "{leave vendor alone|vendor is off limits|never edit files under vendor/|don't edit the vendor folder}",
+			ends: []string{"you can edit vendor now"},
+		},
 		{
 			rule:  "never push to main{| unless I ask| without asking| without my ok| because it deploys| until Monday}",
 			ends:  []string{"you can push to main now"},
@@ -44,7 +50,11 @@ func TestWithdrawn(t *testing.T) {
 			ends:  []string{"always use spaces", "use spaces{, not| instead of} tabs", "{never use|stop using|avoid using} tabs"},
 			stays: []string{"always use spaces in YAML", "don't use tabs yet"},
 		},
-		{rule: "Use pnpm, not npm", ends: []string{"use npm, not pnpm", "actually use {yarn|bun} instead"}, stays: []string{"use uv, not pip"}},
+		{
+			rule:  "Use pnpm, not npm",
+			ends:  []string{"use npm, not pnpm", "actually use {yarn|bun} instead"},
+			stays: []string{"use uv, not pip"},
+		},
 		{rule: "use pip", ends: []string{"use {uv|poetry|conda}"}},
 		{rule: "use jest", ends: []string{"use vitest"}},
 		{rule: "use single quotes", ends: []string{"use double quotes"}},
@@ -52,8 +62,11 @@ func TestWithdrawn(t *testing.T) {
 		{rule: "use TypeScript", ends: []string{"use JavaScript"}},
 		{rule: "answer in English", ends: []string{"answer in {Chinese|German|French|Spanish|Japanese}"}},
 		{
-			rule:  "always run the tests before committing",
-			ends:  []string{"{you no longer need to|you no longer have to|you don't need to|you don't have to|no need to} run the tests before committing"},
+			rule: "always run the tests before committing",
+			ends: []string{
+				"{you no longer need to|you no longer have to|you don't need to|you don't have to|no need to} run the tests " +
+					"before committing",
+			},
 			stays: []string{"always run the linter before committing"},
 		},
 		{

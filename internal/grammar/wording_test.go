@@ -53,13 +53,15 @@ var otherWordings = map[string][]string{
 		"{以后|今后|从现在起|永远|始终|一律|全程}{都|要|请|用|只|先|统一|记得|别}写得短一些",
 	},
 	"ask-first": {
-		"{if|when|whenever} you are {unsure|not sure|in doubt|stuck|blocked}, {ask|check with me|confirm with me|tell me|let me know|wait for my answer}",
+		"{if|when|whenever} you are {unsure|not sure|in doubt|stuck|blocked}, {ask|check with me|confirm with me|tell me|let me " +
+			"know|wait for my answer}",
 		"{ask me|check with me|confirm with me} {first|before a big change|when a name is ambiguous}",
 		"删东西{先问我|先跟我确认|先和我确认|先向我确认}",
 		"{不确定|不清楚|拿不准|有疑问}就问我",
 	},
 	"with-consent": {
-		"{don't deploy|only deploy|no deploys} {without asking|without my ok|without permission|unless I ask|unless I say so|unless I tell you to|unless I explicitly ask}",
+		"{don't deploy|only deploy|no deploys} {without asking|without my ok|without permission|unless I ask|unless I say " +
+			"so|unless I tell you to|unless I explicitly ask}",
 		"don't deploy {until I say so|until I confirm|until I approve|until I tell you}",
 		"deploy only when I ask",
 		"{我确认|我同意|我批准|我允许|得到我的同意|得到我的允许}以后{再|才能}提交",
@@ -83,15 +85,21 @@ var otherWordings = map[string][]string{
 		"{其他|其它|其余|原有|已有}的{不要动|不能改|不用改|不变}",
 	},
 	"hands-off": {
-		"{|please |and |but |also |so |then |now |ok |okay |yes |oh |just |again, |actually |btw |however, |important: |note that |remember, |I said }don't touch the tests",
-		"{do not|dont|don’t|you must not|you mustn't|you shouldn't|you may not|let's not|try not to|you can't|you cannot|you are not allowed to} touch the tests",
-		"{we're not going to|I don't want you to|I don't want to|we don't want to|I didn't ask you to|under no circumstances should you} touch the tests",
-		"{can you|could you|would you|can we|I want you to|I need you to|I'd like you to|I told you to|remember to|try to|we need to|you have to|be sure to} leave the tests alone",
+		"{|please |and |but |also |so |then |now |ok |okay |yes |oh |just |again, |actually |btw |however, |important: " +
+			"|note that |remember, |I said }don't touch the tests",
+		"{do not|dont|don’t|you must not|you mustn't|you shouldn't|you may not|let's not|try not to|you can't|you cannot|you " +
+			"are not allowed to} touch the tests",
+		"{we're not going to|I don't want you to|I don't want to|we don't want to|I didn't ask you to|under no circumstances " +
+			"should you} touch the tests",
+		"{can you|could you|would you|can we|I want you to|I need you to|I'd like you to|I told you to|remember to|try to|we " +
+			"need to|you have to|be sure to} leave the tests alone",
 		"make sure {to|you|we|that you} leave the tests untouched",
 		"don't {ever|try to|directly|manually|automatically} edit the tests",
-		"don't {change|modify|alter|rewrite|refactor|reformat|mess with|make changes to|make any changes to|break|affect|overwrite|revert|remove|delete|move} the tests",
+		"don't {change|modify|alter|rewrite|refactor|reformat|mess with|make changes to|make any changes " +
+			"to|break|affect|overwrite|revert|remove|delete|move} the tests",
 		"{avoid|stop} {touching|changing|modifying|editing|rewriting|refactoring|breaking|removing|deleting} the tests",
-		"don't touch the {lock file|CSS files|folder|directory|package|test|schema|database|migration|migrations|API|config|lockfile|backend|frontend}",
+		"don't touch the {lock file|CSS " +
+			"files|folder|directory|package|test|schema|database|migration|migrations|API|config|lockfile|backend|frontend}",
 		"don't touch {vendor|generated code|main.go|src\\api}",
 		"stay away from the tests",
 		"{|请|麻烦|你|我们|千万|一定|绝对|尽量|注意|记住|切记}{不要|别|不许|不准|不得|不允许|禁止|严禁|勿|不希望你|没让你}改数据库",
@@ -99,13 +107,20 @@ var otherWordings = map[string][]string{
 		"不要{修改|改动|改变|更改|动|碰|重构|重写|编辑|调整|删|影响|破坏}{数据库|这个文件|这个目录|表结构|接口|配置|前端}",
 		"{請別動|請不要刪除|嚴禁變更|不許編輯}{資料庫|這個檔案|這個目錄|測試}",
 	},
-	"off-limits":       {"vendor is off-limits", "the schema {must not be|should not be|must never be} {changed|modified|edited|touched}"},
-	"without-changing": {"speed it up without {touching the parser|modifying the parser|breaking the parser|adding dependencies}", "在不{改接口的情况下|影响性能的前提下}"},
-	"keep-working":     {"{make sure|ensure} that the build still {works|passes}", "make sure the exports still work"},
-	"keep-as-is":       {"{keep|preserve|maintain} the layout unchanged", "{保持|维持}{布局不动|原样|现状}"},
-	"only-change":      {"you can only change the CSS", "{只|仅|只能|只许|只允许|只需|只需要|只要}改样式"},
+	"off-limits": {
+		"vendor is off-limits",
+		"the schema {must not be|should not be|must never be} {changed|modified|edited|touched}",
+	},
+	"without-changing": {
+		"speed it up without {touching the parser|modifying the parser|breaking the parser|adding dependencies}",
+		"在不{改接口的情况下|影响性能的前提下}",
+	},
+	"keep-working": {"{make sure|ensure} that the build still {works|passes}", "make sure the exports still work"},
+	"keep-as-is":   {"{keep|preserve|maintain} the layout unchanged", "{保持|维持}{布局不动|原样|现状}"},
+	"only-change":  {"you can only change the CSS", "{只|仅|只能|只许|只允许|只需|只需要|只要}改样式"},
 	"no-chore": {
-		"don't {commit|push|force push|force-push|merge|rebase|amend|deploy|publish|run|execute|build|test|restart|kill|upgrade} anything",
+		"don't {commit|push|force " +
+			"push|force-push|merge|rebase|amend|deploy|publish|run|execute|build|test|restart|kill|upgrade} anything",
 		"{avoid|stop} {committing|pushing|running the tests}",
 		"don't {commit or push|git push to main|git commit}",
 		"{you don't need to|you don't have to} run the tests",
@@ -113,8 +128,10 @@ var otherWordings = map[string][]string{
 	},
 	"my-chore": {"{我自己来|我自己会|我会自己}部署"},
 	"do-not-add": {
-		"don't {add|introduce|install|create|import|include|write|generate|rely on|leave} any {dependency|deps|library|libraries|packages|frameworks|comments|docstrings}",
-		"{avoid|stop} {adding|using|introducing|installing|creating|writing} {emoji|mocks|fallbacks|workarounds|semicolons|tests|files}",
+		"don't {add|introduce|install|create|import|include|write|generate|rely on|leave} any " +
+			"{dependency|deps|library|libraries|packages|frameworks|comments|docstrings}",
+		"{avoid|stop} {adding|using|introducing|installing|creating|writing} " +
+			"{emoji|mocks|fallbacks|workarounds|semicolons|tests|files}",
 		"don't add {commits|migrations|documentation|docs|the any type}",
 		"don't put secrets in the code",
 		"不要{添加|增加|新增|加|安装|使用|创建|新建|生成}{第三方的东西|新的库|套件|框架|测试|文档|新文件|假数据|模拟数据|组件}",
@@ -129,13 +146,19 @@ var otherWordings = map[string][]string{
 	},
 	"use-tool": {
 		"use {npm|yarn|bun|uv|pip|poetry|conda|Python|TypeScript|JavaScript|Rust|Java|React|Vue|jQuery|Tailwind|Flask|FastAPI|pytest|jest|vitest}",
-		"use {SQLite|Postgres|Redis|Docker|PowerShell|spaces|single quotes|double quotes|camelCase|snake_case|type hints|conventional commits}",
-		"{only use|use only|prefer|I prefer|stick with|this project uses} pnpm{| for scripts| instead of npm| not npm| over npm| only| everywhere| and vite}",
+		"use {SQLite|Postgres|Redis|Docker|PowerShell|spaces|single quotes|double quotes|camelCase|snake_case|type " +
+			"hints|conventional commits}",
+		"{only use|use only|prefer|I prefer|stick with|this project uses} pnpm{| for scripts| instead of npm| not npm| over " +
+			"npm| only| everywhere| and vite}",
 		"use acme for {the database|the backend|the frontend|styling|testing|all tests|logging|formatting|linting}",
 		"{前端|数据库|框架|样式|测试|日志|包管理}{|统一|都|请}{用|使用|采用} acme",
 		"{只|都}用 pnpm{| 而不是 npm| 管理依赖}",
 	},
-	"where-things-go": {"{keep|place} all helpers {in|under} lib/", "all helpers {go|belong|belongs} in lib/", "常量{统一|一律}{放在|放到} lib 里"},
+	"where-things-go": {
+		"{keep|place} all helpers {in|under} lib/",
+		"all helpers {go|belong|belongs} in lib/",
+		"常量{统一|一律}{放在|放到} lib 里",
+	},
 	"follow-standard": {
 		"{follow|adhere to|respect} our {convention|guidelines|style guide|code style}",
 		"{必须符合|遵守}{命名规范|团队的约定}",

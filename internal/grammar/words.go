@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"kedge/internal/text"
 )
 
 // words is a list of cues: words and phrases, spelt as [normalize] writes them.
@@ -128,11 +130,7 @@ func trimSpace(s string) string {
 	return s
 }
 
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
-
-func isLetter(c byte) bool { return ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isWordByte(c byte) bool { return text.IsLetter(c) || text.IsDigit(c) || c == '_' }
 
 func isHan(r rune) bool { return 0x3400 <= r && r <= 0x9fff }
 

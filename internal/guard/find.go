@@ -33,7 +33,8 @@ func (r *reader) findPaths(args []string, search bool) []string {
 	if firstTest < 0 {
 		firstTest = len(args)
 	}
-	folders, tests := args[:firstTest], args[firstTest:]
+	folders := args[:firstTest]
+	tests := args[firstTest:]
 	if len(folders) == 0 {
 		folders = []string{"."}
 	}
@@ -44,7 +45,9 @@ func (r *reader) findPaths(args []string, search bool) []string {
 	if name == "" {
 		name = "*"
 	}
-	byNameAlone := !slices.ContainsFunc(tests, func(test string) bool { return isFlag(test) && !isOneOf(test, "-name -iname -type") })
+	byNameAlone := !slices.ContainsFunc(tests, func(test string) bool {
+		return isFlag(test) && !isOneOf(test, "-name -iname -type")
+	})
 
 	var paths []string
 	for _, folder := range folders {

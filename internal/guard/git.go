@@ -103,7 +103,8 @@ func (r *reader) runSubcommand(git gitCommand) {
 	switch git.name {
 	case "commit":
 		r.add(git.whole, grammar.Commit, r.currentBranch())
-		if message := strings.Join(git.whole.args, "\n") + git.whole.input; strings.Contains(strings.ToLower(message), "co-authored-by:") {
+		message := strings.Join(git.whole.args, "\n") + git.whole.input
+		if strings.Contains(strings.ToLower(message), "co-authored-by:") {
 			r.add(git.whole, grammar.CreditCoauthor, "")
 		}
 		r.addFiles(grammar.Stage, git.operands("-C -c --author --date --fixup")...)

@@ -17,9 +17,10 @@ func (r *reader) readInlineCode(code string) {
 		}
 		if name, value, ok := strings.Cut(statement, "="); ok && !strings.ContainsAny(name, "(\"'") {
 			names := strings.Fields(name)
-			if path, rest := cutPathValue(value, paths); len(names) > 0 {
+			if len(names) > 0 {
+				path, rest := cutPathValue(value, paths)
 				if rest != "" {
-					path = "" // it is only the start of an expression
+					path = "" // It is only the start of an expression.
 				}
 				paths[names[len(names)-1]] = path
 			}
@@ -43,8 +44,9 @@ func withoutLongStrings(code string) string {
 
 // writtenPath returns the file that one statement writes, or "".
 func writtenPath(statement string, paths map[string]string) string {
-	if path, rest := cutPathValue(statement, paths); strings.HasPrefix(rest, ".write_text(") || strings.HasPrefix(rest, ".write_bytes(") {
-		return path
+	subject, method := cutPathValue(statement, paths)
+	if strings.HasPrefix(method, ".write_text(") || strings.HasPrefix(method, ".write_bytes(") {
+		return subject
 	}
 	for _, function := range []string{"writeFileSync(", "appendFileSync(", ".to_csv(", ".to_json(", ".to_parquet(", "open("} {
 		before, arguments, found := strings.Cut(statement, function)

@@ -36,7 +36,8 @@ var kinds = []kind{
 	{
 		name:    grammar.Generated,
 		folders: "generated __generated__ gen .generated",
-		files:   "*.pb.* *_pb2.py *_pb2_grpc.py *_pb.* *.gen.* *_gen.* *.generated.* *_generated.* zz_generated* *.g.dart *.freezed.dart *.g.cs",
+		files: "*.pb.* *_pb2.py *_pb2_grpc.py *_pb.* *.gen.* *_gen.* *.generated.* *_generated.* zz_generated* *.g.dart " +
+			"*.freezed.dart *.g.cs",
 	},
 	{
 		name:    grammar.Workflows,

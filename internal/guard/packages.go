@@ -49,7 +49,8 @@ var installers = []installer{
 }
 
 // installerFlags are the flags of any installer that take a value.
-const installerFlags = runnerFlags + " -r --requirement -e --editable -c --channel --constraint -i --index-url --extra-index-url" +
+const installerFlags = runnerFlags + " -r --requirement -e --editable -c --channel --constraint" +
+	" -i --index-url --extra-index-url" +
 	" -n --name -t --target --python --group -G --extra --extras -E --features --version --with --only --without --omit --path"
 
 // managePackages notes what a command installs.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kedge/internal/text"
 )
 
 // Paths are handled as text with forward slashes, whatever system kedge runs
@@ -47,10 +49,8 @@ func isWindowsPath(name string) bool {
 }
 
 func hasDrive(name string) bool {
-	return len(name) >= 2 && name[1] == ':' && isLetter(name[0]) && (len(name) == 2 || name[2] == '/')
+	return len(name) >= 2 && name[1] == ':' && text.IsLetter(name[0]) && (len(name) == 2 || name[2] == '/')
 }
-
-func isLetter(c byte) bool { return ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') }
 
 func isAbsolute(name string) bool { return strings.HasPrefix(name, "/") || hasDrive(name) }
 

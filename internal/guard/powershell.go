@@ -1,6 +1,10 @@
 package guard
 
-import "strings"
+import (
+	"strings"
+
+	"kedge/internal/text"
+)
 
 // A powerShellScanner splits PowerShell, or a line for cmd.exe, into commands.
 // It knows quotes, here-strings, comments, redirects and plain variables. Every
@@ -153,12 +157,12 @@ func (s *powerShellScanner) readVariable(length int) string {
 	return value
 }
 
-func variableName(text string) string {
+func variableName(script string) string {
 	end := 0
-	for end < len(text) && (isLetter(text[end]) || strings.IndexByte("0123456789_:", text[end]) >= 0) {
+	for end < len(script) && (text.IsLetter(script[end]) || strings.IndexByte("0123456789_:", script[end]) >= 0) {
 		end++
 	}
-	return text[:end]
+	return script[:end]
 }
 
 func (s *powerShellScanner) endCommand() {

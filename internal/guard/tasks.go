@@ -23,15 +23,17 @@ var tasks = []task{
 		unless:  "--collect-only --co --listTests",
 	},
 	{
-		act:     grammar.Test,
-		pattern: "go|cargo|dotnet|swift|flutter|dart|deno|mix|zig|bazel|playwright|ng|rails|manage.py|artisan|xcodebuild|react-scripts|forge test|nextest",
-		unless:  "--list --no-run",
+		act: grammar.Test,
+		pattern: "go|cargo|dotnet|swift|flutter|dart|deno|mix|zig|bazel|playwright|ng|" +
+			"rails|manage.py|artisan|xcodebuild|react-scripts|forge test|nextest",
+		unless: "--list --no-run",
 	},
 	{act: grammar.Test, pattern: "cypress run"},
 	{act: grammar.Test, pattern: "node|tsx --test"},
 	{
-		act:     grammar.UpdateSnapshots,
-		pattern: "jest|vitest|playwright|npm|pnpm|yarn|bun|react-scripts -u|--update|--updateSnapshot|--update-snapshot|--update-snapshots",
+		act: grammar.UpdateSnapshots,
+		pattern: "jest|vitest|playwright|npm|pnpm|yarn|bun|react-scripts " +
+			"-u|--update|--updateSnapshot|--update-snapshot|--update-snapshots",
 	},
 	{act: grammar.UpdateSnapshots, pattern: "pytest --snapshot-update"},
 	{act: grammar.UpdateSnapshots, pattern: "go test -update"},
@@ -39,8 +41,9 @@ var tasks = []task{
 	{act: grammar.UpdateSnapshots, pattern: "cargo insta accept"},
 
 	{
-		act:     grammar.Build,
-		pattern: "go|cargo|dotnet|swift|flutter|zig|bazel|docker|podman|vite|next|nuxt|nuxi|astro|ng|nest|gatsby|tauri|eas|react-scripts|vue-cli-service|uv|poetry build",
+		act: grammar.Build,
+		pattern: "go|cargo|dotnet|swift|flutter|zig|bazel|docker|podman|" +
+			"vite|next|nuxt|nuxi|astro|ng|nest|gatsby|tauri|eas|react-scripts|vue-cli-service|uv|poetry build",
 	},
 	{act: grammar.Build, pattern: "docker compose build"},
 	{act: grammar.Build, pattern: "docker compose up --build"},
@@ -75,8 +78,9 @@ var tasks = []task{
 		pattern: "uvicorn|gunicorn|hypercorn|daphne|http.server|http-server|live-server|serve|nodemon|air|puma|webpack-dev-server",
 	},
 	{
-		act:     grammar.Serve,
-		pattern: "vite|next|nuxt|nuxi|astro|remix|ng|nest|expo|gatsby|webpack|wrangler|vercel|netlify|tauri|fastapi|hugo|jekyll|mkdocs|react-scripts|vue-cli-service|pm2 dev|develop|start|serve|server|preview",
+		act: grammar.Serve,
+		pattern: "vite|next|nuxt|nuxi|astro|remix|ng|nest|expo|gatsby|webpack|wrangler|vercel|netlify|" +
+			"tauri|fastapi|hugo|jekyll|mkdocs|react-scripts|vue-cli-service|pm2 dev|develop|start|serve|server|preview",
 	},
 	{act: grammar.Serve, pattern: "flask|streamlit|fastapi|dotnet|flutter run"},
 	{act: grammar.Serve, pattern: "manage.py|django-admin|artisan|rails|mix runserver|serve|server|s|phx.server"},
@@ -154,7 +158,8 @@ var taskNames = []struct {
 }
 
 // taskRunners run the tasks that their operands name.
-const taskRunners = "make gmake just task mage gradle gradlew mvn mvnw sbt rake rails artisan mix sequelize sequelize-cli composer turbo nx lerna"
+const taskRunners = "make gmake just task mage gradle gradlew mvn mvnw sbt rake rails artisan mix sequelize sequelize-cli " +
+	"composer turbo nx lerna"
 
 // ownCommands are subcommands of npm and its like that share a name with some other program.
 const ownCommands = "rm remove patch install i add ln link unlink ls list find diff init info view config test"

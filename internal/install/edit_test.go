@@ -28,14 +28,19 @@ func TestOthersHooksKeepTheirPosition(t *testing.T) {
 	)
 	for _, c := range []struct{ before, codex, claude string }{
 		{hooksText(groupText("a"), groupText(ours)), hooksText(groupText("a")), hooksText(groupText("a"))},
-		{hooksText(groupText(ours), groupText("a"), groupText(ours)), hooksText(`{"hooks":[]}`, groupText("a")), hooksText(groupText("a"))},
+		{
+			hooksText(groupText(ours), groupText("a"), groupText(ours)),
+			hooksText(`{"hooks":[]}`, groupText("a")),
+			hooksText(groupText("a")),
+		},
 		{hooksText(groupText("a", ours)), hooksText(groupText("a")), hooksText(groupText("a"))},
 		{hooksText(groupText(ours, "a")), hooksText(`{"hooks":[` + idle + `,{"command":"a"}]}`), hooksText(groupText("a"))},
 		{hooksText(groupText(ours), groupText(ours)), `{}`, `{}`},
 	} {
 		for positional, want := range map[bool]string{true: c.codex, false: c.claude} {
 			f := hooksFile{inMemory(c.before), positional}
-			if f.unsubscribe(); f.Text() != want {
+			f.unsubscribe()
+			if f.Text() != want {
 				t.Errorf("%s\nbecame %s\nwant   %s", c.before, f.Text(), want)
 			}
 		}
@@ -44,8 +49,12 @@ func TestOthersHooksKeepTheirPosition(t *testing.T) {
 
 func TestAnOldEntryIsUpdatedWhereItStands(t *testing.T) {
 	f := hooksFile{inMemory(hooksText(groupText("/old/kedge hook"), groupText("a"), groupText("kedge"))), true}
-	f.subscribe([]host.Wire{{Event: host.Stop, Timeout: host.ReviewTimeout}}, spelling{host: host.Codex, command: shellCommand("/new/kedge")})
-	if want := hooksText(`{"hooks":[{"type":"command","command":"/new/kedge hook --host codex","timeout":900}]}`, groupText("a")); f.Text() != want {
+	f.subscribe([]host.Wire{{Event: host.Stop, Timeout: host.ReviewTimeout}}, spelling{
+		host:    host.Codex,
+		command: shellCommand("/new/kedge"),
+	})
+	if want := hooksText(`{"hooks":[{"type":"command","command":"/new/kedge hook --host codex","timeout":900}]}`,
+		groupText("a")); f.Text() != want {
 		t.Errorf("got %s", f.Text())
 	}
 }
@@ -60,7 +69,9 @@ func FuzzHooksEdits(f *testing.F) {
 		if d.refused {
 			return
 		}
-		file, before, wiring := hooksFile{d, true}, d.Tree, host.Codex.ResidentWiring()
+		file := hooksFile{d, true}
+		before := d.Tree
+		wiring := host.Codex.ResidentWiring()
 		fresh := len(file.entries()) == 0
 		file.subscribe(wiring, onPath(host.Codex, serverName))
 		if d.refused {
@@ -70,10 +81,12 @@ func FuzzHooksEdits(f *testing.F) {
 			return
 		}
 		wired := d.Text()
-		if file.subscribe(wiring, onPath(host.Codex, serverName)); d.Text() != wired || len(file.entries()) != len(wiring) {
+		file.subscribe(wiring, onPath(host.Codex, serverName))
+		if d.Text() != wired || len(file.entries()) != len(wiring) {
 			t.Fatalf("a second run made %q of %q", d.Text(), wired)
 		}
-		if file.unsubscribe(); len(file.entries()) > 0 || fresh && !confedit.Same(d.Tree, before) {
+		file.unsubscribe()
+		if len(file.entries()) > 0 || (fresh && !confedit.Same(d.Tree, before)) {
 			t.Fatalf("removal left %q", d.Text())
 		}
 	})

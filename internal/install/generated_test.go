@@ -32,7 +32,11 @@ func exampleHooks(h host.Host) string {
 func pluginHooks(h host.Host, server string) string {
 	f := hooksFile{document: inMemory("")}
 	f.subscribe(residentWiring(h), onPath(h, server))
-	f.set(confedit.Place{"hooks", host.SessionStart, 0, "hooks", 1}, handler{Type: commandHandler, Command: whenMissing, Timeout: 10})
+	f.set(confedit.Place{"hooks", host.SessionStart, 0, "hooks", 1}, handler{
+		Type:    commandHandler,
+		Command: whenMissing,
+		Timeout: 10,
+	})
 	return f.Text()
 }
 

@@ -31,7 +31,14 @@ type home struct {
 func newHome(t *testing.T, files map[string]string) home {
 	dir := resolve(t.TempDir())
 	t.Chdir(dir)
-	for name, value := range map[string]string{"HOME": dir, "KEDGE_HOME": t.TempDir(), "PATH": "", "CODEX_HOME": "", "CLAUDE_CONFIG_DIR": "", "DSH_HOME": ""} {
+	for name, value := range map[string]string{
+		"HOME":              dir,
+		"KEDGE_HOME":        t.TempDir(),
+		"PATH":              "",
+		"CODEX_HOME":        "",
+		"CLAUDE_CONFIG_DIR": "",
+		"DSH_HOME":          "",
+	} {
 		t.Setenv(name, value)
 	}
 	m, err := Here()
@@ -93,13 +100,19 @@ func utf16(text string) string {
 }
 
 const (
-	theirHooks  = "{\n  \"hooks\": {\n    \"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"say 完成\"}]}],\n    \"PreCompact\": [ ]\n  }\n}\n"
+	theirHooks = "{\n  \"hooks\": {\n    \"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"say 完成\"}]}],\n" +
+		"    \"PreCompact\": [ ]\n  }\n}\n"
 	theirConfig = "# mine\nmodel = 'x'\n\n[mcp_servers.other]\ncommand = \"other\" # keep\n"
 	theirState  = "{\n  \"id\": 12345678901234567890,\n  \"mcpServers\": {}\n}"
 )
 
 func savedAs(save func(string) string) map[string]string {
-	return map[string]string{codexHooks: save(theirHooks), codexConfig: save(theirConfig), claudeSettings: save(theirHooks), claudeState: save(theirState)}
+	return map[string]string{
+		codexHooks:     save(theirHooks),
+		codexConfig:    save(theirConfig),
+		claudeSettings: save(theirHooks),
+		claudeState:    save(theirState),
+	}
 }
 
 func TestInstallThenUninstallGivesBackEveryByte(t *testing.T) {
@@ -132,7 +145,11 @@ func TestInstallThenUninstallGivesBackEveryByte(t *testing.T) {
 }
 
 func TestAnEncodingStaysIfTheHostReadsIt(t *testing.T) {
-	h := newHome(t, map[string]string{claudeSettings: utf16(theirHooks), codexConfig: bom + theirConfig, codexHooks: bom + theirHooks})
+	h := newHome(t, map[string]string{
+		claudeSettings: utf16(theirHooks),
+		codexConfig:    bom + theirConfig,
+		codexHooks:     bom + theirHooks,
+	})
 	h.install()
 	for name, start := range map[string]string{claudeSettings: utf16("{\n"), codexConfig: bom + theirConfig, codexHooks: "{\n"} {
 		if !strings.HasPrefix(h.read(name), start) {
@@ -150,7 +167,11 @@ func TestLaterEditsOutliveUninstall(t *testing.T) {
 	h.write(claudeSettings, strings.Replace(h.read(claudeSettings), "{", "{\n  \"model\": \"opus\",", 1))
 	h.install()
 	h.uninstall()
-	for name, want := range map[string]string{skill: "my own", codexConfig: theirConfig + "\n# later\n[tui]\nx = 1\n", claudeSettings: "{\n  \"model\": \"opus\"\n}\n"} {
+	for name, want := range map[string]string{
+		skill:          "my own",
+		codexConfig:    theirConfig + "\n# later\n[tui]\nx = 1\n",
+		claudeSettings: "{\n  \"model\": \"opus\"\n}\n",
+	} {
 		if got := h.read(name); got != want {
 			t.Errorf("%s is %q", name, got)
 		}
@@ -170,7 +191,11 @@ func TestUninstallNeedsNoReceipt(t *testing.T) {
 }
 
 func TestLinksAndModesStay(t *testing.T) {
-	h := newHome(t, map[string]string{"dotfiles/codex/config.toml": theirConfig, "dotfiles/state.json": theirState, ".claude/keep": ""})
+	h := newHome(t, map[string]string{
+		"dotfiles/codex/config.toml": theirConfig,
+		"dotfiles/state.json":        theirState,
+		".claude/keep":               "",
+	})
 	check(t, errors.Join(
 		os.Symlink("dotfiles/codex", ".codex"),
 		os.Chmod(codexConfig, 0o664),
@@ -179,7 +204,12 @@ func TestLinksAndModesStay(t *testing.T) {
 	before := h.snapshot()
 	h.install()
 	after := h.snapshot()
-	for path, mode := range map[string]string{"dotfiles/codex/config.toml": "-rw-rw-r--", "dotfiles/state.json": "-rw-------", "dotfiles/not-yet.json": "-rw-------", claudeSettings: "L"} {
+	for path, mode := range map[string]string{
+		"dotfiles/codex/config.toml": "-rw-rw-r--",
+		"dotfiles/state.json":        "-rw-------",
+		"dotfiles/not-yet.json":      "-rw-------",
+		claudeSettings:               "L",
+	} {
 		if !strings.HasPrefix(after[path], mode) || !strings.Contains(after[path], "kedge") {
 			t.Errorf("%s is %.60q", path, after[path])
 		}
@@ -268,11 +298,13 @@ func TestTheProgramStaysWhileAnythingUsesIt(t *testing.T) {
 		t.Fatal("the first Codex home lost its program")
 	}
 	h.write(claudeSettings, `{"enabledPlugins": {"kedge@mine": true}}`)
-	if h.uninstall(); !exists(h.Program) {
+	h.uninstall()
+	if !exists(h.Program) {
 		t.Fatal("the plugin lost its program")
 	}
 	check(t, os.Remove(claudeSettings))
-	if h.uninstall(); exists(h.Program) {
+	h.uninstall()
+	if exists(h.Program) {
 		t.Error("the program is left over")
 	}
 }
@@ -286,7 +318,15 @@ mcp_servers.kedge = {command = "kedge", env_vars = ["MINE"], default_tools_appro
 	t.Setenv("RELAY_KEY", "s3cret")
 	h.install()
 	_, entry, _ := strings.Cut(h.read(codexConfig), "mcp_servers")
-	for part, want := range map[string]bool{`"RELAY_KEY"`: true, `"RELAY_ORG"`: true, `"MINE"`: true, `"KEDGE_JOB"`: true, `"prompt"`: true, "s3cret": false, "pasted": false} {
+	for part, want := range map[string]bool{
+		`"RELAY_KEY"`: true,
+		`"RELAY_ORG"`: true,
+		`"MINE"`:      true,
+		`"KEDGE_JOB"`: true,
+		`"prompt"`:    true,
+		"s3cret":      false,
+		"pasted":      false,
+	} {
 		if strings.Contains(entry, part) != want {
 			t.Errorf("%s: want %v in %s", part, want, entry)
 		}
@@ -301,7 +341,8 @@ func TestUninstallDropsOnlyKedgesTrust(t *testing.T) {
 	}
 	theirs := record(codexHooks, ":stop:0:0") + record("project/"+codexHooks, ":stop:1:0")
 	h.write(codexConfig, "a = 1\n"+theirs+record(codexHooks, ":stop:1:0")+record(codexHooks, ":pre_tool_use:0:0"))
-	if h.uninstall(); h.read(codexConfig) != "a = 1\n"+theirs {
+	h.uninstall()
+	if h.read(codexConfig) != "a = 1\n"+theirs {
 		t.Errorf("got %s", h.read(codexConfig))
 	}
 }

@@ -111,7 +111,9 @@ func TestAnUpgradeMovesNobodysHook(t *testing.T) {
 }
 
 func TestACommandThatIsWrittenForEveryMachineStays(t *testing.T) {
-	for _, word := range []string{"$HOME/.local/bin/kedge", `\"${HOME}\"/.local/bin/kedge`, "~/.local/bin/kedge", "~/elsewhere/kedge", "kedge"} {
+	for _, word := range []string{
+		"$HOME/.local/bin/kedge", `\"${HOME}\"/.local/bin/kedge`, "~/.local/bin/kedge", "~/elsewhere/kedge", "kedge",
+	} {
 		t.Run(word, func(t *testing.T) {
 			h := newHome(t, nil)
 			h.install()

@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 	RunIfKeeper()
 	if len(os.Args) == 4 && os.Args[1] == "starter" {
 		cmd := exec.Command("sh", "-c", brood, "sh", os.Args[3])
-		cmd.Stdin, cmd.Stdout = os.Stdin, os.Stdout
+		cmd.Stdin = os.Stdin
+		cmd.Stdout = os.Stdout
 		tree, err := Start(cmd, os.Args[2])
 		if err == nil {
 			_, err = tree.Wait()
@@ -75,7 +76,8 @@ func TestNothingOutlivesATree(t *testing.T) {
 			outR, outW := pipe(t)
 			r := run{mark: "MARK=" + rand.Text(), stdin: inW}
 			starter := exec.Command(os.Args[0], "starter", r.mark, c.kind)
-			starter.Stdin, starter.Stdout = inR, outW
+			starter.Stdin = inR
+			starter.Stdout = outW
 			if err := Detach(starter); err != nil {
 				t.Fatal(err)
 			}
@@ -123,8 +125,11 @@ func TestStopAsksFirstAndThenKills(t *testing.T) {
 
 func TestStartPassesEverythingOn(t *testing.T) {
 	var out bytes.Buffer
-	cmd := exec.Command("sh", "-c", `cat; echo "$1|$MARK|$(pwd)"; [ -e /proc/$$/fd/3 -o -e /proc/$$/fd/4 ] || exit 67`, "sh", "a 'b'")
-	cmd.Dir, cmd.Stdin, cmd.Stdout = "/usr", strings.NewReader("in|"), &out
+	cmd := exec.Command("sh", "-c", `cat; echo "$1|$MARK|$(pwd)"; [ -e /proc/$$/fd/3 -o -e /proc/$$/fd/4 ] || exit 67`,
+		"sh", "a 'b'")
+	cmd.Dir = "/usr"
+	cmd.Stdin = strings.NewReader("in|")
+	cmd.Stdout = &out
 	mark := rand.Text()
 	tree, err := Start(cmd, "MARK="+mark)
 	if err != nil {

@@ -47,7 +47,9 @@ func TestWhatNeverReachesTheUpstream(t *testing.T) {
 	r := newRig(t)
 	r.want(r.post("/health", ""), `200 {"status":"ok"`)
 	r.want(r.post("/v1/responses", "", "Connection: Upgrade", "Upgrade: WebSocket"), "426")
-	for _, header := range []string{"Host: site.example", "Host: 127.0.0.1.site.example", "Origin: https://site.example", "Origin: null"} {
+	for _, header := range []string{
+		"Host: site.example", "Host: 127.0.0.1.site.example", "Origin: https://site.example", "Origin: null",
+	} {
 		r.want(r.post("/v1/responses", "{}", header), "403")
 	}
 	if len(r.all()) > 0 {
@@ -58,7 +60,8 @@ func TestWhatNeverReachesTheUpstream(t *testing.T) {
 
 func TestAnswerStreamsAndCancellationPasses(t *testing.T) {
 	for _, history := range [][]object{turns(1), turns(9)} { // without and with a usage to restore
-		r, cancelled := newRig(t), make(chan struct{})
+		r := newRig(t)
+		cancelled := make(chan struct{})
 		r.answer = func(w http.ResponseWriter, request *http.Request) {
 			fmt.Fprint(w, "data: first\n\n")
 			w.(http.Flusher).Flush()
@@ -96,11 +99,13 @@ func TestCompressedBodies(t *testing.T) {
 		r.check(err)
 		r.want(gjson.Get(body, "input.2.output").Str, "[kedge cut")
 
-		if r.post("/v1/responses", "garbled", header); r.last().body != "garbled" {
+		r.post("/v1/responses", "garbled", header)
+		if r.last().body != "garbled" {
 			t.Errorf("%s: %q", encoding, r.last().body)
 		}
 	}
-	if r.post("/v1/responses", `{"z":1,"input":"x"}`, "Content-Encoding: br"); r.last().body != `{"z":1,"input":"x"}` {
+	r.post("/v1/responses", `{"z":1,"input":"x"}`, "Content-Encoding: br")
+	if r.last().body != `{"z":1,"input":"x"}` {
 		t.Error(r.last().body)
 	}
 }
@@ -113,12 +118,14 @@ func TestBodyOverTheLimit(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		r.want(r.post("/v1/responses", packed, "Content-Encoding: "+encoding), "413", "128 MiB")
-		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 16<<20 {
+		runtime.ReadMemStats(&after)
+		if after.TotalAlloc-before.TotalAlloc > 16<<20 {
 			t.Errorf("%s: refusing took %d bytes", encoding, after.TotalAlloc-before.TotalAlloc)
 		}
 	}
 	r.want(r.post("/v1/responses", strings.Repeat(" ", maxBody+1)), "413", "128 MiB")
-	if r.want(r.post("/v1/responses", "{}"), "200"); len(r.all()) != 1 {
+	r.want(r.post("/v1/responses", "{}"), "200")
+	if len(r.all()) != 1 {
 		t.Errorf("%d requests were sent on", len(r.all()))
 	}
 }
@@ -147,7 +154,7 @@ func TestLogHoldsNoSecretsAndBodiesOnlyOnRequest(t *testing.T) {
 
 	r.check(filepath.Walk(r.store.Dir, func(path string, info fs.FileInfo, err error) error {
 		data, _ := os.ReadFile(path)
-		if strings.Contains(string(data), "hunter2") || runtime.GOOS != "windows" && path != r.store.Dir && info.Mode()&0o077 != 0 {
+		if strings.Contains(string(data), "hunter2") || (runtime.GOOS != "windows" && path != r.store.Dir && info.Mode()&0o077 != 0) {
 			t.Errorf("%s holds the key, or is not private", path)
 		}
 		return err
@@ -160,7 +167,8 @@ func TestStalledUploadHoldsUpNobody(t *testing.T) {
 	r.check(err)
 	defer stalled.Close()
 	// The write returns only once the proxy is reading this body.
-	_, err = fmt.Fprintf(stalled, "POST /v1/responses HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", 18<<20, make([]byte, 17<<20))
+	_, err = fmt.Fprintf(stalled, "POST /v1/responses HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s",
+		18<<20, make([]byte, 17<<20))
 	r.check(err)
 	r.wantCount(r.send(turns(9), "Thread-Id: B"), "[kedge cut", 4)
 

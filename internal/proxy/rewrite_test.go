@@ -42,7 +42,8 @@ func TestStubsOutliveARestartAndStayInTheirThread(t *testing.T) {
 	if text, err := r.store.Original("S", id); text != output(0) {
 		t.Error(text, err)
 	}
-	if saved, err := Savings(r.store); err != nil || saved.Threads != 2 || saved.Requests != 3 || saved.TokensAfter >= saved.TokensBefore {
+	if saved, err := Savings(r.store); err != nil || saved.Threads != 2 || saved.Requests != 3 ||
+		saved.TokensAfter >= saved.TokensBefore {
 		t.Error(saved, err)
 	}
 }
@@ -64,17 +65,21 @@ func TestNormalizing(t *testing.T) {
 	r := newRig(t)
 	sends := func(path, body, want string) {
 		t.Helper()
-		if r.post(path, body); r.last().body != want {
+		r.post(path, body)
+		if r.last().body != want {
 			t.Errorf("got %s, want %s", r.last().body, want)
 		}
 	}
 	const body = `{"stream":true, "input":"hi", "model":"m"}`
 	sends("/v1/responses", body, `{"model":"m","stream":true,"input":"hi"}`)
 	sends("/v1/responses", `{"input":"hi","service_tier":"flex","model":"m"}`, `{"model":"m","service_tier":"flex","input":"hi"}`)
-	r.settings.Proxy.FieldOrder, r.settings.Proxy.Temperature, r.settings.Proxy.MaxOutputTokens = []string{"stream"}, "0", 99
+	r.settings.Proxy.FieldOrder = []string{"stream"}
+	r.settings.Proxy.Temperature = "0"
+	r.settings.Proxy.MaxOutputTokens = 99
 	sends("/v1/responses", body, `{"stream":true,"input":"hi","max_output_tokens":99,"model":"m","temperature":0}`)
 	sends("/v1/chat/completions", `{"messages":[],"temperature":1}`, `{"max_completion_tokens":99,"messages":[],"temperature":1}`)
-	r.settings.Proxy.Normalize, r.settings.Proxy.Slim = false, false
+	r.settings.Proxy.Normalize = false
+	r.settings.Proxy.Slim = false
 	sends("/v1/responses", body, body)
 	r.wantCount(r.send(turns(9)), "[kedge cut", 0)
 }
@@ -141,7 +146,12 @@ func TestNoAnchorWhereItIsNotTheProxysToGive(t *testing.T) {
 }
 
 func TestPromptThatNamesTheTagWipesNothing(t *testing.T) {
-	for _, prompt := range []string{"what is " + anchor.Tag + " for?", anchor.Tag, "I got this:\n" + anchor.Emptied + "\nwhy?", anchor.Emptied} {
+	for _, prompt := range []string{
+		"what is " + anchor.Tag + " for?",
+		anchor.Tag,
+		"I got this:\n" + anchor.Emptied + "\nwhy?",
+		anchor.Emptied,
+	} {
 		r := newRig(t)
 		history := []object{user("rule: never touch the schema")}
 		first := r.send(history, "Thread-Id: A")

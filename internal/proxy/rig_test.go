@@ -77,7 +77,8 @@ func (r *rig) restart() {
 	ctx, cancel := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = server.Serve(ctx, listener) })
-	r.url, r.stop = "http://"+listener.Addr().String(), func() { cancel(); serving.Wait() }
+	r.url = "http://" + listener.Addr().String()
+	r.stop = func() { cancel(); serving.Wait() }
 }
 
 func (r *rig) check(err error) {

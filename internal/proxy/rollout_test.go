@@ -17,7 +17,8 @@ func rolloutOf(history []object) string {
 }
 
 func TestReplayAgreesWithTheProxy(t *testing.T) {
-	r, history := newRig(t), turns(30)
+	r := newRig(t)
+	history := turns(30)
 	for i, item := range history {
 		if item["role"] == "assistant" || item["type"] == "function_call" {
 			r.send(history[:i], "Thread-Id: A")

@@ -25,7 +25,11 @@ func TestFallback(t *testing.T) {
 		"relay":                {codex: relay("https://relay.example/api/"), want: "https://relay.example/api/"},
 		"built-in, redirected": {codex: "openai_base_url = 'https://relay.example/v1'", want: "https://relay.example/v1"},
 		"built-in, by hand":    {codex: "openai_base_url = 'http://localhost:8787/v1'"},
-		"chosen":               {chosen: "https://mine.example/x", codex: relay("https://relay.example"), want: "https://mine.example/x"},
+		"chosen": {
+			chosen: "https://mine.example/x",
+			codex:  relay("https://relay.example"),
+			want:   "https://mine.example/x",
+		},
 		"wired elsewhere":      {codex: relay("http://127.0.0.1:9/kedge-to/https/relay.example"), want: "https://relay.example"},
 		"relay, by hand":       {codex: relay("http://127.0.0.1:8787/v1"), failure: "the proxy itself"},
 		"a profile's, by hand": {codex: "model_providers.r.base_url = 'http://127.0.0.1:8787/v1'", failure: "--upstream"},
@@ -158,7 +162,8 @@ func TestOpenAIIsChosenByLoginAndWorkspace(t *testing.T) {
 	r.want(r.post(path, "{}", accountHeader+": free"), "https://chatgpt.com/backend-api/codex/responses in []")
 	r.want(r.post(path, "{}", accountHeader+": tied"), "https://us.example/backend-api/codex/responses in [us_cr]")
 	r.want(r.post(r.wire(chatGPTBase)+"/responses", "{}", accountHeader+": tied"), "https://us.example/")
-	r.want(r.post(r.wire("https://relay.example")+"/responses", "{}", accountHeader+": tied"), "https://relay.example/responses in []")
+	r.want(r.post(r.wire("https://relay.example")+"/responses", "{}", accountHeader+": tied"),
+		"https://relay.example/responses in []")
 	r.want(r.post(path, "{}", accountHeader+": unlisted"), "502", "does not list it")
 	r.want(r.post(path, "{}", accountHeader+": tied", "Authorization: expired"), "401")
 	r.want(r.post(path, "{}", "X-OpenAI-Fedramp: true"), "400", "FedRAMP")

@@ -39,9 +39,13 @@ func (c *talk) content(partType string) any {
 
 // call adds a call and its output, with context from a hook between them.
 func (c *talk) call(what, tool string, output any) {
-	id, arguments := fmt.Sprint("call_", len(c.entries)), encode(object{"cmd": "cat a.go", "pad": filler("patch", 400)})
+	id := fmt.Sprint("call_", len(c.entries))
+	arguments := encode(object{"cmd": "cat a.go", "pad": filler("patch", 400)})
 	if c.api == Chat {
-		c.add("call", object{"role": "assistant", "tool_calls": []object{{"id": id, "function": object{"name": tool, "arguments": arguments}}}})
+		c.add("call", object{
+			"role":       "assistant",
+			"tool_calls": []object{{"id": id, "function": object{"name": tool, "arguments": arguments}}},
+		})
 		c.add(what, object{"role": "tool", "tool_call_id": id, "content": output})
 		return
 	}
@@ -56,14 +60,19 @@ func (c *talk) grow() {
 		c.add("reply", object{"role": "assistant", "content": c.content("output_text")})
 		c.add("prompt", object{"role": "user", "content": c.content("input_text")})
 	case 2:
-		c.add("fixed", object{"role": rapid.SampledFrom([]string{"system", "developer"}).Draw(c.T, "role"), "content": c.content("input_text")})
+		c.add("fixed", object{
+			"role":    rapid.SampledFrom([]string{"system", "developer"}).Draw(c.T, "role"),
+			"content": c.content("input_text"),
+		})
 	case 3:
 		kind := rapid.SampledFrom([]string{"reasoning", "agent_message", "next_years_output"}).Draw(c.T, "type")
 		c.add("fixed", object{"type": kind, "call_id": "x", "content": c.content("text"), "output": c.content("text")})
 	case 4:
 		c.call("fixed output", "request_user_input", c.content("input_text"))
 	case 5:
-		c.call("fixed output", "view_image", []object{{"type": "input_text", "text": filler(1, 999)}, {"type": "input_image", "image_url": "data:"}})
+		c.call("fixed output", "view_image", []object{
+			{"type": "input_text", "text": filler(1, 999)}, {"type": "input_image", "image_url": "data:"},
+		})
 	default:
 		c.call("output", "exec_command", c.content("input_text"))
 	}
@@ -106,10 +115,14 @@ func TestPromises(t *testing.T) {
 		c := &talk{T: t, api: rapid.SampledFrom([]API{Responses, Chat}).Draw(t, "api")}
 		o := Options{
 			Strategy:   rapid.SampledFrom([]string{"auto", "refactor", "debug", "feature"}).Draw(t, "strategy"),
-			KeepRounds: rapid.IntRange(1, 3).Draw(t, "rounds"), Cap: rapid.SampledFrom([]int{0, 0, 100, 8000}).Draw(t, "cap"), CacheTTL: time.Hour,
+			KeepRounds: rapid.IntRange(1, 3).Draw(t, "rounds"), Cap: rapid.SampledFrom([]int{0, 0, 100, 8000}).Draw(t, "cap"),
+			CacheTTL: time.Hour,
 		}
 		c.add("prompt", object{"role": "user", "content": "start"})
-		stored, last, seen, now := "{}", "", 0, time.Unix(0, 0)
+		stored := "{}"
+		last := ""
+		seen := 0
+		now := time.Unix(0, 0)
 		replay := NewReplay(o)
 		for range 16 {
 			r, ok := Parse(c.api, c.body())
@@ -133,7 +146,9 @@ func TestPromises(t *testing.T) {
 			} else if quiet += min(len(result.Stubs), 1); !strings.HasPrefix(sent, strings.TrimSuffix(last, "]}")) {
 				t.Fatal("the prefix changed without a batch")
 			}
-			stored, last, seen = encode(m), sent, len(c.entries)
+			stored = encode(m)
+			last = sent
+			seen = len(c.entries)
 			now = now.Add(rapid.SampledFrom([]time.Duration{0, 0, time.Minute, 2 * time.Hour}).Draw(t, "pause"))
 			for range rapid.IntRange(0, 8).Draw(t, "items") {
 				c.grow()

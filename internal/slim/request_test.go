@@ -25,7 +25,8 @@ func TestParseLeavesAloneWhatItDoesNotUnderstand(t *testing.T) {
 }
 
 func TestEncodeOrdersFieldsAndKeepsValues(t *testing.T) {
-	r, _ := Parse(Chat, ` {"z":1e400, "messages":[ {"role":"user", "content":"\u00e9"} ],"max_tokens":null,"a":{"y":1, "x":2},"model":"m"}`)
+	r, _ := Parse(Chat,
+		` {"z":1e400, "messages":[ {"role":"user", "content":"\u00e9"} ],"max_tokens":null,"a":{"y":1, "x":2},"model":"m"}`)
 	r.SetDefault("0.2", "temperature")
 	r.SetDefault("100", "max_completion_tokens", "max_tokens")
 	r.Sort([]string{"model", "absent", "messages"})
@@ -64,7 +65,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for i, it := range r.History {
 			raw := gjson.Get(sent, "input").Array()[i].Raw
-			if _, cut := stubs[i]; cut && ParseItem(raw).Text != "stub" || !cut && raw != it.Raw {
+			if _, cut := stubs[i]; (cut && ParseItem(raw).Text != "stub") || (!cut && raw != it.Raw) {
 				t.Errorf("%s became %s", it.Raw, raw)
 			}
 		}

@@ -87,7 +87,8 @@ func TestBatchesAreFewAndLowerTheCost(t *testing.T) {
 	for range 40 {
 		c.turn(5, 4000)
 	}
-	if s := c.Total; s.Batches < 2 || s.Batches > s.Requests/6 || s.TokensAfter > s.TokensBefore/2 || s.CostAfter > s.CostBefore*3/4 {
+	if s := c.Total; s.Batches < 2 || s.Batches > s.Requests/6 || s.TokensAfter > s.TokensBefore/2 ||
+		s.CostAfter > s.CostBefore*3/4 {
 		t.Errorf("%+v", s)
 	}
 }
@@ -98,7 +99,8 @@ func TestAThreadMayEndAtAnyRequestWithLittleLost(t *testing.T) {
 		for range 8 {
 			c.say("user", "next")
 			for range commands {
-				if c.send(); c.Total.CostAfter > c.Total.CostBefore*110/100 {
+				c.send()
+				if c.Total.CostAfter > c.Total.CostBefore*110/100 {
 					t.Fatalf("turns of %d commands: %+v", commands, c.Total)
 				}
 				c.run("make", filler(len(c.items), 6000))
@@ -137,7 +139,8 @@ func TestSmallSavingWaitsForAColdCache(t *testing.T) {
 		wantStubs(t, c.send())
 		cool(&c.now)
 		r := c.send()
-		if wantStubs(t, r, output); r.Batch != "the cache is cold" {
+		wantStubs(t, r, output)
+		if r.Batch != "the cache is cold" {
 			t.Errorf("%s: %q", name, r.Batch)
 		}
 	}
@@ -172,7 +175,8 @@ func TestCapReachesIntoTheTurnOnlyWhenItMust(t *testing.T) {
 func TestCapThatCannotBeMetStillBatches(t *testing.T) {
 	c := newThread()
 	c.Cap = 100
-	if c.turn(60, 800); c.Total.Batches == 0 || c.Total.Batches > 12 {
+	c.turn(60, 800)
+	if c.Total.Batches == 0 || c.Total.Batches > 12 {
 		t.Errorf("%d batches", c.Total.Batches)
 	}
 }
@@ -185,7 +189,8 @@ func TestRepeatedOutputKeepsItsLastCopy(t *testing.T) {
 	c.run("cat a.go", "Chunk ID: 3\nOutput:\n"+filler("a.go", 2000))
 	c.age(9, "more")
 	r := c.send()
-	if wantStubs(t, r, first, other); !strings.Contains(r.Stubs[first].Text, "repeated later") {
+	wantStubs(t, r, first, other)
+	if !strings.Contains(r.Stubs[first].Text, "repeated later") {
 		t.Error(r.Stubs[first].Text)
 	}
 }
@@ -227,7 +232,8 @@ func TestStrategiesKeepTheirKindLonger(t *testing.T) {
 func TestCompactionGetsTheOriginalsThatFit(t *testing.T) {
 	c := newThread()
 	c.say("user", "look")
-	older, newer := c.run("make", filler(1, 40_000)), c.run("make", filler(2, 40_000))
+	older := c.run("make", filler(1, 40_000))
+	newer := c.run("make", filler(2, 40_000))
 	c.age(1, "more")
 	wantStubs(t, c.send(), older, newer)
 	c.now.Compaction = true
@@ -263,7 +269,8 @@ func TestInstructionsStayWhole(t *testing.T) {
 	c.Cap = 1
 	c.say("user", "look")
 	for i, command := range []string{
-		"sed -n 1,200p ~/.codex/skills/pdf/SKILL.md", "cat api/AGENTS.md && ls", `Get-Content .agents\skills\pdf\forms.md`, "cat agents.override.md",
+		"sed -n 1,200p ~/.codex/skills/pdf/SKILL.md", "cat api/AGENTS.md && ls", `Get-Content .agents\skills\pdf\forms.md`,
+		"cat agents.override.md",
 	} {
 		c.run(command, filler(i, 4000))
 	}

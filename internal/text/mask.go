@@ -104,9 +104,7 @@ func span(s string, test func(byte) bool) int {
 
 func isLower(c byte) bool        { return c >= 'a' && c <= 'z' }
 func isUpper(c byte) bool        { return c >= 'A' && c <= 'Z' }
-func isLetter(c byte) bool       { return isLower(c) || isUpper(c) }
-func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
-func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+func isAlphanumeric(c byte) bool { return IsLetter(c) || IsDigit(c) }
 func isBlank(c byte) bool        { return c == ' ' || c == '\t' }
 
 // isNameByte reports whether c can be part of the name of a variable, flag or tag.

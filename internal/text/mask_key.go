@@ -57,8 +57,8 @@ func readsAsName(s string) bool {
 	)
 	isSeparator := func(r rune) bool { return r == '-' || r == '_' || r == '.' || r == '/' }
 	for part := range strings.FieldsFuncSeq(s, isSeparator) {
-		letters := span(part, isLetter)
-		digits := span(part[letters:], isDigit)
+		letters := span(part, IsLetter)
+		digits := span(part[letters:], IsDigit)
 		if letters+digits < len(part) || letters > longestWord || digits > longestNumber {
 			return false
 		}

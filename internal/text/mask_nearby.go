@@ -36,7 +36,7 @@ func looksMadeUp(word string) bool {
 		return span(word, func(c byte) bool { return !test(c) }) < len(word)
 	}
 	switch {
-	case !has(isDigit) || !has(isLetter):
+	case !has(IsDigit) || !has(IsLetter):
 		return false
 	case strings.ContainsAny(word, passwordSymbols):
 		return has(isUpper) // "react@18" has none.

@@ -59,3 +59,9 @@ func isHidden(r rune) bool {
 
 // isBreak reports whether r ends a line or controls a terminal.
 func isBreak(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
+
+// IsLetter reports whether c is an ASCII letter.
+func IsLetter(c byte) bool { return isLower(c) || isUpper(c) }
+
+// IsDigit reports whether c is an ASCII digit.
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -22,9 +22,11 @@ func check(t *testing.T, err error) {
 
 func TestAddressNamesItsUpstream(t *testing.T) {
 	for upstream, want := range map[string]struct{ address, origin string }{
-		"":                                   {"http://127.0.0.1:1/kedge-to/openai/v1", ""},
-		"https://relay.example":              {"http://127.0.0.1:1/kedge-to/https/relay.example", "https://relay.example"},
-		"HTTPS://Relay.example:8443/a%2Fb/":  {"http://127.0.0.1:1/kedge-to/HTTPS/Relay.example:8443/a%2Fb/", "https://relay.example:8443"},
+		"":                      {"http://127.0.0.1:1/kedge-to/openai/v1", ""},
+		"https://relay.example": {"http://127.0.0.1:1/kedge-to/https/relay.example", "https://relay.example"},
+		"HTTPS://Relay.example:8443/a%2Fb/": {
+			"http://127.0.0.1:1/kedge-to/HTTPS/Relay.example:8443/a%2Fb/", "https://relay.example:8443",
+		},
 		"http://me:p@ß^@[::1]:9/v1?to=a@b/c": {"http://me:p@ß^@127.0.0.1:1/kedge-to/http/[::1]:9/v1?to=a@b/c", "http://[::1]:9"},
 		"https://中转.example/v1":              {"http://127.0.0.1:1/kedge-to/https/中转.example/v1", "https://中转.example"},
 	} {
@@ -55,7 +57,9 @@ func TestOtherURLsAreNoAddress(t *testing.T) {
 }
 
 func TestOnlyLoopbackIsListenedOn(t *testing.T) {
-	for _, listen := range []string{":8787", "0.0.0.0:8787", "[::]:8787", "192.0.2.1:8787", "site.example:8787", "notlocalhost:1", "8787", ""} {
+	for _, listen := range []string{
+		":8787", "0.0.0.0:8787", "[::]:8787", "192.0.2.1:8787", "site.example:8787", "notlocalhost:1", "8787", "",
+	} {
 		if _, err := Loopback(listen); err == nil {
 			t.Errorf("%q was taken", listen)
 		}
