@@ -31,7 +31,14 @@ func (r Runner) Diff(ctx context.Context, who caller.Caller, j state.Job) (Diff,
 	if err != nil {
 		return Diff{}, err
 	}
-	shown := set.Only(readableBy(rights, j.Checkout))
+	bans, err := r.bansOn(who, j.Dir)
+	if err != nil {
+		return Diff{}, err
+	}
+	project := rights.ProjectOf(j.Dir)
+	shown := set.Only(readableBy(rights, j.Checkout)).Only(func(name string) bool {
+		return !bans.ForbidsReading(filepath.Join(j.Checkout, name), project)
+	})
 	var patch strings.Builder
 	if err := shown.Diff(ctx, c.Git, &patch); err != nil {
 		return Diff{}, err

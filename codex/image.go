@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"kedge/codex/launch"
+	"kedge/codex/sandbox"
 	"kedge/internal/access"
 	"kedge/internal/folder"
 )
@@ -72,33 +73,20 @@ func isImage(path string) bool {
 	})
 }
 
-// copyImagesWithCommas replaces each image whose path has a comma with a copy,
-// since Codex would split the path there. The copies go with the job.
-func (w *worker) copyImagesWithCommas() error {
-	for i, path := range w.Images {
-		if !strings.Contains(path, ",") {
-			continue
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		dir := w.Store.JobFiles(w.order.Job.ID)
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
-		}
-		w.Images[i] = filepath.Join(dir, "image"+strconv.Itoa(i)+strings.ReplaceAll(filepath.Ext(path), ",", ""))
-		if err := os.WriteFile(w.Images[i], data, 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// imagesAt returns the paths by which the Codex at a site reaches images.
-func imagesAt(site launch.Site, images []string) ([]string, error) {
+// imagesAt returns the paths by which the Codex at a site reaches the job's images.
+// Codex reads them outside its sandbox, so the job's limits are checked here.
+func (w *worker) imagesAt(site launch.Site, plan sandbox.Plan) ([]string, error) {
 	var paths []string
-	for _, image := range images {
+	for i, image := range w.Images {
+		if !w.Rights.Caller.IsUser() && w.isClosed(site, plan, image) {
+			return nil, fmt.Errorf("the job was refused: the image %s may not be read, by the conversation's rules or the user's limits in Codex", image)
+		}
+		if strings.Contains(image, ",") { // Codex would split the path there.
+			var err error
+			if image, err = w.copyImage(i); err != nil {
+				return nil, err
+			}
+		}
 		path, ok := site.Path(access.Path(image))
 		if !ok {
 			return nil, fmt.Errorf("WSL (%s) cannot reach the image %s; copy it to a drive", site.Distro, image)
@@ -106,4 +94,18 @@ func imagesAt(site launch.Site, images []string) ([]string, error) {
 		paths = append(paths, path)
 	}
 	return paths, nil
+}
+
+// copyImage returns a copy of one of the job's images, under a plain name. It goes with the job.
+func (w *worker) copyImage(i int) (string, error) {
+	data, err := os.ReadFile(w.Images[i])
+	if err != nil {
+		return "", err
+	}
+	dir := w.Store.JobFiles(w.order.Job.ID)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "image"+strconv.Itoa(i)+strings.ReplaceAll(filepath.Ext(w.Images[i]), ",", ""))
+	return path, os.WriteFile(path, data, 0o600)
 }

@@ -20,6 +20,7 @@ type order struct {
 	Bans     guard.Policy // what the conversation's rules forbid
 	Prompt   string
 	Images   []string
+	Turn     *Turn // whose changes go before the prompt
 	Codex    config.Codex
 	MaxSteps int  // of a review
 	Unseen   bool // the reviewer must read the work, which is not in the prompt

@@ -1,10 +1,10 @@
 package codex
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 
+	"kedge/internal/caller"
 	"kedge/internal/checkout"
 	"kedge/internal/guard"
 	"kedge/internal/host"
@@ -28,15 +28,24 @@ func (a *alteration) permit(set *checkout.Changeset, revert bool) error {
 		}
 		files = append(files, file)
 	}
-	if !a.Settings.Guard.Enabled {
-		return nil
-	}
-	rules, err := a.anchorOf(who.Session, a.job.Dir)
+	bans, err := a.bansOn(who, a.job.Dir)
 	if err != nil {
-		return fmt.Errorf("reading the conversation's rules: %w", err)
+		return err
 	}
-	if breaches := guard.For(rules).CheckFiles(files, cmp.Or(a.rights.Folder, a.user.Top)); len(breaches) > 0 {
+	if breaches := bans.CheckFiles(files, a.rights.ProjectOf(a.job.Dir)); len(breaches) > 0 {
 		return fmt.Errorf("%s\nThe user can run this command in a terminal", breaches[0].Reason())
 	}
 	return nil
+}
+
+// bansOn returns what the conversation's rules forbid a caller to do in dir. The user is not bound by them.
+func (r Runner) bansOn(who caller.Caller, dir string) (guard.Policy, error) {
+	if who.IsUser() || !r.Settings.Guard.Enabled {
+		return guard.Policy{}, nil
+	}
+	rules, err := r.anchorOf(who.Session, dir)
+	if err != nil {
+		return guard.Policy{}, fmt.Errorf("reading the conversation's rules: %w", err)
+	}
+	return guard.For(rules), nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"kedge/codex/launch"
 	"kedge/codex/sandbox"
+	"kedge/internal/access"
 	"kedge/internal/proxy/daemon"
 	"kedge/internal/text"
 	"kedge/state"
@@ -24,7 +25,7 @@ func (w *worker) fit(run *launch.Run, site launch.Site) error {
 	if site.Windows && plan.Sandbox == workspaceWrite {
 		w.cannotWrite = launch.CheckWindowsSandbox()
 	}
-	images, err := imagesAt(site, w.Images)
+	images, err := w.imagesAt(site, plan)
 	if err != nil {
 		return err
 	}
@@ -40,9 +41,20 @@ func (w *worker) fit(run *launch.Run, site launch.Site) error {
 	plan.Prepare()
 	run.Args = w.args(plan.Flags, images)
 	run.Env = plan.Env
+	if w.Turn != nil {
+		run.Task = w.Turn.quote(func(path string) bool { return w.isClosed(site, plan, path) }) + run.Task
+	}
 	run.Task = plan.Preface + run.Task
 	run.OwnTemp = plan.OwnTemp
 	return nil
+}
+
+// isClosed reports whether the job may not read a file of this system.
+func (w *worker) isClosed(site launch.Site, plan sandbox.Plan, path string) bool {
+	if there, ok := site.Path(access.Path(path)); ok && plan.Hides(there) {
+		return true
+	}
+	return w.Bans.ForbidsReading(path, w.Rights.ProjectOf(w.order.Job.Dir))
 }
 
 // Allowance tells in one line what a job was allowed, with at most most paths

@@ -60,6 +60,7 @@ func (r Runner) Review(req ReviewRequest) (state.Job, error) {
 	}
 	o.Job.Task = gist(subject.title)
 	o.Job.Review = true
+	o.Turn = req.Turn
 	o.MaxSteps = r.Settings.Review.MaxSteps
 	o.Unseen = !subject.quoted
 	return r.dispatch(o, anchor.Reviewer)

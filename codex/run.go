@@ -30,8 +30,10 @@ func (w *worker) runCodex(ctx context.Context) error {
 		return whyStopped(ctx, err)
 	}
 	callOffStop := context.AfterFunc(ctx, process.Stop)
+	endWatch := w.watchLinks()
 	code, err := process.Wait()
 	interrupted := !callOffStop()
+	linkErr := endWatch()
 	stdout.flush()
 
 	w.mu.Lock()
@@ -39,6 +41,8 @@ func (w *worker) runCodex(ctx context.Context) error {
 	s := &w.stream
 	exitedWell := err == nil && code == 0
 	switch {
+	case linkErr != nil:
+		err = linkErr
 	case w.tookTooManySteps():
 		err = whyStopped(ctx, nil)
 	case s.answered() && (exitedWell || interrupted):

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"kedge/codex/sandbox"
 	"kedge/internal/checkout"
 	"kedge/state"
 )
@@ -32,6 +33,9 @@ func (w *worker) makeWorktree(ctx context.Context) error {
 	err = w.withCache(ctx, user, func() error {
 		return user.AddWorktree(ctx, worktree, readableBy(w.Rights, job.Checkout))
 	})
+	if err == nil {
+		err = sandbox.CopyProjectLimits(job, w.Rights)
+	}
 	if err != nil {
 		return fmt.Errorf("no worktree could be made: %w", err)
 	}

@@ -20,8 +20,10 @@ type Turn struct {
 	// Digest is the same for turns that made the same changes.
 	Digest string
 
-	diff  string
-	files []string
+	Top   string   // of the checkout
+	Files []string // relative to Top
+	Diff  string   // up to maxTurnDiff
+	Cut   bool     // the whole diff is longer
 }
 
 func turnSnapshot(session string) string { return "turn-" + state.Hash(session) }
@@ -64,23 +66,24 @@ func (r Runner) TurnSoFar(ctx context.Context, who caller.Caller, top string) (t
 			return err
 		}
 		defer set.Delete() //nolint:errcheck // The next turn replaces what is left.
-		turn, err = newTurn(ctx, c.Git, set.Only(readableBy(rights, top)))
+		turn, err = newTurn(ctx, c, set.Only(readableBy(rights, top)))
 		return err
 	})
 	return turn, err
 }
 
-func newTurn(ctx context.Context, git checkout.Git, set *checkout.Changeset) (*Turn, error) {
-	turn := &Turn{Digest: set.Digest()}
+func newTurn(ctx context.Context, c checkout.Checkout, set *checkout.Changeset) (*Turn, error) {
+	turn := &Turn{Digest: set.Digest(), Top: c.Top}
 	for _, f := range set.Files() {
-		turn.files = append(turn.files, f.Name)
+		turn.Files = append(turn.Files, f.Name)
 	}
-	if len(turn.files) == 0 {
+	if len(turn.Files) == 0 {
 		return nil, nil
 	}
 	var diff strings.Builder
-	err := set.Diff(ctx, git, &diff)
-	turn.diff = diff.String()
+	err := set.Diff(ctx, c.Git, &diff)
+	turn.Diff = text.Head(diff.String(), maxTurnDiff)
+	turn.Cut = diff.Len() > maxTurnDiff
 	return turn, err
 }
 
@@ -90,16 +93,33 @@ func (r Runner) ForgetTurn(ctx context.Context, session, top string) error {
 	return r.withCache(ctx, c, func() error { return c.Forget(turnSnapshot(session)) })
 }
 
-// subject quotes the diff, since a reviewer cannot read the snapshots.
 func (t *Turn) subject() subject {
-	s := subject{title: "Review this turn's changes", quoted: len(t.diff) <= maxTurnDiff}
-	s.prompt = "Review the changes below, which were made in this repository in the last turn. Some may be committed already. " +
-		"Any other uncommitted change was there before and is not under review. Read the files for context.\n\n" +
-		"<diff>\n" + text.Head(t.diff, maxTurnDiff) + "\n</diff>"
-	if !s.quoted {
-		s.prompt += "\n\nThe diff was cut there. These are all the changed files; read those that it does not show:\n" +
-			text.Head(strings.Join(t.files, "\n"), maxTurnDiff)
+	return subject{
+		title: "Review this turn's changes",
+		prompt: "Review the changes in the diff above, which were made in this repository in the last turn. Some may be committed already. " +
+			"Any other uncommitted change was there before and is not under review. Read the files for context.",
+		quoted: !t.Cut,
 	}
-	s.prompt = strings.ToValidUTF8(s.prompt, "\uFFFD")
-	return s
+}
+
+// quote writes out the changes, since a reviewer cannot read the snapshots. It
+// leaves out the files that are closed to the reviewer.
+func (t *Turn) quote(closed func(path string) bool) string {
+	var shown, withheld []string
+	for _, name := range t.Files {
+		if closed(filepath.Join(t.Top, name)) {
+			withheld = append(withheld, name)
+		} else {
+			shown = append(shown, name)
+		}
+	}
+	quote := "<diff>\n" + checkout.DiffWithout(t.Diff, withheld) + "\n</diff>\n\n"
+	if len(withheld) > 0 {
+		quote += "The diff leaves out " + countFiles(len(withheld)) + " that you may not read and need not review.\n\n"
+	}
+	if t.Cut {
+		quote += "The diff was cut there. These are all the changed files; read those that it does not show:\n" +
+			text.Head(strings.Join(shown, "\n"), maxTurnDiff) + "\n\n"
+	}
+	return quote
 }

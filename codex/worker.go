@@ -123,9 +123,6 @@ func (w *worker) run(ctx context.Context) error {
 	if err := w.allowed(); err != nil {
 		return err
 	}
-	if err := w.copyImagesWithCommas(); err != nil {
-		return err
-	}
 	w.takeSnapshot(ctx)
 	defer w.recordChanges(context.WithoutCancel(ctx))
 	if ctx.Err() != nil {

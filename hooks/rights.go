@@ -60,7 +60,7 @@ func namesKedge(command string) bool { return strings.Contains(strings.ToLower(c
 // toolWrites reports whether a call of one of kedge's tools would change files.
 func (s *step) toolWrites(tool string, input gjson.Result) bool {
 	if tool == "codex_job" {
-		return changesFiles(input.Get("action").Str)
+		return changesFiles(strings.ToLower(input.Get("action").Str))
 	}
 	if tool != "wsl_codex" {
 		return false
@@ -126,15 +126,8 @@ func (s *step) askToWrite() {
 
 // recordCaller leaves word of who makes a tool call, for the kedge that the call may reach.
 func (s *step) recordCaller() error {
-	switch s.event.Name {
-	case host.UserPromptSubmit, host.Stop, host.StopFailure, host.SessionEnd:
-		if s.event.Agent == "" {
-			s.Store.ForgetShell(s.event.Session)
-		}
-		return nil
-	case host.PreToolUse:
-	default:
-		return nil
+	if s.event.Name != host.PreToolUse {
+		return s.recordTurn()
 	}
 	if s.command != "" {
 		return caller.NoteCommand(s.Store, s.session, s.use, namesKedge(s.command))
@@ -145,4 +138,22 @@ func (s *step) recordCaller() error {
 		return nil
 	}
 	return s.Store.AnnounceCall(id, state.Call{Session: s.event.Session, ToolUse: s.use})
+}
+
+// recordTurn leaves word of when the main model has no command in the shell.
+func (s *step) recordTurn() error {
+	if s.event.Agent != "" {
+		return nil
+	}
+	switch s.event.Name {
+	case host.UserPromptSubmit, host.StopFailure:
+		caller.LeaveShell(s.Store, s.event.Session)
+	case host.Stop, host.SessionEnd:
+		var background []string
+		for _, command := range s.event.fields["background_tasks"].Get("#.command").Array() {
+			background = append(background, command.Str)
+		}
+		return caller.EndTurn(s.Store, s.event.Session, background)
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -36,7 +35,7 @@ func (p *planner) limitFiles() error {
 		return refuse("%s may not be read, by this conversation's limits or the user's in Codex", p.site.Dir)
 	}
 	if p.writes() && len(files.Paths(access.Write)) == 0 {
-		return refuse("nothing in %s may be written, by this conversation's limits or by default_permissions or sandbox_mode in Codex's settings", p.site.Dir)
+		return refuse("nothing in %s may be written, by this conversation's limits or rules, or by default_permissions or sandbox_mode in Codex's settings", p.site.Dir)
 	}
 
 	prof := profile{
@@ -49,7 +48,10 @@ func (p *planner) limitFiles() error {
 		prof.extends = user.profile // It may say which domains can be reached.
 	}
 	p.OwnTemp = p.writes() && p.forModel()
-	p.prefaceInstructions(prof)
+	p.profile = prof
+	p.watchLinks(files)
+	p.prefaceInstructions()
+	p.prefacePathspecs()
 	return p.applyProfile(prof)
 }
 
@@ -65,51 +67,30 @@ func (p *planner) asked() access.Files {
 	return access.Everything()
 }
 
-// maxMatches is how many paths a pattern is spelled out as. The profile travels
-// on a command line, which Windows limits to 32,000 characters.
-const maxMatches = 100
-
 // ownLimits returns the limits that lie on this side: the caller's, those of the
-// conversation's rules, and kedge's own. Patterns are spelled out as the paths
-// that match now, since Codex would search the project again for each command.
+// conversation's rules, and kedge's own.
 func (p *planner) ownLimits() (files access.Files, globs []string, err error) {
-	caps := p.bannedPaths()
-	for i, matches := range access.Find(p.Rights.Patterns, p.projects()...) {
-		pattern := p.Rights.Patterns[i]
-		if pattern.Level == access.Read {
-			matches = slices.DeleteFunc(matches, func(path string) bool { return !p.writes() || !access.Covers(p.dir, path) })
-		}
-		switch {
-		case len(matches) <= maxMatches:
-			for _, path := range matches {
-				caps = append(caps, access.Entry{Path: access.Real(path), Level: pattern.Level})
-			}
-		case pattern.Level == access.None && pattern.Base != access.Root:
-			glob := access.Join(escapeGlob(p.there(pattern.Base)), pattern.Glob)
-			globs = append(globs, glob, glob+"/**")
-		default:
-			return nil, nil, refuse("this conversation's limit on %s matches %d paths, and Codex can be given %d; choose a smaller folder, or name folders in the rule",
-				pattern.Glob, len(matches), maxMatches)
-		}
-	}
-	settings, err := p.settingsCaps()
+	matches, globs, err := p.spellOutPatterns()
 	if err != nil {
 		return nil, nil, err
 	}
-	files = p.Rights.Files.Cap(slices.Concat(caps, settings)...)
+	caps := slices.Concat(matches, p.settingsCaps(), p.bannedPaths(p.project))
+	if p.Job.Worktree != "" {
+		caps = append(caps, p.bannedPaths(p.origin.project)...)
+	}
+	files = p.Rights.Files.Cap(caps...)
 	return p.settle(files.Intersect(p.withoutStore())), globs, nil
 }
 
-// projects lists the folders that the job and its caller work in. A home is too large to be one.
-func (p *planner) projects() []string {
-	home, _ := os.UserHomeDir()
-	projects := []string{p.project, access.Path(p.Rights.Folder), access.Path(p.Rights.Caller.Project)}
-	return slices.DeleteFunc(projects, func(dir string) bool { return access.Covers(dir, access.Real(access.Path(home))) })
+// closeAs returns the cap for what a path leads to, and notes the path for [planner.watchLinks].
+func (p *planner) closeAs(path string, level access.Level) access.Entry {
+	p.closed = append(p.closed, path)
+	return access.Entry{Path: access.Real(path), Level: level}
 }
 
-// bannedPaths returns the existing paths that a firm rule closes outright, so
-// that a script is held to it too. The hook checks everything else.
-func (p *planner) bannedPaths() []access.Entry {
+// bannedPaths returns the existing paths in a project that a firm rule closes
+// outright, so that a script is held to it too. The hook checks everything else.
+func (p *planner) bannedPaths(project string) []access.Entry {
 	var caps []access.Entry
 	for _, rule := range p.Bans.Rules {
 		for _, ban := range rule.Bans {
@@ -117,15 +98,15 @@ func (p *planner) bannedPaths() []access.Entry {
 				continue
 			}
 			for _, name := range ban.Objects {
-				path := access.Join(p.project, name)
-				if !filepath.IsLocal(name) || !access.Exists(path) || access.Covers(path, p.dir) {
+				path := access.Join(project, name)
+				if !filepath.IsLocal(name) || !access.Exists(path) || path == project {
 					continue
 				}
 				switch ban.Act {
 				case grammar.Read:
-					caps = append(caps, access.Entry{Path: access.Real(path), Level: access.None})
+					caps = append(caps, p.closeAs(path, access.None))
 				case grammar.Change:
-					caps = append(caps, access.Entry{Path: access.Real(path), Level: access.Read})
+					caps = append(caps, p.closeAs(path, access.Read))
 				}
 			}
 		}

@@ -25,7 +25,7 @@ func (p *planner) limitCommands() error {
 	}
 	check := Check{
 		Commands:    slices.Concat(p.Rights.Commands, rules),
-		Patterns:    p.Rights.Patterns,
+		Patterns:    p.patterns(),
 		Bans:        p.Bans,
 		Project:     p.project,
 		SiteProject: cmp.Or(p.there(p.project), p.project),

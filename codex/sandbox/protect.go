@@ -2,59 +2,36 @@ package sandbox
 
 import (
 	"os"
-	"path/filepath"
+	"slices"
 
 	"kedge/internal/access"
 	"kedge/internal/caller"
 	"kedge/internal/confedit"
-	"kedge/internal/config"
 )
 
 // settingsCaps makes read-only what a job could change to run code outside its
 // sandbox: the settings of the hosts and of kedge, and kedge itself.
-func (p *planner) settingsCaps() ([]access.Entry, error) {
+func (p *planner) settingsCaps() []access.Entry {
 	if !p.writes() {
-		return nil, nil
+		return nil
 	}
-	self, _ := os.Executable()
-	var paths []string
-	for _, path := range append(caller.UserSettings(), self, filepath.Dir(config.UserFile())) {
-		if filepath.IsAbs(path) && access.Exists(path) {
-			paths = append(paths, access.Path(path))
-		}
+	paths := slices.Concat(caller.UserSettings(), caller.ProjectSettings(p.dir), caller.ProjectSettings(p.project))
+	if self, err := os.Executable(); err == nil {
+		paths = append(paths, access.Path(self))
 	}
 	if p.Job.Worktree != "" {
 		// Its work reaches the user's checkout only by an apply, even if that lies in /tmp.
 		paths = append(paths, access.Path(p.Job.Checkout))
 	}
-	for _, dir := range []string{p.dir, p.project} {
-		for _, name := range caller.SettingsNames() {
-			// Codex itself keeps a job from making .git, .codex and .agents.
-			mustNotAppear := name == ".claude" || name == ".mcp.json" || name == ".kedge.toml"
-			if path := access.Join(dir, name); mustNotAppear || access.Exists(path) {
-				paths = append(paths, path)
-			}
-		}
-		for _, name := range []string{"settings.json", "settings.local.json"} {
-			if path := access.Join(dir, ".claude/"+name); access.IsLink(path) {
-				paths = append(paths, access.Real(path))
-			}
-		}
-	}
 
 	var caps []access.Entry
 	for _, path := range paths {
-		if p.forModel() && access.Parent(path) == p.dir && access.IsLink(path) {
-			return nil, refuse("%s is a link, which Codex's sandbox cannot keep a job from replacing; "+
-				"put the settings themselves there, or have the job write in a folder below", path)
-		}
 		// The user may begin a job inside a folder of settings, and a worktree may lie in one.
-		path = access.Real(path)
-		if !access.Covers(path, p.dir) {
-			caps = append(caps, access.Entry{Path: path, Level: access.Read})
+		if entry := p.closeAs(path, access.Read); !access.Covers(entry.Path, p.dir) {
+			caps = append(caps, entry)
 		}
 	}
-	return caps, nil
+	return caps
 }
 
 // withoutStore closes kedge's store, which holds every conversation's words, and

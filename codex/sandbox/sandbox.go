@@ -51,6 +51,10 @@ type Plan struct {
 
 	// Unmade lists the paths that did not exist and are closed to the job. See [Plan.Tidy].
 	Unmade []string
+	// Links lead to closed paths, and the job could replace them. See [Plan.RestoreLinks].
+	Links []access.Link
+
+	profile profile
 }
 
 // A planner works out one job's plan.
@@ -62,6 +66,10 @@ type planner struct {
 	// dir is the job's folder and project its caller's, as this system names
 	// them. For a job in a worktree of its own, both are in that worktree.
 	dir, project string
+	// origin has the same two folders in the user's own checkout.
+	origin struct{ dir, project string }
+	// closed are the paths that are closed to the job, before links are followed.
+	closed []string
 	// config is Codex's settings, without those of any project.
 	config confedit.Table
 	// unloaded are the .codex folders that Codex is told not to load.
@@ -87,6 +95,8 @@ func NewPlan(req Request, site launch.Site) (Plan, error) {
 func (p *planner) locate() {
 	p.dir = access.Path(p.Job.WorkDir())
 	p.project = access.Path(p.Rights.ProjectOf(p.Job.Dir))
+	p.origin.dir = access.Path(p.Job.Dir)
+	p.origin.project = p.project
 	p.Rights = p.Rights.In(p.Job.Dir)
 	if p.Job.Worktree != "" {
 		p.Rights = p.Rights.Moved(p.Job.Checkout, p.Job.Worktree)

@@ -189,7 +189,6 @@ func TestRefusals(t *testing.T) {
 		"only the permission":    func(s *scene) { s.has("/etc/codex/requirements.toml", "allowed_permission_profiles = {}") },
 		`the provider "work"`:    func(s *scene) { s.Rights.Codex = &caller.CodexSetup{Provider: "work"} },
 		`Codex's profile "work"`: func(s *scene) { s.Rights.Codex = &caller.CodexSetup{Profile: "work"} },
-		"is a link":              func(s *scene) { _ = os.Symlink("README", s.Job.Dir+"/.mcp.json") },
 		"may not be read, by":    func(s *scene) { s.Job.Dir, s.site.Dir = s.Store.Dir, s.Store.Dir },
 		"written out as prefix_ru": func(s *scene) {
 			s.has(s.site.Dir+"/.codex", "")

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"kedge/internal/access"
 	"kedge/internal/text"
 )
@@ -58,7 +56,7 @@ const maxInstructions = 32 << 10
 
 // prefaceInstructions puts the project's AGENTS.md files before the task, since
 // Codex leaves them out for a folder that it is told not to trust.
-func (p *planner) prefaceInstructions(prof profile) {
+func (p *planner) prefaceInstructions() {
 	if len(p.unloaded) == 0 {
 		return
 	}
@@ -69,8 +67,7 @@ func (p *planner) prefaceInstructions(prof profile) {
 	room := maxInstructions
 	for _, dir := range p.checkoutFolders() {
 		file := cmp.Or(p.site.Found[dir+"/AGENTS.override.md"], p.site.Found[dir+"/AGENTS.md"])
-		hides := func(glob string) bool { return doublestar.MatchUnvalidated(glob, file.Real) }
-		if file.Text == "" || room <= 0 || prof.files.At(file.Real) == access.None || slices.ContainsFunc(prof.globs, hides) {
+		if file.Text == "" || room <= 0 || p.profile.hides(file.Real) {
 			continue
 		}
 		instructions := text.Head(strings.ToValidUTF8(file.Text, ""), room)

@@ -68,7 +68,28 @@ const (
 	fullProfile      = ":" + FullAccess
 )
 
+// limitsIn returns the limits in one set of settings. Those are written for the
+// user's checkout, so a job in a worktree gets them there and in its copy alike.
 func (p *planner) limitsIn(config confedit.Table) (userLimits, error) {
+	limits, err := p.limitsAsWritten(config)
+	if err != nil || p.Job.Worktree == "" {
+		return limits, err
+	}
+	from := p.there(access.Path(p.Job.Checkout))
+	to := p.there(access.Path(p.Job.Worktree))
+	if from == "" {
+		return limits, refuse("WSL (%s) cannot reach %s", p.site.Distro, p.Job.Checkout)
+	}
+	limits.files = limits.files.Copied(from, to)
+	for _, glob := range limits.globs {
+		if rel, inside := globBelow(from, glob); inside {
+			limits.globs = append(limits.globs, access.Join(escapeGlob(to), rel))
+		}
+	}
+	return limits, nil
+}
+
+func (p *planner) limitsAsWritten(config confedit.Table) (userLimits, error) {
 	name := confedit.Find[string](config, "default_permissions")
 	if name == "" || name == workspaceProfile || name == fullProfile {
 		return p.limitsWithoutProfile(config), nil
@@ -125,15 +146,23 @@ func (l *userLimits) add(base, sub string, level access.Level, written bool) {
 // model cannot shift them by choosing a folder: they are its own project's.
 func (p *planner) workspaceRoots() []string {
 	if !p.forModel() {
-		return []string{p.site.Dir}
+		return []string{p.startDir()}
 	}
 	var roots []string
-	for _, own := range []string{p.project, access.Path(p.Rights.Folder)} {
+	for _, own := range []string{p.origin.project, access.Path(p.Rights.Folder)} {
 		if root := p.there(own); root != "" && root != "." {
 			roots = append(roots, root)
 		}
 	}
 	return roots
+}
+
+// startDir is the site's name for the job's folder in the user's own checkout.
+func (p *planner) startDir() string {
+	if p.Job.Worktree == "" {
+		return p.site.Dir
+	}
+	return p.there(p.origin.dir)
 }
 
 // basesOf returns the folders that a key of a profile's filesystem table names.
@@ -162,7 +191,7 @@ func (p *planner) expand(path string) string {
 	if strings.HasPrefix(path, "/") || folder.HasDrive(path) {
 		return path
 	}
-	return access.Join(p.site.Dir, path)
+	return access.Join(p.startDir(), path)
 }
 
 // resolveProfile returns a profile with those that it extends laid under it.

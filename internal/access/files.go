@@ -174,3 +174,16 @@ func Move(path, from, to string) (string, bool) {
 	}
 	return Join(to, rel), true
 }
+
+// Copied returns f for when the folder from has a copy at to. What holds for a
+// path in from holds for the same path in the copy as well.
+func (f Files) Copied(from, to string) Files {
+	files := slices.DeleteFunc(slices.Clone(f), func(e Entry) bool { return Covers(to, e.Path) })
+	files = append(files, Entry{to, f.At(from)})
+	for _, e := range f {
+		if path, inside := Move(e.Path, from, to); inside {
+			files = append(files, Entry{path, e.Level})
+		}
+	}
+	return files.Cap()
+}

@@ -1,15 +1,12 @@
 package access
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"kedge/internal/folder"
 )
 
 // A Pattern caps the level of the paths that match it, and of all below them.
@@ -122,35 +119,4 @@ func walk(dir string, depth int, visit func(path string) (enter bool)) {
 			walk(path, depth-1, visit)
 		}
 	}
-}
-
-// Real returns a path with the links in it followed, as far as it exists.
-func Real(path string) string {
-	existing, missing := Split(path)
-	if existing == Root {
-		return path
-	}
-	return Join(Path(folder.Follow(filepath.FromSlash(existing))), missing)
-}
-
-// Split cuts a path after the last part of it that exists.
-func Split(path string) (existing, missing string) {
-	existing = path
-	for existing != Root && !Exists(existing) {
-		existing = Parent(existing)
-	}
-	missing, _ = Below(existing, path)
-	return existing, missing
-}
-
-// Exists reports whether there is a file, folder or link at path.
-func Exists(path string) bool {
-	_, err := os.Lstat(filepath.FromSlash(path))
-	return err == nil
-}
-
-// IsLink reports whether path is a symbolic link.
-func IsLink(path string) bool {
-	info, err := os.Lstat(filepath.FromSlash(path))
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }

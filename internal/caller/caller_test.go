@@ -73,7 +73,7 @@ func (m machine) wantLevels(r Rights, files map[string]string) {
 		if r.MayRead(m.path(name)) == nil {
 			got += "r"
 		}
-		if r.MayChange(m.path(name)) == nil {
+		if r.mayEdit(m.path(name)) == nil {
 			got += "w"
 		}
 		if got != want {

@@ -75,7 +75,7 @@ func (r *Rights) addRuleLists() error {
 		r.closeHome(all)
 	}
 	if !bypass {
-		r.closeEditorSettings()
+		r.closeSensitiveFolders()
 	}
 	r.addToolList(flags)
 	return nil
@@ -145,12 +145,12 @@ func (r *Rights) forbid(l layer, list string) error {
 // forbidTool takes on a rule that covers every use of a tool.
 func (r *Rights) forbidTool(rule rule, list string) error {
 	switch {
-	case list == "ask":
+	case list == "ask" && rule.role != host.Read:
 		r.MustAsk = r.MustAsk || changesFiles(rule.tool) || rule.role == host.Shell
 	case changesFiles(rule.tool):
 		r.NoWriting = "Claude Code's settings deny " + rule.tool
 	case host.Claude.IsMainTool(rule.tool):
-		return fmt.Errorf("this conversation is denied %s altogether, which cannot be carried over: a job reads files by running commands; "+
+		return fmt.Errorf("this conversation is denied %s altogether, or must ask each time, which cannot be carried over: a job reads files by running commands; "+
 			"the user can run the job from a terminal", rule.tool)
 	}
 	return nil

@@ -134,12 +134,15 @@ func (r *Rights) closeHome(all layers) {
 	r.Files = r.Files.Intersect(files)
 }
 
-// closeEditorSettings makes read-only the folders that Claude Code asks about
-// even when it accepts edits, since editors and Git run what is in them.
-func (r *Rights) closeEditorSettings() {
-	for _, name := range []string{".vscode", ".idea", ".husky"} {
-		if path := access.Join(access.Path(r.Caller.settingsFolder()), name); access.Exists(path) {
-			r.capPath(path, access.Read)
-		}
+// closeSensitiveFolders makes read-only what Claude Code asks about even when it
+// accepts edits, since editors, Git and Claude Code itself run what is there.
+// Jobs find the project's own .git and .claude closed in any case.
+func (r *Rights) closeSensitiveFolders() {
+	project := access.Path(r.Caller.settingsFolder())
+	const editors = ".vscode,.idea,.husky"
+	const nested = "{" + editors + ",.git,.claude,.mcp.json}"
+	// With ** each write job would wait for a search of the whole project.
+	for _, glob := range []string{"{" + editors + "}", "*/" + nested, "*/*/" + nested} {
+		r.Patterns = append(r.Patterns, access.Pattern{Base: project, Glob: glob, Except: []string{"node_modules/**"}, Level: access.Read})
 	}
 }

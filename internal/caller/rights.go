@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/tidwall/match"
+
 	"kedge/internal/access"
 	"kedge/internal/config"
 	"kedge/internal/folder"
@@ -44,6 +46,9 @@ type Rights struct {
 	NoWriting string
 	// MustAsk is set if the host would ask the user before the model changed a file.
 	MustAsk bool
+
+	// linkedSettings are the ordinary-looking paths in Folder that hold settings.
+	linkedSettings []string
 }
 
 // AllServers stands for every MCP server.
@@ -64,6 +69,7 @@ func (c Caller) Rights(settings config.Codex) (Rights, error) {
 	if c.ReadOnly {
 		r.NoWriting = planning
 	}
+	r.linkedSettings = linkedSettings(access.Path(r.Folder))
 	var err error
 	switch c.host().Permissions {
 	case host.RuleLists:
@@ -126,8 +132,8 @@ func (r Rights) MayUseServer(name string) bool {
 	if name == AllServers && len(r.Barred) > 0 {
 		return false
 	}
-	named := func(list []string) bool { return slices.Contains(list, name) || slices.Contains(list, AllServers) }
-	return named(r.Servers) && !named(r.Barred)
+	allowed := slices.Contains(r.Servers, name) || slices.Contains(r.Servers, AllServers)
+	return allowed && !slices.ContainsFunc(r.Barred, func(pattern string) bool { return match.Match(name, pattern) })
 }
 
 // MayRead says why the caller cannot read the file at an absolute path, if it cannot.
@@ -141,10 +147,18 @@ func (r Rights) MayRead(path string) error {
 // MayChange says why the caller cannot have the file at an absolute path
 // written or deleted, if it cannot. [Rights.MayWriteIn] must allow its folder too.
 func (r Rights) MayChange(path string) error {
+	if r.Caller.Model && !access.Covers(access.Path(r.boundary(path)), access.Path(path)) {
+		return fmt.Errorf("%s is outside this conversation's project, %s", path, r.Folder)
+	}
+	return r.mayEdit(path)
+}
+
+// mayEdit is MayChange for a file that may lie anywhere.
+func (r Rights) mayEdit(path string) error {
 	if r.level(path) < access.Write {
 		return fmt.Errorf("this conversation may not change %s", path)
 	}
-	if r.Caller.Model && holdsSettings(r.boundary(path), path) {
+	if r.Caller.Model && r.isSettings(r.boundary(path), path) {
 		return fmt.Errorf("%s can run code outside any sandbox, so kedge does not change it for a model", path)
 	}
 	return nil
@@ -175,14 +189,7 @@ func (r Rights) level(native string) access.Level {
 // a path in top holds for the same path in the copy as well.
 func (r Rights) Moved(top, copyTop string) Rights {
 	from, to := access.Path(top), access.Path(copyTop)
-	files := slices.DeleteFunc(slices.Clone(r.Files), func(e access.Entry) bool { return access.Covers(to, e.Path) })
-	files = append(files, access.Entry{Path: to, Level: r.Files.At(from)})
-	for _, e := range r.Files {
-		if path, inside := access.Move(e.Path, from, to); inside {
-			files = append(files, access.Entry{Path: path, Level: e.Level})
-		}
-	}
-	r.Files = files.Cap()
+	r.Files = r.Files.Copied(from, to)
 
 	patterns := slices.Clone(r.Patterns)
 	for _, p := range r.Patterns {

@@ -3,6 +3,7 @@ package caller
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"kedge/internal/host"
 	"kedge/state"
@@ -63,7 +64,7 @@ func inShellOf(store *state.Store, session *state.Session, id string) Caller {
 	use, byModel := store.Shell(session.ID)
 	// A command that the user types passes through no hook. And when the user
 	// breaks off a turn, no event tells that the model has left the shell.
-	if byModel && !isLive(session, use.Agent) {
+	if byModel && !use.Lingers && !isLive(session, use.Agent) {
 		byModel = !host.Transcript(session.Transcript).Interrupted()
 	}
 	if !byModel {
@@ -93,6 +94,7 @@ func isLive(session *state.Session, agent string) bool {
 // that one awaits the user's answer or is trusted less.
 func NoteCommand(store *state.Store, session *state.Session, use state.ToolUse, namesKedge bool) error {
 	last, found := store.Shell(session.ID)
+	use.Lingers = last.Lingers
 	if found && last == use {
 		return nil
 	}
@@ -103,4 +105,29 @@ func NoteCommand(store *state.Store, session *state.Session, use state.ToolUse, 
 		}
 	}
 	return store.NoteShell(session.ID, use)
+}
+
+// LeaveShell records that the model has no command in the shell, unless one from an earlier turn lingers.
+func LeaveShell(store *state.Store, session string) {
+	if last, _ := store.Shell(session); !last.Lingers {
+		store.ForgetShell(session)
+	}
+}
+
+// EndTurn records that the model has left the shell to the user. It has not if
+// one of its commands that run on in the background may yet start kedge.
+func EndTurn(store *state.Store, session string, background []string) error {
+	if !slices.ContainsFunc(background, startsKedgeLater) {
+		store.ForgetShell(session)
+		return nil
+	}
+	last, _ := store.Shell(session)
+	last.Lingers = true
+	return store.NoteShell(session, last)
+}
+
+// startsKedgeLater reports whether a command names kedge after another part of it has ended.
+func startsKedgeLater(command string) bool {
+	before := command[:max(strings.LastIndex(command, "kedge"), 0)]
+	return strings.ContainsAny(before, ";&|\n")
 }

@@ -1,7 +1,6 @@
 package caller
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"kedge/internal/access"
-	"kedge/internal/config"
 	"kedge/internal/folder"
 	"kedge/internal/host"
 )
@@ -50,7 +47,7 @@ func (r Rights) whyNotIn(dir string) string {
 		return r.Folder + " is a home or root folder, not a project"
 	case !folder.Inside(boundary, dir):
 		return fmt.Sprintf("%s is not a folder in this conversation's project, %s", dir, r.Folder)
-	case holdsSettings(boundary, dir):
+	case r.isSettings(boundary, dir):
 		return dir + " holds settings or hooks that run outside any sandbox"
 	}
 	return ""
@@ -63,26 +60,6 @@ func (c Caller) planning() bool {
 		return true
 	}
 	return slices.ContainsFunc(c.outer, Caller.planning)
-}
-
-// SettingsNames are the files and folders in a project whose content runs
-// outside any sandbox, or says what a model may do.
-func SettingsNames() []string {
-	return []string{".git", ".codex", ".agents", ".claude", ".dsh", ".mcp.json", ".kedge.toml"}
-}
-
-// UserSettings lists where the hosts keep the user's own settings on this system.
-func UserSettings() []string {
-	home, _ := os.UserHomeDir()
-	dsh := cmp.Or(os.Getenv("DSH_HOME"), filepath.Join(home, ".dsh"))
-	return []string{claudeHome(), filepath.Join(home, ".claude.json"), config.CodexHome(), dsh}
-}
-
-// holdsSettings reports whether path is, or lies in, one of SettingsNames below top.
-func holdsSettings(top, path string) bool {
-	rel, _ := access.Below(access.Path(top), access.Path(path))
-	rel = strings.ReplaceAll("/"+strings.ToLower(rel)+"/", "/.claude/worktrees/", "/") // Those are ordinary work.
-	return slices.ContainsFunc(SettingsNames(), func(name string) bool { return strings.Contains(rel, "/"+name+"/") })
 }
 
 // tooWide reports whether dir is a root, or is or holds a home folder.

@@ -6,12 +6,38 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // Diff writes the changes as `git diff` would.
 func (s *Changeset) Diff(ctx context.Context, git Git, w io.Writer) error {
 	return s.diff(ctx, git, w, "--patch")
+}
+
+// DiffWithout returns a text from [Changeset.Diff] without the parts about the named files.
+func DiffWithout(diff string, names []string) string {
+	var kept strings.Builder
+	keep := true
+	for line := range strings.Lines(diff) {
+		if sides, isHeader := strings.CutPrefix(line, "diff --git "); isHeader {
+			keep = !slices.ContainsFunc(names, func(name string) bool { return mayName(sides, name) })
+		}
+		if keep {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// mayName reports whether either side in the header of a file's diff may be
+// name. Git quotes odd names, and any of those is taken for any other.
+func mayName(sides, name string) bool {
+	if strings.ContainsAny(name, `"\`) || strings.ContainsFunc(name, unicode.IsControl) {
+		return strings.Contains(sides, `"`)
+	}
+	return strings.HasPrefix(sides, "a/"+name+" ") || strings.HasSuffix(sides, " b/"+name+"\n")
 }
 
 // Lines counts the lines that the changes add and remove. Binary files have none.

@@ -67,6 +67,11 @@ func (p Policy) CheckChange(act grammar.Act, path, project string) []Breach {
 	return p.judge([]Deed{deed}, at)
 }
 
+// ForbidsReading reports whether reading a file would break a rule.
+func (p Policy) ForbidsReading(path, project string) bool {
+	return len(p.CheckFiles([]host.File{{Path: path, Access: host.Reads}}, project)) > 0
+}
+
 func (p Policy) concernsFiles() bool {
 	return slices.ContainsFunc(p.Rules, func(rule Rule) bool {
 		return slices.ContainsFunc(rule.Bans, func(ban grammar.Ban) bool { return ban.Act.OnFiles() })
