@@ -20,22 +20,6 @@ func timeOf(work func()) time.Duration {
 	return time.Since(start)
 }
 
-// benchCommands times each command line in a benchmark of its own.
-func benchCommands(b *testing.B, in *box, lines ...string) {
-	for _, line := range lines {
-		b.Run(line, func(b *testing.B) {
-			againstEmpty(b, in, func(int) time.Duration { return in.timed("", kedge, strings.Fields(line)...) })
-		})
-	}
-}
-
-// benchEvent times an event that is different in each round.
-func benchEvent(b *testing.B, in *box, name string, event func(round int) string) {
-	b.Run(name, func(b *testing.B) {
-		againstEmpty(b, in, func(round int) time.Duration { return in.timedHook(event(round)) })
-	})
-}
-
 // workPrompt is one of the prompts of a long working day.
 func workPrompt(n int) string {
 	prompts := []string{
