@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"kedge/internal/anchor"
 	"kedge/state"
 	"kedge/state/statetest"
 )
@@ -83,16 +82,7 @@ func BenchmarkHook(b *testing.B) {
 // after a conversation's 5,000th event.
 func BenchmarkCrowded(b *testing.B) {
 	in := newBox(b)
-	store := statetest.Open(b, in.store)
-	for i := range 10_000 {
-		check(b, store.UpdateSession(fmt.Sprint("other", i), func(s *state.Session) error {
-			_, err := s.Anchor.Add(anchor.Rule, "use tabs", anchor.User)
-			return err
-		}))
-	}
-	for i := range 1000 {
-		check(b, store.SaveJob(state.Job{ID: fmt.Sprint("job", i), Status: state.JobDone, Answer: prose(i, 10)}))
-	}
+	in.crowd(10_000)
 	names := []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionStart"}
 	for i := range 5000 {
 		in.timedHook(in.sample(names[i%4], -i, 1))
@@ -100,11 +90,6 @@ func BenchmarkCrowded(b *testing.B) {
 	for _, name := range names {
 		b.Run(name, func(b *testing.B) {
 			againstEmpty(b, in, func(round int) time.Duration { return in.timedHook(in.sample(name, round, 1)) })
-		})
-	}
-	for _, command := range []string{"status", "jobs"} {
-		b.Run(command, func(b *testing.B) {
-			againstEmpty(b, in, func(int) time.Duration { return in.timed("", kedge, command) })
 		})
 	}
 }
