@@ -17,21 +17,9 @@ import (
 
 	"kedge/internal/config"
 	"kedge/internal/proc"
+	"kedge/plugin"
 	"kedge/state"
 )
-
-// release is set by the release build.
-var release string
-
-func version() string {
-	if release != "" {
-		return release
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version[1:]
-	}
-	return "dev"
-}
 
 func commands() []*cli.Command {
 	return []*cli.Command{
@@ -119,7 +107,7 @@ func run(args []string) error {
 	app := &cli.App{
 		Name:                 "kedge",
 		Usage:                "keep a coding agent's rules in front of it, and hand work to Codex",
-		Version:              version(),
+		Version:              plugin.Version(),
 		Commands:             commands,
 		EnableBashCompletion: true,
 		Action:               unknownCommand,

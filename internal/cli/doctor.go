@@ -9,6 +9,7 @@ import (
 
 	"kedge/internal/config"
 	"kedge/internal/doctor"
+	"kedge/plugin"
 )
 
 func doctorCommand() *cli.Command {
@@ -25,7 +26,7 @@ func runDoctor(c *cli.Context) error {
 	defer stop()
 	dir, _ := os.Getwd()
 	report := doctor.Doctor{
-		Version:  version(),
+		Version:  plugin.Version(),
 		Dir:      dir,
 		StateDir: config.StateDir(),
 		Settings: loadSettings(),

@@ -10,6 +10,7 @@ import (
 	"kedge/internal/mcp"
 	"kedge/internal/proc"
 	"kedge/internal/proxy/daemon"
+	"kedge/plugin"
 )
 
 func mcpCommand() *cli.Command {
@@ -30,5 +31,5 @@ func serveMCP(*cli.Context) error {
 	store.RecordCrashes()
 	go daemon.Watch(store)
 	runner := func(project string) codex.Runner { return codex.Runner{Store: store, Settings: config.Load(project)} }
-	return mcp.Server{Store: store, Version: version(), Runner: runner}.Serve(os.Stdin, os.Stdout)
+	return mcp.Server{Store: store, Version: plugin.Version(), Runner: runner}.Serve(os.Stdin, os.Stdout)
 }

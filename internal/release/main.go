@@ -8,7 +8,6 @@ package main
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -18,6 +17,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"kedge/plugin"
 )
 
 func main() {
@@ -35,10 +36,6 @@ func main() {
 
 // release writes an archive for each platform, and checksums.txt, to the folder out.
 func release(out string, platforms []string) error {
-	version, err := manifestVersion()
-	if err != nil {
-		return err
-	}
 	extras, err := companions()
 	if err != nil {
 		return err
@@ -48,7 +45,7 @@ func release(out string, platforms []string) error {
 	}
 	var sums bytes.Buffer
 	for _, platform := range platforms {
-		name, archive, err := pack(version, platform, extras)
+		name, archive, err := pack(platform, extras)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
@@ -61,24 +58,14 @@ func release(out string, platforms []string) error {
 	return os.WriteFile(filepath.Join(out, "checksums.txt"), sums.Bytes(), 0o644)
 }
 
-func manifestVersion() (string, error) {
-	data, err := os.ReadFile("plugin/.claude-plugin/plugin.json")
-	if err != nil {
-		return "", fmt.Errorf("%w; run this from the top of the source", err)
-	}
-	var manifest struct{ Version string }
-	err = json.Unmarshal(data, &manifest)
-	return manifest.Version, err
-}
-
 // pack builds kedge for a platform, and returns the name and the bytes of its archive.
-func pack(version, platform string, extras []file) (string, []byte, error) {
+func pack(platform string, extras []file) (string, []byte, error) {
 	goos, goarch, _ := strings.Cut(platform, "/")
-	program, err := build(version, goos, goarch)
+	program, err := build(goos, goarch)
 	if err != nil {
 		return "", nil, err
 	}
-	folder := fmt.Sprintf("kedge_%s_%s_%s", version, goos, goarch)
+	folder := fmt.Sprintf("kedge_%s_%s_%s", plugin.Version(), goos, goarch)
 	files := append([]file{program}, extras...)
 	if goos == "windows" {
 		archive, err := zipped(folder, files)
@@ -89,7 +76,7 @@ func pack(version, platform string, extras []file) (string, []byte, error) {
 }
 
 // build compiles kedge as one static program.
-func build(version, goos, goarch string) (file, error) {
+func build(goos, goarch string) (file, error) {
 	name := "kedge"
 	if goos == "windows" {
 		name += ".exe"
@@ -101,7 +88,7 @@ func build(version, goos, goarch string) (file, error) {
 	defer os.RemoveAll(dir)
 	built := filepath.Join(dir, name)
 	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-tags=urfave_cli_no_docs",
-		"-ldflags=-s -w -X kedge/internal/cli.release="+version, "-o", built, ".")
+		"-ldflags=-s -w", "-o", built, ".")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
 	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
