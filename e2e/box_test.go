@@ -50,11 +50,30 @@ func (b *box) command(stdin string, args ...string) *exec.Cmd {
 func (b *box) try(stdin string, args ...string) (stdout, stderr string, code int) {
 	var out, errs bytes.Buffer
 	cmd := b.command(stdin, args...)
-	cmd.Stdout, cmd.Stderr = &out, &errs
+	cmd.Stdout = &out
+	cmd.Stderr = &errs
+	// A hook gives up on input that is late, as a pipe's is while a test starts hundreds of processes.
+	input, err := b.inputFile(stdin)
+	if err != nil {
+		return "", err.Error(), -1
+	}
+	defer os.Remove(input.Name())
+	defer input.Close()
+	cmd.Stdin = input
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		b.t.Error(err)
 	}
 	return out.String(), errs.String(), cmd.ProcessState.ExitCode()
+}
+
+// inputFile returns a temporary file that holds text, open at its start.
+func (b *box) inputFile(text string) (*os.File, error) {
+	file, err := os.CreateTemp(b.dir, "stdin-")
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.WriteAt([]byte(text), 0)
+	return file, err
 }
 
 // run is try for a command that must succeed. Any goroutine may call it.

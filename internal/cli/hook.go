@@ -19,6 +19,7 @@ import (
 	"kedge/internal/host"
 )
 
+// hookInputWait is how long a hook waits for the next byte of its event.
 const hookInputWait = 1800 * time.Millisecond
 
 func hookCommand() *cli.Command {
@@ -89,7 +90,7 @@ func readEvent() (hooks.Event, error) {
 		os.Exit(0)
 	})
 	defer timer.Stop()
-	return hooks.ReadEvent(os.Stdin)
+	return hooks.ReadEvent(watchedInput{timer})
 }
 
 // answerWithoutStore answers the event on stdin when the store cannot be opened, and returns the cause.
@@ -134,4 +135,14 @@ func runHook(from host.Host, explain, resident bool) error {
 		err = fmt.Errorf("%s: %w", event.Name, err)
 	}
 	return errors.Join(err, reply.Write(os.Stdout))
+}
+
+// watchedInput is stdin, with a timer that starts again whenever more arrives.
+// A large event on a busy machine is then read whole.
+type watchedInput struct{ timer *time.Timer }
+
+func (in watchedInput) Read(p []byte) (int, error) {
+	n, err := os.Stdin.Read(p)
+	in.timer.Reset(hookInputWait)
+	return n, err
 }
