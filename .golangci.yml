@@ -44,17 +44,17 @@ linters:
           files: ["**/internal/slim/*.go", "!$test"]
           <<: *ordered
           allow: [kedge/internal/text]
+        project:
+          files: ["**/internal/project/*.go", "!$test"]
+          <<: *ordered
         config:
           files: ["**/internal/config/*.go", "!$test"]
           <<: *ordered
-          allow: [kedge/internal/text]
+          allow: [kedge/internal/text, kedge/internal/project]
         folder:
           files: ["**/internal/folder/*.go", "!$test"]
           <<: *ordered
           allow: [kedge/internal/config]
-        project:
-          files: ["**/internal/project/*.go", "!$test"]
-          <<: *ordered
         proc:
           files: ["**/internal/proc/*.go", "!$test"]
           <<: *ordered
@@ -98,6 +98,7 @@ linters:
           allow:
             - kedge/internal/text
             - kedge/internal/anchor
+            - kedge/internal/project
             - kedge/internal/config
             - kedge/internal/folder
             - kedge/internal/proc
@@ -137,7 +138,6 @@ linters:
           allow:
             - kedge/internal/text
             - kedge/internal/grammar
-            - kedge/internal/config
             - kedge/internal/folder
             - kedge/internal/confedit
             - kedge/internal/provider
@@ -154,6 +154,7 @@ linters:
             - kedge/internal/text
             - kedge/internal/grammar
             - kedge/internal/anchor
+            - kedge/internal/project
             - kedge/internal/config
             - kedge/internal/folder
             - kedge/internal/proc

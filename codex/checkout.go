@@ -9,8 +9,8 @@ import (
 
 	"kedge/codex/launch"
 	"kedge/internal/checkout"
-	"kedge/internal/config"
 	"kedge/internal/folder"
+	"kedge/internal/project"
 	"kedge/state"
 )
 
@@ -20,7 +20,7 @@ func checkoutOf(dir string) string {
 	if _, err := os.Stat(dir); err != nil || !filepath.IsAbs(dir) {
 		return ""
 	}
-	return config.Checkout(folder.Follow(dir))
+	return project.Checkout(folder.Follow(dir))
 }
 
 // openCheckout returns the user's checkout at top.

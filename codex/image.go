@@ -79,7 +79,8 @@ func (w *worker) imagesAt(site launch.Site, plan sandbox.Plan) ([]string, error)
 	var paths []string
 	for i, image := range w.Images {
 		if !w.Rights.Caller.IsUser() && w.isClosed(site, plan, image) {
-			return nil, fmt.Errorf("the job was refused: the image %s may not be read, by the conversation's rules or the user's limits in Codex", image)
+			return nil, fmt.Errorf("the job was refused: the image %s may not be read, "+
+				"by the conversation's rules or the user's limits in Codex", image)
 		}
 		if strings.Contains(image, ",") { // Codex would split the path there.
 			var err error

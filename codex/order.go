@@ -11,7 +11,10 @@ import (
 )
 
 // Codex's sandbox modes, but for the one that only the user's settings can choose.
-const readOnly, workspaceWrite = sandbox.ReadOnly, sandbox.WorkspaceWrite
+const (
+	readOnly       = sandbox.ReadOnly
+	workspaceWrite = sandbox.WorkspaceWrite
+)
 
 // An order is all that a worker is told.
 type order struct {

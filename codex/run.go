@@ -65,7 +65,8 @@ func (w *worker) readLine(line []byte, cut bool) {
 	w.update(func(s *stream) {
 		s.read(line, cut)
 		if w.tookTooManySteps() {
-			cause := fmt.Sprintf("the reviewer took more than %d steps; narrow the review with a focus, or raise review.max_steps", w.MaxSteps)
+			cause := fmt.Sprintf("the reviewer took more than %d steps; narrow the review with a focus, or raise review.max_steps",
+				w.MaxSteps)
 			w.stop(halt{state.JobFailed, cause})
 		}
 	})

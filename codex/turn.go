@@ -35,7 +35,8 @@ func (r Runner) BeginTurn(ctx context.Context, who caller.Caller) (top string, e
 	if err != nil {
 		return "", err
 	}
-	if top = checkoutOf(rights.Folder); top == "" {
+	top = checkoutOf(rights.Folder)
+	if top == "" {
 		return "", nil
 	}
 	c, err := r.openCheckout(ctx, top)
@@ -96,8 +97,9 @@ func (r Runner) ForgetTurn(ctx context.Context, session, top string) error {
 func (t *Turn) subject() subject {
 	return subject{
 		title: "Review this turn's changes",
-		prompt: "Review the changes in the diff above, which were made in this repository in the last turn. Some may be committed already. " +
-			"Any other uncommitted change was there before and is not under review. Read the files for context.",
+		prompt: "Review the changes in the diff above, which were made in this repository in the last turn. " +
+			"Some may be committed already. Any other uncommitted change was there before and is not under review. " +
+			"Read the files for context.",
 		quoted: !t.Cut,
 	}
 }

@@ -190,7 +190,9 @@ func (w *worker) save() error {
 	defer w.saving.Unlock()
 
 	w.mu.Lock()
-	job, events, unsaved := w.stream.job, w.stream.events, w.unsaved
+	job := w.stream.job
+	events := w.stream.events
+	unsaved := w.unsaved
 	w.stream.events = nil
 	w.unsaved = false
 	w.mu.Unlock()

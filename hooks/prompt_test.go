@@ -28,7 +28,8 @@ func TestOnlyTheUserUsesUpTheReminder(t *testing.T) {
 }
 
 func TestReminderSuitsTheHost(t *testing.T) {
-	claude, inCodex := newChat(t, host.Claude), newChat(t, host.Codex)
+	claude := newChat(t, host.Claude)
+	inCodex := newChat(t, host.Codex)
 	claude.has(claude.say("ask ＣＯＤＥＸ"), "wsl_codex", " delegate ")
 	told := inCodex.say("ask Codex")
 	inCodex.has(told, "wsl_codex", "separate run")
@@ -44,7 +45,8 @@ func TestKedgesOwnTextTeachesNothing(t *testing.T) {
 
 func TestSwitchedOff(t *testing.T) {
 	c := newChat(t, host.Claude)
-	c.settings.Anchor.Enabled, c.settings.Reminder.Enabled = false, false
+	c.settings.Anchor.Enabled = false
+	c.settings.Reminder.Enabled = false
 	c.silent(c.say("rule: ask Codex first") + c.start("compact"))
 }
 
@@ -56,7 +58,9 @@ func TestSilentInsideADelegatedCodex(t *testing.T) {
 
 func TestSettingsMistakeIsShownOnce(t *testing.T) {
 	c := newChat(t, host.Claude)
-	c.settings.Problems = []config.Problem{{Layer: config.User, Where: "config.toml:3", Err: errors.New("anchor.max is not a setting")}}
+	c.settings.Problems = []config.Problem{
+		{Layer: config.User, Where: "config.toml:3", Err: errors.New("anchor.max is not a setting")},
+	}
 	c.has(c.send(host.SessionStart, fields{"source": "startup"}).Message, "config.toml:3", "anchor.max")
 	reply := c.send(host.UserPromptSubmit, fields{"prompt": "rule: use tabs"})
 	c.lacks(reply.Message, "anchor.max")

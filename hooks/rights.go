@@ -59,10 +59,10 @@ func namesKedge(command string) bool { return strings.Contains(strings.ToLower(c
 
 // toolWrites reports whether a call of one of kedge's tools would change files.
 func (s *step) toolWrites(tool string, input gjson.Result) bool {
-	if tool == "codex_job" {
+	if tool == host.JobTool {
 		return changesFiles(strings.ToLower(input.Get("action").Str))
 	}
-	if tool != "wsl_codex" {
+	if tool != host.DelegateTool {
 		return false
 	}
 	if !input.IsObject() {

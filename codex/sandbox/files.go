@@ -35,7 +35,8 @@ func (p *planner) limitFiles() error {
 		return refuse("%s may not be read, by this conversation's limits or the user's in Codex", p.site.Dir)
 	}
 	if p.writes() && len(files.Paths(access.Write)) == 0 {
-		return refuse("nothing in %s may be written, by this conversation's limits or rules, or by default_permissions or sandbox_mode in Codex's settings", p.site.Dir)
+		return refuse("nothing in %s may be written, by this conversation's limits or rules, "+
+			"or by default_permissions or sandbox_mode in Codex's settings", p.site.Dir)
 	}
 
 	prof := profile{

@@ -15,7 +15,10 @@ import (
 const HookCommand = "job-hook"
 
 // The hook's command line is a constant. What differs between jobs is in these variables.
-const programVariable, storeVariable = "KEDGE_PROGRAM", "KEDGE_STORE"
+const (
+	programVariable = "KEDGE_PROGRAM"
+	storeVariable   = "KEDGE_STORE"
+)
 
 // limitCommands has a hook check the job's tool calls, if there is anything to check them for.
 func (p *planner) limitCommands() error {
@@ -62,7 +65,8 @@ const hookSeconds = 60
 
 // trustHash is how Codex knows a hook that it may run. It skips any other without a word.
 func trustHash(command string) string {
-	identity := fmt.Sprintf(`{"event_name":"pre_tool_use","hooks":[{"async":false,"command":%q,"timeout":%d,"type":"command"}]}`, command, hookSeconds)
+	identity := fmt.Sprintf(`{"event_name":"pre_tool_use","hooks":[{"async":false,"command":%q,"timeout":%d,"type":"command"}]}`,
+		command, hookSeconds)
 	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(identity)))
 }
 
@@ -77,7 +81,8 @@ func (p *planner) hookProgram() (string, error) {
 		}
 	}
 	for _, settings := range []confedit.Table{config, requirements} {
-		if features := confedit.Find[confedit.Table](settings, "features"); features["hooks"] == false || features["codex_hooks"] == false {
+		features := confedit.Find[confedit.Table](settings, "features")
+		if features["hooks"] == false || features["codex_hooks"] == false {
 			return "", errors.New("hooks are turned off in Codex's settings")
 		}
 	}

@@ -41,7 +41,8 @@ func TestLinksToSettingsAreClosedAndWatched(t *testing.T) {
 	s.link(".mcp.json", "not-yet.json")
 	s.link("../.claude/settings.json", s.Job.Dir+"/dotfiles/user.json")
 	s.wantEntries(map[string]string{
-		"DIR/dotfiles/claude": "read", "DIR/not-yet.json": "read", "DIR/dotfiles/user.json": "read", "DIR/.claude": "", "DIR/.mcp.json": "",
+		"DIR/dotfiles/claude": "read", "DIR/not-yet.json": "read", "DIR/dotfiles/user.json": "read", "DIR/.claude": "",
+		"DIR/.mcp.json": "",
 	})
 
 	plan, _ := s.settings()

@@ -38,7 +38,8 @@ func (p *planner) spellOutPatterns() (caps []access.Entry, globs []string, err e
 			glob := access.Join(escapeGlob(p.there(pattern.Base)), pattern.Glob)
 			globs = append(globs, glob, glob+"/**")
 		default:
-			return nil, nil, refuse("this conversation's limit on %s matches %d paths, and Codex can be given %d; choose a smaller folder, or name folders in the rule",
+			return nil, nil, refuse("this conversation's limit on %s matches %d paths, and Codex can be given %d; "+
+				"choose a smaller folder, or name folders in the rule",
 				pattern.Glob, len(matches), maxMatches)
 		}
 	}

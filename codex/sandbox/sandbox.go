@@ -112,7 +112,8 @@ func (p *planner) checkLength() error {
 		room = 20_000
 	}
 	if length := len(strings.Join(p.Flags, " ")); length > room {
-		return refuse("its limits take %d characters to write out, and Codex can be given %d; name folders in the deny rules, or choose a smaller folder", length, room)
+		return refuse("its limits take %d characters to write out, and Codex can be given %d; "+
+			"name folders in the deny rules, or choose a smaller folder", length, room)
 	}
 	return nil
 }

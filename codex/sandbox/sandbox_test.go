@@ -109,7 +109,8 @@ func TestProfileOfAModelsJob(t *testing.T) {
 	s.touch("a/b/.env", "file")
 	dir := s.Job.Dir
 	s.Rights.Patterns = []access.Pattern{access.NewPattern(dir, "**/.env", access.None)}
-	s.Rights.Files = s.Rights.Files.Cap(access.Entry{Path: dir + "/new/a", Level: access.Read}, access.Entry{Path: dir + "/file/a", Level: access.Read})
+	s.Rights.Files = s.Rights.Files.Cap(access.Entry{Path: dir + "/new/a", Level: access.Read},
+		access.Entry{Path: dir + "/file/a", Level: access.Read})
 	s.wantEntries(map[string]string{
 		":root": "read", ":tmpdir": "write", "/tmp": "", s.Store.Dir: "deny", s.site.CodexHome + "/auth.json": "deny",
 		"DIR": "write", "DIR/.claude": "read", "DIR/.mcp.json": "read", "DIR/.kedge.toml": "read",
@@ -156,7 +157,8 @@ func TestUsersNetworkComesWithTheirProfile(t *testing.T) {
 		t.Error("a model's job has the network")
 	}
 	s.asUser()
-	if plan, settings := s.settings(); !plan.Allowed.Network || confedit.Find[string](settings, "permissions", "kedge-j", "extends") != "mine" {
+	if plan, settings := s.settings(); !plan.Allowed.Network ||
+		confedit.Find[string](settings, "permissions", "kedge-j", "extends") != "mine" {
 		t.Errorf("got %q", plan.Flags)
 	}
 }
@@ -189,7 +191,10 @@ func TestRefusals(t *testing.T) {
 		"only the permission":    func(s *scene) { s.has("/etc/codex/requirements.toml", "allowed_permission_profiles = {}") },
 		`the provider "work"`:    func(s *scene) { s.Rights.Codex = &caller.CodexSetup{Provider: "work"} },
 		`Codex's profile "work"`: func(s *scene) { s.Rights.Codex = &caller.CodexSetup{Profile: "work"} },
-		"may not be read, by":    func(s *scene) { s.Job.Dir, s.site.Dir = s.Store.Dir, s.Store.Dir },
+		"may not be read, by": func(s *scene) {
+			s.Job.Dir = s.Store.Dir
+			s.site.Dir = s.Store.Dir
+		},
 		"written out as prefix_ru": func(s *scene) {
 			s.has(s.site.Dir+"/.codex", "")
 			s.has(s.site.Dir+"/.codex/rules/a.rules", "for c in ['rm']:\n  prefix_rule(pattern=[c], decision='forbidden')")
@@ -262,7 +267,11 @@ func TestCheckStopsDeniedCommands(t *testing.T) {
 		"git pushd; curly; npm publish-docs":      false,
 		"echo 'git push'":                         false,
 	} {
-		event := confedit.Encode(map[string]any{"tool_name": "Bash", "cwd": check.SiteProject, "tool_input": map[string]string{"command": command}})
+		event := confedit.Encode(map[string]any{
+			"tool_name":  "Bash",
+			"cwd":        check.SiteProject,
+			"tool_input": map[string]string{"command": command},
+		})
 		if stops := check.Stops(gjson.Parse(event)); (len(stops) > 0) != stopped {
 			t.Errorf("%s: got %v", command, stops)
 		}

@@ -233,7 +233,10 @@ func (p *planner) limitsWithoutProfile(config confedit.Table) userLimits {
 	if !confedit.Find[bool](options, "exclude_tmpdir_env_var") {
 		keys = append(keys, ":tmpdir")
 	}
-	limits := userLimits{files: access.Files{{Path: access.Root, Level: access.Read}}, network: confedit.Find[bool](options, "network_access")}
+	limits := userLimits{
+		files:   access.Files{{Path: access.Root, Level: access.Read}},
+		network: confedit.Find[bool](options, "network_access"),
+	}
 	for _, key := range keys {
 		for _, path := range p.basesOf(key, p.workspaceRoots()) {
 			limits.files = append(limits.files, access.Entry{Path: path, Level: access.Write})

@@ -96,7 +96,12 @@ func TestWhereAModelMayWrite(t *testing.T) {
 	for _, dir := range []string{"sub", "..dots", ".git/hooks", ".claude/worktrees/a", "../project-2"} {
 		m.write(dir+"/file", "")
 	}
-	for link, target := range map[string]string{"out": "../project-2", "in": m.path("sub"), "hooks": ".git/hooks", "../alias": "project"} {
+	for link, target := range map[string]string{
+		"out":      "../project-2",
+		"in":       m.path("sub"),
+		"hooks":    ".git/hooks",
+		"../alias": "project",
+	} {
 		m.must(os.Symlink(target, m.path(link)))
 	}
 	for _, c := range []struct{ project, dir, refusal string }{
@@ -126,7 +131,9 @@ func TestWhereAModelMayWrite(t *testing.T) {
 
 func TestWorktrees(t *testing.T) {
 	m := newMachine(t)
-	git := exec.Command("sh", "-ec", "git init -q; git add .; git -c user.name=T -c user.email=t@example.invalid commit -qm a; git worktree add -q ../a; git worktree add -q ../b")
+	git := exec.Command("sh", "-ec",
+		"git init -q; git add .; git -c user.name=T -c user.email=t@example.invalid commit -qm a; git worktree add -q ../a; "+
+			"git worktree add -q ../b")
 	git.Dir = m.project
 	m.must(git.Run())
 	m.write("../forged/.git", "gitdir: "+m.path(".git/worktrees/a"))
@@ -149,7 +156,8 @@ func TestWorktrees(t *testing.T) {
 func TestClaudesRulesFromEveryLayer(t *testing.T) {
 	m := newMachine(t)
 	m.write("../.claude/settings.json", `{"permissions":{"deny":["Read(/own)", "Read(~/.aws/**)"]}}`)
-	m.write(".claude/settings.json", "\ufeff"+`{"permissions":{"deny":["Read(./.env)", "Read(./secrets/**)", "Read(cfg/a.json)", "Read(/top)",`+"\r\n"+
+	m.write(".claude/settings.json", "\ufeff"+
+		`{"permissions":{"deny":["Read(./.env)", "Read(./secrets/**)", "Read(cfg/a.json)", "Read(/top)",`+"\r\n"+
 		`"Read(*.pem)", "Read(!pub.pem)", "Bash(curl:*)"]}}`)
 	m.write(".claude/settings.local.json", `{"permissions":{"ask":["Edit(docs/**/*.md)", "Bash(git push *)"]}}`)
 	m.write("../../managed/managed-settings.json", `{"permissions":{"deny":["Edit(/`+m.project+`/infra)"]}}`)
@@ -180,7 +188,8 @@ func TestClaudesSandbox(t *testing.T) {
 	m.write(".claude/settings.local.json", `{"sandbox":{"enabled":false}}`)
 	m.wantLevels(m.rights(m.claude(acceptsEdits)), map[string]string{"../notes": "rw", "gen/a": "rw"})
 
-	m.write(".claude/settings.json", `{"permissions":{"blockReadsOutsideWorkingDirectories":true, "additionalDirectories":["../lib"]}}`)
+	m.write(".claude/settings.json",
+		`{"permissions":{"blockReadsOutsideWorkingDirectories":true, "additionalDirectories":["../lib"]}}`)
 	m.wantLevels(m.rights(m.claude(acceptsEdits)), map[string]string{"../notes": "", "../lib/a": "rw", "README": "rw"})
 }
 
@@ -226,7 +235,10 @@ func TestDenyOfEveryCommandCannotBeCarried(t *testing.T) {
 }
 
 func TestRulesOnTheCommandLine(t *testing.T) {
-	line := commandLine{"claude", "--disallowedTools", "Bash(git push:*) Edit", "Read(a,b),WebSearch", "-p", "x", "--disallowed-tools=Write", "--", "--disallowedTools", "y"}
+	line := commandLine{
+		"claude", "--disallowedTools", "Bash(git push:*) Edit", "Read(a,b),WebSearch", "-p", "x",
+		"--disallowed-tools=Write", "--", "--disallowedTools", "y",
+	}
 	want := []string{"Bash(git push:*)", "Edit", "Read(a,b)", "WebSearch", "Write"}
 	if got := line.rules("--disallowedTools", "--disallowed-tools"); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -238,7 +250,8 @@ func TestCodexsProfile(t *testing.T) {
 	t.Chdir(m.project)
 	call := func(entries string) Caller {
 		meta := `{"sessionId":"s", "x-codex-turn-metadata":{"sandbox_mode":"workspace-write"}, "codex/sandbox-state-meta":{"permissionProfile":
-			{"type":"managed", "file_system":{"type":"restricted", "entries":[` + strings.ReplaceAll(entries, "PROJECT", m.project) + `]}}}}`
+			{"type":"managed", "file_system":{"type":"restricted", "entries":[` +
+			strings.ReplaceAll(entries, "PROJECT", m.project) + `]}}}}`
 		c, err := OfCall(statetest.New(t), gjson.Parse(meta))
 		m.must(err)
 		return c
@@ -247,7 +260,11 @@ func TestCodexsProfile(t *testing.T) {
 		{"path":{"type":"path","path":"PROJECT/docs"},"access":"write"},
 		{"path":{"type":"glob_pattern","pattern":"PROJECT/**/*.env"},"access":"deny"}`))
 	m.wantLevels(r, map[string]string{"README": "r", "docs/a": "rw", "docs/a.env": ""})
-	m.wantLevels(r.Moved(m.project, m.path("../copy")), map[string]string{"../copy/README": "r", "../copy/docs/a": "rw", "../copy/docs/a.env": ""})
+	m.wantLevels(r.Moved(m.project, m.path("../copy")), map[string]string{
+		"../copy/README":     "r",
+		"../copy/docs/a":     "rw",
+		"../copy/docs/a.env": "",
+	})
 
 	_, err := call(`{"path":{"type":"special","value":{"kind":"novel"}},"access":"deny"}`).Rights(config.Defaults().Codex)
 	wantError(t, "an unknown kind of path", err, "cannot carry over")
@@ -280,7 +297,8 @@ func TestWhoHasTheShell(t *testing.T) {
 	m.must(NoteCommand(store, session, state.ToolUse{}, false))
 	want("in a script after that", false, "", false)
 
-	m.write("transcript", `{"type":"user","message":{"content":[{"type":"text","text":"[Request interrupted by user for tool use]"}]}}`)
+	m.write("transcript",
+		`{"type":"user","message":{"content":[{"type":"text","text":"[Request interrupted by user for tool use]"}]}}`)
 	want("after Esc", true, "", false)
 
 	m.must(NoteCommand(store, session, explorer, false))

@@ -28,11 +28,11 @@ func parseRule(entry string) rule {
 
 // server returns the MCP server that the rule is about, and whether it covers all its tools.
 func (r rule) server() (name string, whole bool) {
-	rest, ok := strings.CutPrefix(r.tool, "mcp__")
+	rest, ok := strings.CutPrefix(r.tool, host.MCPPrefix)
 	if !ok {
 		return "", false
 	}
-	name, tool, _ := strings.Cut(rest, "__")
+	name, tool, _ := strings.Cut(rest, host.MCPSeparator)
 	return name, tool == "" || tool == "*"
 }
 
@@ -150,8 +150,8 @@ func (r *Rights) forbidTool(rule rule, list string) error {
 	case changesFiles(rule.tool):
 		r.NoWriting = "Claude Code's settings deny " + rule.tool
 	case host.Claude.IsMainTool(rule.tool):
-		return fmt.Errorf("this conversation is denied %s altogether, or must ask each time, which cannot be carried over: a job reads files by running commands; "+
-			"the user can run the job from a terminal", rule.tool)
+		return fmt.Errorf("this conversation is denied %s altogether, or must ask each time, which cannot be carried over: "+
+			"a job reads files by running commands; the user can run the job from a terminal", rule.tool)
 	}
 	return nil
 }

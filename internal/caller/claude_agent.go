@@ -9,8 +9,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
 
-	"kedge/internal/config"
 	"kedge/internal/host"
+	"kedge/internal/project"
 )
 
 // An agent is what the definition of a Claude Code subagent says of its tools.
@@ -31,13 +31,13 @@ func (a agent) changesFiles() bool {
 }
 
 // findAgent looks for a subagent's definition where Claude Code does, strongest place first.
-func findAgent(name, project string, flags commandLine) (a agent, found bool) {
+func findAgent(name, projectDir string, flags commandLine) (a agent, found bool) {
 	if given := gjson.Get(flags.last("--agents"), gjson.Escape(name)); given.Exists() {
 		definition := layer{settings: given}
 		return agent{definition.list("tools"), definition.list("disallowedTools")}, true
 	}
-	dirs := []string{filepath.Join(managedFolder, ".claude"), filepath.Join(project, ".claude")}
-	if top := config.Checkout(project); top != "" {
+	dirs := []string{filepath.Join(managedFolder, ".claude"), filepath.Join(projectDir, ".claude")}
+	if top := project.Checkout(projectDir); top != "" {
 		dirs = append(dirs, filepath.Join(top, ".claude"))
 	}
 	dirs = append(dirs, claudeHome())

@@ -89,14 +89,16 @@ func (r *Rights) addSandbox(all layers) {
 		}
 		hidden := append(l.list("sandbox.filesystem.denyRead"), l.list("sandbox.credentials.files.#.path")...)
 		for _, path := range hidden {
-			if full := sandboxPath(path, l); access.HasWildcard(path) {
+			full := sandboxPath(path, l)
+			if access.HasWildcard(path) {
 				r.Patterns = append(r.Patterns, access.FullPattern(full, access.None))
 			} else {
 				readable = append(readable, access.Entry{Path: full, Level: access.None})
 			}
 		}
 		for _, path := range l.list("sandbox.filesystem.denyWrite") {
-			if full := sandboxPath(path, l); access.HasWildcard(path) {
+			full := sandboxPath(path, l)
+			if access.HasWildcard(path) {
 				r.Patterns = append(r.Patterns, access.FullPattern(full, access.Read))
 			} else {
 				r.capPath(full, access.Read)
@@ -143,6 +145,11 @@ func (r *Rights) closeSensitiveFolders() {
 	const nested = "{" + editors + ",.git,.claude,.mcp.json}"
 	// With ** each write job would wait for a search of the whole project.
 	for _, glob := range []string{"{" + editors + "}", "*/" + nested, "*/*/" + nested} {
-		r.Patterns = append(r.Patterns, access.Pattern{Base: project, Glob: glob, Except: []string{"node_modules/**"}, Level: access.Read})
+		r.Patterns = append(r.Patterns, access.Pattern{
+			Base:   project,
+			Glob:   glob,
+			Except: []string{"node_modules/**"},
+			Level:  access.Read,
+		})
 	}
 }

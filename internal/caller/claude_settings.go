@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kedge/internal/access"
-	"kedge/internal/config"
+	"kedge/internal/project"
 	"kedge/internal/text"
 )
 
@@ -52,8 +52,8 @@ func claudeHome() string {
 	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 }
 
-// readLayers reads the settings of a Claude Code that was started in project with flags.
-func readLayers(project string, flags commandLine) (layers, error) {
+// readLayers reads the settings of a Claude Code that was started in projectDir with flags.
+func readLayers(projectDir string, flags commandLine) (layers, error) {
 	var all layers
 	var errs []error
 	add := func(source, base, document string) {
@@ -66,12 +66,12 @@ func readLayers(project string, flags commandLine) (layers, error) {
 	}
 
 	addFile("user", claudeHome(), filepath.Join(claudeHome(), "settings.json"))
-	addFile("project", project, filepath.Join(project, ".claude", "settings.json"))
-	addFile("local", project, filepath.Join(project, ".claude", "settings.local.json"))
-	if top := config.Checkout(project); top != "" {
+	addFile("project", projectDir, filepath.Join(projectDir, ".claude", "settings.json"))
+	addFile("local", projectDir, filepath.Join(projectDir, ".claude", "settings.local.json"))
+	if top := project.Checkout(projectDir); top != "" {
 		// Claude Code keeps the local settings of all worktrees in the main checkout.
-		if main := filepath.Dir(repository(top)); main != project {
-			addFile("local", project, filepath.Join(main, ".claude", "settings.local.json"))
+		if main := filepath.Dir(repository(top)); main != projectDir {
+			addFile("local", projectDir, filepath.Join(main, ".claude", "settings.local.json"))
 		}
 	}
 	if len(flags.lists("--setting-sources")) > 0 {
@@ -81,21 +81,21 @@ func readLayers(project string, flags commandLine) (layers, error) {
 
 	for _, given := range flags.values("--settings") {
 		if strings.HasPrefix(strings.TrimSpace(given), "{") {
-			add("flags", project, given)
+			add("flags", projectDir, given)
 			continue
 		}
 		if !filepath.IsAbs(given) {
-			given = filepath.Join(project, given)
+			given = filepath.Join(projectDir, given)
 		}
 		addFile("flags", filepath.Dir(given), given)
 	}
-	add("flags", project, settingsOfFlags(flags))
+	add("flags", projectDir, settingsOfFlags(flags))
 
 	for _, file := range managedFiles() {
-		addFile("managed", project, file)
+		addFile("managed", projectDir, file)
 	}
 	for _, document := range systemPolicies() {
-		add("managed", project, document)
+		add("managed", projectDir, document)
 	}
 	return all, errors.Join(errs...)
 }

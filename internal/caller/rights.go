@@ -188,7 +188,8 @@ func (r Rights) level(native string) access.Level {
 // Moved returns the rights for work in a copy of the folder top. What holds for
 // a path in top holds for the same path in the copy as well.
 func (r Rights) Moved(top, copyTop string) Rights {
-	from, to := access.Path(top), access.Path(copyTop)
+	from := access.Path(top)
+	to := access.Path(copyTop)
 	r.Files = r.Files.Copied(from, to)
 
 	patterns := slices.Clone(r.Patterns)

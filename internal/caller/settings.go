@@ -36,7 +36,8 @@ func UserSettings() []string {
 	home, _ := os.UserHomeDir()
 	dsh := cmp.Or(os.Getenv("DSH_HOME"), filepath.Join(home, ".dsh"))
 	var paths []string
-	for _, path := range []string{claudeHome(), filepath.Join(home, ".claude.json"), config.CodexHome(), dsh, filepath.Dir(config.UserFile())} {
+	places := []string{claudeHome(), filepath.Join(home, ".claude.json"), config.CodexHome(), dsh, filepath.Dir(config.UserFile())}
+	for _, path := range places {
 		if filepath.IsAbs(path) && access.Exists(path) {
 			paths = append(paths, access.Path(path))
 		}

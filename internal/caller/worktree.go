@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"kedge/internal/access"
-	"kedge/internal/config"
 	"kedge/internal/folder"
+	"kedge/internal/project"
 )
 
 // workingFolder is the worktree that the caller has entered, or else its project.
@@ -16,7 +16,7 @@ func (c Caller) workingFolder() string {
 	if c.Project == "" || !filepath.IsAbs(c.Dir) {
 		return c.Project
 	}
-	if top := config.Checkout(folder.Follow(c.Dir)); isOtherWorktree(top, c.Project) {
+	if top := project.Checkout(folder.Follow(c.Dir)); isOtherWorktree(top, c.Project) {
 		return top
 	}
 	return c.Project
@@ -25,7 +25,7 @@ func (c Caller) workingFolder() string {
 // boundary is the folder that the caller's work on path must stay in: another
 // linked worktree of its project if path is in one, and otherwise its own folder.
 func (r Rights) boundary(path string) string {
-	if top := config.Checkout(path); isOtherWorktree(top, r.Folder) {
+	if top := project.Checkout(path); isOtherWorktree(top, r.Folder) {
 		return top
 	}
 	return r.Folder
@@ -38,7 +38,7 @@ func (r Rights) ProjectOf(dir string) string {
 		return boundary
 	}
 	if filepath.IsAbs(dir) {
-		return cmp.Or(config.Checkout(dir), dir)
+		return cmp.Or(project.Checkout(dir), dir)
 	}
 	return dir
 }
@@ -46,8 +46,8 @@ func (r Rights) ProjectOf(dir string) string {
 // In returns the rights for work in dir. If that is in another worktree of the
 // project, what is closed in the caller's own checkout is closed there too.
 func (r Rights) In(dir string) Rights {
-	own := config.Checkout(r.Caller.Project)
-	there := config.Checkout(dir)
+	own := project.Checkout(r.Caller.Project)
+	there := project.Checkout(dir)
 	if r.Caller.Project == "" || there == own || !sameRepository(own, there) {
 		return r
 	}
@@ -59,7 +59,7 @@ func (r Rights) In(dir string) Rights {
 // isOtherWorktree reports whether top is a linked worktree of the repository
 // that holds dir, and not the checkout of dir itself.
 func isOtherWorktree(top, dir string) bool {
-	own := config.Checkout(dir)
+	own := project.Checkout(dir)
 	return dir != "" && top != own && linkedTo(top) != "" && sameRepository(top, own)
 }
 

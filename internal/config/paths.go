@@ -2,10 +2,11 @@ package config
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"kedge/internal/project"
 )
 
 // HomeVariable moves the settings and the store together.
@@ -59,7 +60,7 @@ func ProjectFile(dir string) string {
 	if !filepath.IsAbs(dir) {
 		return ""
 	}
-	top := cmp.Or(Checkout(dir), filepath.Clean(dir))
+	top := cmp.Or(project.Checkout(dir), filepath.Clean(dir))
 	for at := filepath.Clean(dir); ; at = filepath.Dir(at) {
 		if path := filepath.Join(at, ".kedge.toml"); exists(path) {
 			return path
@@ -68,26 +69,6 @@ func ProjectFile(dir string) string {
 			return ""
 		}
 	}
-}
-
-// Checkout returns the top of the Git working tree that holds dir, or "". A
-// folder that all users share is never one: anyone can put a .git in /tmp, and
-// Codex's sandbox leaves one there.
-func Checkout(dir string) string {
-	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) && !isShared(dir) {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
-}
-
-// isShared reports whether dir is, or may be, a folder like /tmp that all users write to.
-func isShared(dir string) bool {
-	info, err := os.Stat(dir)
-	return err != nil || info.Mode()&fs.ModeSticky != 0
 }
 
 func exists(path string) bool {

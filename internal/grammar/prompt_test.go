@@ -3,15 +3,18 @@ package grammar
 import "testing"
 
 const (
-	smallTalkWordings = "{thanks|Thank you!|thx|great|good|nice|cool|perfect|hi, how are you?|hello|hey|hmm|LGTM|looks good|got it|done|sorry|that works|it works|alright|👍}"
-	chineseSmallTalk  = "{你好|您好|谢谢|嗯|不错|很好|收到|明白了|没问题|辛苦了|謝謝}"
+	smallTalkWordings = "{thanks|Thank you!|thx|great|good|nice|cool|perfect|hi, how are you?|hello|hey|hmm|LGTM|looks " +
+		"good|got it|done|sorry|that works|it works|alright|👍}"
+	chineseSmallTalk = "{你好|您好|谢谢|嗯|不错|很好|收到|明白了|没问题|辛苦了|謝謝}"
 )
 
 var answerWordings = []string{
 	"{yes|Yep.|yeah|yup|y|sure|ok|okay|no|nope|agreed|approved|correct|sounds good}",
-	"{|yes, |ok |great, |please |let's }{go ahead|go on|go for it|do it|do that|please do|continue|proceed|carry on|keep going|try again|next}",
+	"{|yes, |ok |great, |please |let's }{go ahead|go on|go for it|do it|do that|please do|continue|proceed|carry on|keep " +
+		"going|try again|next}",
 	"{2|b|1,3|1 and 2|#2|A please}",
-	"{|go with |use |do |take |try |implement |yes, }{option 2|approach B|plan a|the first one|the second one|the last one|the former|the latter|both|all of them}",
+	"{|go with |use |do |take |try |implement |yes, }{option 2|approach B|plan a|the first one|the second one|the last " +
+		"one|the former|the latter|both|all of them}",
 	"{是|是的|对|对的|好|好的|行|可以|同意|确认|要|需要|不|不是|不用|不要|不需要|不同意}",
 	"{|好的，|请|那}{继续|开始|执行|就这样|下一步}{|吧|啊}",
 	"{|用|选|选择|按|采用}{方案A|选项 2|第一个|方案二|方案三|前者|后者}",
@@ -20,7 +23,8 @@ var answerWordings = []string{
 func TestIsAnswer(t *testing.T) {
 	checkWordings(t, IsAnswer, true, answerWordings...)
 	checkWordings(t, IsAnswer, true, "yes, and add a test", "option 2 but keep the old name")
-	checkWordings(t, IsAnswer, false, "thanks", "first, fix the build", "no tests were collected", "a search page would be nice", "2 rows are missing", "对齐这两个按钮", "继续完善导出功能的测试")
+	checkWordings(t, IsAnswer, false, "thanks", "first, fix the build", "no tests were collected",
+		"a search page would be nice", "2 rows are missing", "对齐这两个按钮", "继续完善导出功能的测试")
 }
 
 func TestIsRequest(t *testing.T) {
@@ -29,7 +33,8 @@ func TestIsRequest(t *testing.T) {
 		"修复登录问题，不要改数据库", "更新文档用中文回答", "Goal:\n- a URL shortener",
 	)
 	checkWordings(t, IsRequest, false, answerWordings...)
-	checkWordings(t, IsRequest, false, smallTalkWordings, chineseSmallTalk, "", "never push to main", "Constraints:\n- Go 1.22", "you can add dependencies now")
+	checkWordings(t, IsRequest, false, smallTalkWordings, chineseSmallTalk, "", "never push to main",
+		"Constraints:\n- Go 1.22", "you can add dependencies now")
 	checkWordings(t, IsRequest, false, "{continue|pick up|carry on from} where {it left off|you stopped}", "接着做完", "继续刚才的工作")
 	checkWordings(t, IsRequest, true, "continue where you left off and add a test", "pick up the new config on reload")
 }
@@ -39,7 +44,8 @@ func TestIsCorrection(t *testing.T) {
 		"{no|nope|wait|stop|hold on|actually|sorry|oops|but|not that|don't|undo|revert|cancel}, the other one",
 		"{oh|ah|well|ok|hmm} wait",
 		"rename it {instead|too|as well}", "ok do the backend too",
-		"it's the other one, {I meant|I mean|I said|never mind|nevermind|scratch that|forget it|on second thought|I changed my mind|that's wrong|not what I wanted}",
+		"it's the other one, {I meant|I mean|I said|never mind|nevermind|scratch that|forget it|on second thought|I changed my "+
+			"mind|that's wrong|not what I wanted}",
 		"we {no longer need it|don't need it anymore|would rather rename it|also need the backend}", "you can edit the tests now",
 		"{不|别|等等|等一下|停|但是|其实|还是|哦不}，另一个", "算了，不删了",
 		"这个{不对|错了|改成蓝色|改为蓝色|换成蓝色|改回去|撤销|取消|也要|不用了|不要了}", "嗯{我是说|我的意思是}另一个",
@@ -76,5 +82,6 @@ func TestLanguage(t *testing.T) {
 func TestMentions(t *testing.T) {
 	mentions := func(s string) bool { return Mentions(s, "Codex") }
 	checkWordings(t, mentions, true, "ask {codex|CODEX.|Ｃｏｄｅｘ|`codex`|codex-cli|...codex}", "让codex看看")
-	checkWordings(t, mentions, false, "see {~/.codex|codex/run.go|codex.go|wsl_codex|codexes|gpt-codex|codex()|codex=1|`codex exec`}")
+	checkWordings(t, mentions, false,
+		"see {~/.codex|codex/run.go|codex.go|wsl_codex|codexes|gpt-codex|codex()|codex=1|`codex exec`}")
 }

@@ -6,16 +6,19 @@ func TestSaysNothing(t *testing.T) {
 	checkWordings(t, SaysNothing, true,
 		"", "{You're welcome!|No problem.|My pleasure!|Glad it works.|Happy to help!|Anytime!|Good luck! 🎉}",
 		"{Sure|Understood|Noted|Will do|Done}.",
-		"Thanks! {Let me know if it breaks|Feel free to ask|If you need more, ask|If you have questions, ask|Is there anything else|Anything else|How can I help}?",
+		"Thanks! {Let me know if it breaks|Feel free to ask|If you need more, ask|If you have questions, "+
+			"ask|Is there anything else|Anything else|How can I help}?",
 		"{不客气|不用谢|很高兴能帮上忙|随时找我|如果还有问题请说|还有什么需要吗|有什么可以帮你|祝顺利|好的，有需要随时叫我|有问题随时说|明白了}！",
 	)
-	checkWordings(t, SaysNothing, false, "You're welcome! The lexer still fails.", "No problems were found in the lexer.", "好的，已修复登录问题。")
+	checkWordings(t, SaysNothing, false, "You're welcome! The lexer still fails.",
+		"No problems were found in the lexer.", "好的，已修复登录问题。")
 }
 
 func TestOutcome(t *testing.T) {
 	tells := func(s string) bool { return Outcome("Let me look. "+s+" Should I go on?") == s }
 	checkWordings(t, tells, true,
-		"I {added|fixed|implemented|updated|created|removed|renamed|changed|finished|completed|committed|pushed|could not build|was unable to build} the lexer.",
+		"I {added|fixed|implemented|updated|created|removed|renamed|changed|finished|completed|committed|pushed|could not "+
+			"build|was unable to build} the lexer.",
 		"The tests {pass|are passing|fail|are failing|failed|still hang}.", "It {passes|fails}.",
 		"测试{已加上|完成|通过|失败|仍有问题|还没跑|无法运行}。",
 	)
@@ -47,7 +50,8 @@ func TestAssistantsVoice(t *testing.T) {
 		"{Here's what I did|Here is a summary|Summary of changes|You're absolutely right}:",
 		"{已完成|已修复|已实现|已更新|已为你改好}：",
 	)
-	checkWordings(t, IsReport, false, "I've added a few constraints:", "I've updated it, {please look|can you look|don't revert it}", "已更新，{请看|帮我看|不要改}")
+	checkWordings(t, IsReport, false, "I've added a few constraints:",
+		"I've updated it, {please look|can you look|don't revert it}", "已更新，{请看|帮我看|不要改}")
 }
 
 func TestIntroductions(t *testing.T) {

@@ -1,6 +1,6 @@
-// Package project says which project a folder belongs to.
+// Package project says which project and which checkout a folder belongs to.
 //
-// The answer is the same in every subfolder and every worktree of a git
+// The project is the same in every subfolder and every worktree of a git
 // repository. Hooks ask for it, so it is read from git's files, as
 // gitrepository-layout(5) describes them, and git is never started.
 package project
@@ -28,6 +28,22 @@ func Root(dir string) string {
 		}
 		if top == filepath.Dir(top) {
 			return dir
+		}
+	}
+}
+
+// Checkout returns the top of the Git working tree that holds dir, or "". Unlike
+// [Root], it does not go on from a worktree to the main checkout. A folder that
+// all users share is never a checkout: anyone can put a .git in /tmp, and Codex's
+// sandbox leaves one there.
+func Checkout(dir string) string {
+	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
+		_, err := os.Lstat(filepath.Join(dir, ".git"))
+		if err == nil && !isShared(dir) {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
 		}
 	}
 }
@@ -93,9 +109,20 @@ func linkedFolder(file, prefix string) string {
 // folders below it. People keep their dotfiles in a repository at home, and
 // anyone can make one in /tmp.
 func holdsManyProjects(top string) bool {
-	info, err := os.Stat(top)
-	if err != nil || info.Mode()&fs.ModeSticky != 0 {
-		return true
+	return isShared(top) || isHome(top)
+}
+
+// isShared reports whether dir is, or may be, a folder like /tmp that all users write to.
+func isShared(dir string) bool {
+	info, err := os.Stat(dir)
+	return err != nil || info.Mode()&fs.ModeSticky != 0
+}
+
+// isHome reports whether dir is the user's home folder, under any of its names.
+func isHome(dir string) bool {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return false
 	}
 	home, _ := os.UserHomeDir()
 	homeInfo, err := os.Stat(home)

@@ -1,6 +1,10 @@
 package prompt
 
-import "strings"
+import (
+	"strings"
+
+	"kedge/internal/text"
+)
 
 const (
 	backticks   = "```"
@@ -84,7 +88,7 @@ func (s *splitter) fenceEnd(mark string, body int) (end int, closed bool) {
 		firstLine = firstLine && !strings.Contains(between, "\n")
 		end = s.runEnd(end + n)
 		startsLine := strings.HasSuffix(strings.TrimRight(between, " \t"), "\n")
-		namesLanguage := end < len(s.text) && isLetter(s.text[end])
+		namesLanguage := end < len(s.text) && text.IsLetter(s.text[end])
 		if firstLine || s.restOfLine(end) == "" || (startsLine && !namesLanguage) {
 			return end, true
 		}

@@ -52,10 +52,10 @@ func isLogLine(s string) bool {
 	case s[0] == '[': // a level, a time or an anchor's id, but not a box to tick or a link
 		return !isAttachment(s) && !strings.HasPrefix(s, "[ ]") && !strings.Contains(s, "](")
 	case first == "at": // a frame of a stack
-		return isDigit(s[len(s)-1]) || strings.HasSuffix(s, ")") || !strings.Contains(rest, " ")
+		return text.IsDigit(s[len(s)-1]) || strings.HasSuffix(s, ")") || !strings.Contains(rest, " ")
 	case strings.HasSuffix(first, "Error:"), strings.HasSuffix(first, "Exception:"), strings.HasSuffix(first, "Warning:"):
 		return true
-	case strings.Contains(s, " @ ") && isDigit(s[len(s)-1]): // a frame in a browser's console
+	case strings.Contains(s, " @ ") && text.IsDigit(s[len(s)-1]): // a frame in a browser's console
 		return true
 	}
 	return isDate(first) || isPlace(first, rest)
@@ -93,10 +93,10 @@ func isDate(word string) bool {
 // isPlace reports whether a line's first word is a time, or a place in a file as a compiler gives it.
 func isPlace(first, rest string) bool {
 	name, place, _ := strings.Cut(first, ":")
-	if name == "" || place == "" || !isDigit(place[0]) || name[0] == '@' || hasHan(first) {
+	if name == "" || place == "" || !text.IsDigit(place[0]) || name[0] == '@' || hasHan(first) {
 		return false
 	}
-	return isDigit(name[0]) || strings.Contains(place, ":") || strings.HasPrefix(rest, " ")
+	return text.IsDigit(name[0]) || strings.Contains(place, ":") || strings.HasPrefix(rest, " ")
 }
 
 func isCode(s string) bool {

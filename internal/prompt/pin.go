@@ -203,7 +203,7 @@ func isSetting(above, line string, pin Pin) bool {
 		return true
 	}
 	oneWordEach := !strings.Contains(strings.TrimSpace(value)+pin.Text, " ")
-	return pin.Kind != Drop && pin.Kind != Handoff && pin.Text != "" && isLetter(pin.Text[0]) && oneWordEach
+	return pin.Kind != Drop && pin.Kind != Handoff && pin.Text != "" && text.IsLetter(pin.Text[0]) && oneWordEach
 }
 
 // reportPinsIn reports the pins in a paste that may have swallowed the user's own lines.

@@ -117,7 +117,3 @@ func hasPrefix(s string, prefixes []string) bool {
 		return prefix[0] == s[0] && strings.HasPrefix(s, prefix)
 	})
 }
-
-func isLetter(c byte) bool { return ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

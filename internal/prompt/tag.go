@@ -84,11 +84,11 @@ func lastCloses(s string) map[string]int {
 
 // tagName returns the name that s starts with, or "".
 func tagName(s string) string {
-	if s == "" || !isLetter(s[0]) {
+	if s == "" || !text.IsLetter(s[0]) {
 		return ""
 	}
 	n := 0
-	for n < len(s) && (isLetter(s[n]) || isDigit(s[n]) || s[n] == '-' || s[n] == '_') {
+	for n < len(s) && (text.IsLetter(s[n]) || text.IsDigit(s[n]) || s[n] == '-' || s[n] == '_') {
 		n++
 	}
 	return s[:n]

@@ -120,6 +120,6 @@ func isPassName(s string, at, end int) bool {
 	if len(word) > len("pass") {
 		return !strings.Contains(strings.TrimLeft(word, "-"), "-") // "single-pass" is prose.
 	}
-	isKey := at > 0 && strings.Contains(`."'`, s[at-1:at])
+	isKey := at > 0 && strings.ContainsAny(s[at-1:at], `."'`)
 	return isKey || strings.HasPrefix(s[end:], "=")
 }

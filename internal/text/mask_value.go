@@ -132,10 +132,7 @@ func (v value) isSecret(kind nameKind) bool {
 	case passwordName:
 		return assigned || v.isSpokenPassword(odd)
 	case tokenName:
-		if v.sign == noSign {
-			return len(v.text) >= 16 && odd && !readsAsName(v.text)
-		}
-		return len(v.text) >= 8 && (assigned || (odd && !strings.Contains(v.text, "-")) || !readsAsName(v.text))
+		return v.isToken(assigned, odd)
 	case keyName:
 		return v.sign != noSign && len(v.text) >= 16 && odd && span(v.text, isEncodedByte) == len(v.text) && !readsAsName(v.text)
 	case vagueName:
@@ -144,6 +141,15 @@ func (v value) isSecret(kind nameKind) bool {
 		login, err := base64.StdEncoding.DecodeString(v.text)
 		return err == nil && span(string(login), isVisible) == len(login) && slices.Contains(login, ':')
 	}
+}
+
+// isToken judges the word after the name of a token. An odd word holds a digit or a symbol.
+func (v value) isToken(assigned, odd bool) bool {
+	if v.sign == noSign {
+		return len(v.text) >= 16 && odd && !readsAsName(v.text)
+	}
+	oddInOnePart := odd && !strings.Contains(v.text, "-")
+	return len(v.text) >= 8 && (assigned || oddInOnePart || !readsAsName(v.text))
 }
 
 func isEncodedByte(c byte) bool { return isBase64Byte(c) || c == '=' || c == '.' }
