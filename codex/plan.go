@@ -39,6 +39,10 @@ func (w *worker) fit(run *launch.Run, site launch.Site) error {
 	w.plan.Tidy() // The first Codex that was found may have been gone.
 	w.plan = plan
 	plan.Prepare()
+	if w.order.Job.Resumes != "" && w.order.Job.Worktree != "" {
+		// Codex would go on in the thread's earlier worktree, which may be gone.
+		plan.Flags = append(plan.Flags, "-C", site.Dir)
+	}
 	run.Args = w.args(plan.Flags, images)
 	run.Env = plan.Env
 	if w.Turn != nil {

@@ -144,3 +144,20 @@ func TestModelsBackgroundCommandIsNotTheUsers(t *testing.T) {
 	eventually(t, "the command", func() bool { return strings.Contains(b.Read("said"), "\n") })
 	want(t, b.Read("said"), "only the user")
 }
+
+func TestJobGoesOnInANewWorktreeUnderTheSameLimits(t *testing.T) {
+	b := accessBox(t)
+	b.Codex.configure(`default_permissions = "guarded"`, guardedProfile)
+	b.Write("trespass.sh", "cat .env app/config/.env; rm locked/file")
+	b.commitEverything()
+	wait := codexCalls("codex_job", model.Args{"id": "last", "action": "wait"})
+	apply := codexCalls("codex_job", model.Args{"id": "last", "action": "apply"})
+	b.callerDoes(codexCalls("wsl_codex", worktreeJob), wait, apply, codexCalls("wsl_codex", model.Args{"task": "Go on", "resume": "last"}), wait, apply)
+	b.jobRuns("sh trespass.sh; " + ordinary)
+	b.jobRuns("sh trespass.sh; echo >second")
+	b.Codex.Exec(opening)
+
+	wantCount(t, b.lastOf(isCaller).History(), ": 1 file (", 2)
+	b.wantFiles(map[string]bool{"ordinary": true, "second": true, "locked/file": true})
+	b.wantSecretKept()
+}
