@@ -74,7 +74,7 @@ func (s *step) stop() {
 
 // sessionEnd keeps the anchor and the jobs, which a resume needs.
 func (s *step) sessionEnd() {
-	s.session.Ended = true
+	s.session.End()
 	s.session.LastEvent = ""
 	for i := range s.session.Agents {
 		s.session.Agents[i].Close()

@@ -43,7 +43,9 @@ func (h Handler) newStep(e Event, c *state.Session) *step {
 		c.Attended = os.Getenv(h.Host.AttendedVariable) == "1"
 	}
 	c.Host = cmp.Or(h.Host.Name, c.Host)
-	c.Ended = false
+	if e.Name != host.SessionEnd {
+		c.Ended = false
+	}
 	c.Anchor.Now = anchor.StampOf(s.now)
 	s.settings = h.Settings(c.Project)
 	s.inherit()

@@ -23,6 +23,8 @@ type Session struct {
 	Project string    `json:"project,omitempty"` // the folder that the host was started in
 	Updated time.Time `json:"updated,omitzero"`  // zero: not stored yet
 	Ended   bool      `json:"ended,omitempty"`
+	// Worked is when a conversation that has ended was last in use.
+	Worked time.Time `json:"worked,omitzero"`
 
 	// Root names the project that Project is in. All its subfolders and worktrees share it.
 	Root string `json:"root,omitempty"`
@@ -91,6 +93,20 @@ type Gate struct {
 
 // Stored reports whether kedge has a record of the conversation.
 func (c *Session) Stored() bool { return !c.Updated.IsZero() }
+
+// End marks the conversation as ended. A host may end one long after the user has left it.
+func (c *Session) End() {
+	c.Worked = c.LastUsed()
+	c.Ended = true
+}
+
+// LastUsed is when the conversation was last at work. Its end does not count.
+func (c *Session) LastUsed() time.Time {
+	if c.Ended && !c.Worked.IsZero() {
+		return c.Worked
+	}
+	return c.Updated
+}
 
 // Changed reports whether the conversation differs from what is stored.
 func (c *Session) Changed() bool {

@@ -94,11 +94,12 @@ func sessionHere(c *cli.Context, dir string) (*state.Session, error) {
 	if c.String("session") != "" {
 		return nil, fmt.Errorf("conversation %s is not one that kedge knows; `kedge status` lists them", c.String("session"))
 	}
-	recent, err := store.Sessions(recentSessions)
+	recent, err := lastUsedSessions(store)
 	if err != nil {
 		warn("%v", err)
 	}
 	if i := slices.IndexFunc(recent, inThisFolder); i >= 0 && session == nil {
+		nameChoice(recent[i])
 		return recent[i], nil
 	}
 	fresh := &state.Session{Project: dir}

@@ -75,7 +75,7 @@ func findSession(c *cli.Context, store *state.Store, narrow func([]*state.Sessio
 		}
 		return session, nil
 	}
-	candidates, err := store.Sessions(recentSessions)
+	candidates, err := lastUsedSessions(store)
 	if len(candidates) == 0 {
 		return nil, errors.Join(errors.New("there is no conversation yet; start one in a host, or see `kedge try`"), err)
 	}
@@ -83,10 +83,24 @@ func findSession(c *cli.Context, store *state.Store, narrow func([]*state.Sessio
 		candidates = narrow(prefer(candidates, inThisFolder))
 	}
 	session, err = onlyOne(candidates)
-	if err == nil && isTerminal(os.Stderr) {
-		warn("conversation %s, last active %s in %s", session.ID, ago(session.Updated), session.Project)
+	if err == nil {
+		nameChoice(session)
 	}
 	return session, err
+}
+
+// lastUsedSessions returns the recent conversations, the one last used first.
+func lastUsedSessions(store *state.Store) ([]*state.Session, error) {
+	sessions, err := store.Sessions(recentSessions)
+	slices.SortStableFunc(sessions, func(a, b *state.Session) int { return b.LastUsed().Compare(a.LastUsed()) })
+	return sessions, err
+}
+
+// nameChoice tells a user at a terminal which conversation was picked for them.
+func nameChoice(session *state.Session) {
+	if isTerminal(os.Stderr) {
+		warn("conversation %s, last active %s in %s", session.ID, ago(session.LastUsed()), session.Project)
+	}
 }
 
 func inThisFolder(s *state.Session) bool {
@@ -109,7 +123,7 @@ func onlyOne(candidates []*state.Session) (*state.Session, error) {
 	}
 	var list strings.Builder
 	for _, s := range candidates[:min(len(candidates), 10)] {
-		fmt.Fprintf(&list, "\n  %s  %s  %s  %s", clip(s.ID, 60), ago(s.Updated), clip(s.Project, 40), clip(s.Anchor.Subject(), 50))
+		fmt.Fprintf(&list, "\n  %s  %s  %s  %s", clip(s.ID, 60), ago(s.LastUsed()), clip(s.Project, 40), clip(s.Anchor.Subject(), 50))
 	}
 	return nil, fmt.Errorf("which conversation? Give one of these to --session:%s", &list)
 }
