@@ -134,7 +134,7 @@ func (a *alteration) undo(ctx context.Context) (Outcome, error) {
 	}
 	message := fmt.Sprintf("Undid job %s: %s.", a.job.ID, describeFiles(files))
 	if a.job.Worktree == "" {
-		message += " That is all that changed while it ran, whoever changed it, but for files that Git ignores."
+		message += " This includes any edits that others made while the job ran. Files that Git ignores are not covered."
 	}
 	message += fmt.Sprintf(" `kedge jobs undo %s` again brings it back.", a.job.ID)
 	return Outcome{Files: files, Message: message}, nil

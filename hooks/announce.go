@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"fmt"
+	"strconv"
 
 	"kedge/internal/anchor"
 	"kedge/internal/text"
@@ -13,7 +14,7 @@ func (s *step) announce(changes []anchor.Change) {
 	unshown := 0
 	for i, change := range changes {
 		if change.Pattern != "" {
-			found := change.Item.ID + " matches the pattern " + change.Pattern
+			found := change.Item.ID + " matches the pattern " + strconv.Quote(change.Pattern)
 			s.reply.Patterns = append(s.reply.Patterns, found)
 			s.explain("%s", found)
 		}

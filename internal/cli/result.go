@@ -62,7 +62,7 @@ func (r jobsRun) printResult(j state.Job) error {
 	}
 	// A job of the user's that only reads has nothing to tell but its answer.
 	if allowed := codex.Allowance(j, 4); allowed != "" && (j.Writes() || j.ByModel) {
-		warn("job %s was allowed: %s", j.ID, allowed)
+		warn("Job %s was allowed: %s", j.ID, allowed)
 	}
 	warnOfChanges(j)
 	return nil
