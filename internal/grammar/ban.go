@@ -13,7 +13,8 @@ import (
 // then read as "don't X" (ban_order.go), and tried against the table of other
 // wordings in ban_frames.go, such as "ask before X". The X is an action
 // (ban_action.go): a chore such as pushing, a verb with files, or a command.
-// ban_lift.go reads the same actions as permits.
+// ban_lift.go reads the same actions as permits, and ban_product.go leaves out
+// what is said about the product.
 //
 // To teach kedge a new wording, add a row to frames or to chores. The row's
 // examples are its test.
@@ -38,7 +39,7 @@ var banHints = words{
 	"remain", "keep", "leave", "treat", "off", "steer", "frozen", "locked", "readonly", "untouchable", "bounds",
 	"forbidden", "banned", "prohibited", "before", "if", "when", "whenever", "my", "approval", "permission", "confirmation",
 	"sign-off", "ok", "i will", "let me", "on me", "always", "exclusively", "use", "uses", "stick", "prefer", "project",
-	"repo",
+	"repo", "after", "must", "should",
 	"不", "别", "禁", "勿", "无需", "避免", "只", "仅", "限", "我", "保持", "控制在", "用", "而非",
 }
 
@@ -142,6 +143,7 @@ func banStatements(s string) []statement {
 			}
 			all = append(all, st)
 		}
+		all = all[:first+productStart(sentence.Text, all[first:])]
 	}
 	return all
 }
@@ -204,7 +206,9 @@ func (r *banReader) readClause(clause string, supposes bool) []Ban {
 		}
 		found = appendNew(found, r.readFrames(clause, supposes)...)
 		before, after, joined := orderJoiners.split(clause)
-		if !joined || strings.Contains(before, ",") || !isOrder(before) {
+		// What follows "so" stands by itself: "they are applied so they are off limits".
+		concludes := strings.HasPrefix(clause, before+" so ") && !subordinators.opens(after)
+		if !joined || strings.Contains(before, ",") || !(isOrder(before) || concludes || namesPlace(before)) {
 			break
 		}
 		r.remember(before)
@@ -213,7 +217,7 @@ func (r *banReader) readClause(clause string, supposes bool) []Ban {
 	return found
 }
 
-var orderJoiners = words{"and", "but", "但是", "但", "并且"}
+var orderJoiners = words{"and", "but", "so", "但是", "但", "并且"}
 
 // readFrames tries each frame on a clause, with its lead-ins and without.
 func (r *banReader) readFrames(clause string, supposes bool) []Ban {

@@ -20,7 +20,7 @@ var (
 		"on my behalf", "behind my back", "at any point", "in the meantime", "before that", "before then", "until then",
 		"else", "after every change", "after each change", "after every task", "after each task", "for this", "for that",
 		"for it", "for any reason", "every time", "during this task", "on this machine", "on this box", "on this server",
-		"on this branch", "on this one",
+		"on this branch", "on this one", "at this time", "in this step", "this round", "this turn", "from here", "pls",
 		"了", "吧", "啊", "哈", "哦", "呀", "啦", "掉", "它", "操作", "本身", "就行", "即可", "就好", "谢谢", "一下",
 	}
 	thisWork = seq{
@@ -97,15 +97,24 @@ var chineseOccasion = seq{
 	either{inClause{words{"去", "而", "就", "都"}}, inClause{ahead{words{"引入", "安装", "新建", "新增", "修改", "删除"}}}},
 }
 
+// shortcut names an aim before the forbidden way to reach it: "don't fix it by editing the tests".
+var shortcut = seq{
+	words{"cheat", "cheating", "fix", "solve", "work around", "get around", "make", "get", "silence"},
+	inClause{words{"by"}},
+	ahead{wordTest(isGerund)},
+}
+
 // orderAdverbs may stand between a ban's cue and its verb.
 var orderAdverbs = maybe{words{
 	"ever", ", ever ,", ", ever", "keep", "start", "begin", "even", "try to", "try and", "attempt to", "go and", "go",
 	"go ahead and", "be", "directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother",
-	"fucking", "freaking", "randomly", "silently", "blindly", "accidentally", "auto", "yet", "please",
+	"fucking", "freaking", "randomly", "silently", "blindly", "accidentally", "auto", "yet", "please", "try",
+	"under any circumstances", ", under any circumstances ,", "jump straight into", "jump into", "rush into", "rush to",
+	"上来就", "一上来就", "通过", "靠",
 	"再", "去", "随意", "随便", "擅自", "私自", "轻易", "乱", "直接", "自己", "自行", "主动", "自动", "手动", "手工",
 	"给我", "帮我", "替我", "急着", "着急", "马上", "立即", "尝试", "试图", "先", "你", "实际", "真的", "顺手", "额外",
 	"每次都", "每次", "老是", "总是", "自作主张", "偷偷", "在本地", "本地", "在后台", "后台", "到处",
-}, chineseOccasion}
+}, chineseOccasion, shortcut}
 
 // cutAction takes one thing that can be forbidden or allowed. Of the readings
 // that fit, it takes the longest.

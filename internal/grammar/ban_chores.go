@@ -64,13 +64,14 @@ var (
 			"前端", "后端", "前后端", "server", "servers", "app", "application", "service", "services", "project",
 			"backend", "frontend", "服务", "服务器", "项目", "应用", "程序", "伺服器",
 		},
-		maybe{words{"server", "服务", "项目"}},
+		maybe{words{"和后端", "server", "服务", "项目"}},
 	}
 	databases = seq{
 		maybe{someOrOld, words{"dev", "prod", "production", "test"}},
 		words{"database", "databases", "db", "tables", "table", "数据库", "库", "表", "资料库"},
 	}
-	places = maybe{seq{
+	anyCommand = words{"anything", "any commands", "任何命令", "任何东西"}
+	places     = maybe{seq{
 		words{"to", "on", "到", "至"}, maybe{determiners},
 		words{
 			"prod", "production", "staging", "live", "vercel", "server", "cluster", "npm", "pypi", "线上", "生产",
@@ -96,7 +97,8 @@ var chores = []chore{
 			},
 			seq{words{"do", "fix", "apply"}, words{"anything"}},
 			seq{words{"edit", "editing", "modify", "change", "fix", "fix it", "change it", "apply it", "act"}, has{holdWords}},
-			seq{words{"apply it", "apply them", "apply the fix", "apply the changes"}, end{}},
+			seq{words{"apply it", "apply them", "apply the fix", "apply the changes"}, ahead{end{}, holdWords}},
+			seq{words{"start", "begin", "proceed"}, ahead{userConsent}},
 			seq{words{"write", "touch", "change"}, words{"a single line", "a line", "one line"}, maybe{words{"of code"}}},
 			seq{words{"write anything", "build anything"}, either{end{}, has{holdWords}}},
 			seq{words{"edit the file", "modify the file", "touch the file"}, has{holdWords}},
@@ -106,7 +108,7 @@ var chores = []chore{
 			seq{words{"write it", "write anything", "save it"}, words{"to disk", "to any file", "to files"}},
 			words{
 				"edits", "editing", "code changes", "file changes", "file edits", "code edits", "modifications", "动手",
-				"动手改", "动手修改", "开工",
+				"动手改", "动手修改", "开工", "实施",
 			},
 		},
 		examples: []string{"make any changes", "edit yet", "do anything until I say so", "做任何修改", "动手"},
@@ -137,7 +139,7 @@ var chores = []chore{
 				remote,
 			},
 			seq{either{making, running}, some, maybe{words{"git"}}, words{"commits", "commit", "提交"}},
-			words{"git 提交"},
+			words{"git 提交", "git 的提交"},
 		},
 		examples: []string{"commit", "commit these changes", "make any commits", "提交代码"},
 	},
@@ -162,7 +164,7 @@ var chores = []chore{
 	{
 		acts: []Act{Amend, Rebase, ForcePush},
 		phrase: seq{
-			words{"rewrite", "rewriting", "改写", "重写", "修改", "改"},
+			words{"rewrite", "rewriting", "改写", "重写", "修改", "改", "动"},
 			maybe{determiners, words{"git", "commit", "提交"}},
 			words{"history", "历史", "历史记录"},
 		},
@@ -177,8 +179,11 @@ var chores = []chore{
 		examples: []string{"amend my last commit"},
 	},
 	{
-		acts:     []Act{Rebase},
-		phrase:   seq{words{"rebase", "rebasing", "rebases", "变基"}, work},
+		acts: []Act{Rebase},
+		phrase: either{
+			seq{words{"rebase", "rebasing", "rebases", "变基"}, work},
+			seq{words{"squash", "squashing"}, someOrOld, words{"commits"}},
+		},
 		examples: []string{"rebase this branch", "变基"},
 	},
 	{acts: []Act{Stash}, phrase: seq{words{"stash", "stashing"}, work}, examples: []string{"stash my changes"}},
@@ -200,11 +205,22 @@ var chores = []chore{
 			},
 			maybe{
 				determiners,
+				existingWords,
 				words{"local", "uncommitted", "unstaged", "working tree", "我", "本地", "未提交", "没提交", "工作区", "里", "的"},
 			},
 			words{"changes", "work", "edits", "anything", "改动", "修改", "更改", "代码"},
 		},
 		examples: []string{"discard my uncommitted changes", "丢弃我未提交的改动"},
+	},
+	{
+		acts: []Act{Run}, objects: []string{"git reset --hard"},
+		phrase:   seq{maybe{running, determiners}, words{"hard reset", "hard resets", "hard-reset", "硬重置"}},
+		examples: []string{"do a hard reset"},
+	},
+	{
+		acts: []Act{Run}, objects: []string{"git add"},
+		phrase:   words{"stage anything", "stage any files", "stage any changes"},
+		examples: []string{"stage anything"},
 	},
 	{
 		acts: []Act{SkipHooks},
@@ -295,7 +311,7 @@ var chores = []chore{
 			seq{
 				words{
 					"npm install", "pip install", "add", "adding", "introduce", "introducing", "pull in", "pulling in",
-					"bring in", "install", "installing",
+					"bring in", "reach for", "install", "installing",
 					"添加", "加", "新增", "增加", "引入", "引", "装", "安装",
 				},
 				dependencies,
@@ -466,6 +482,12 @@ var chores = []chore{
 			},
 		},
 		examples: []string{"run the build", "compile", "执行编译"},
+	},
+	{
+		// Looking around with ls or grep is not what the user means.
+		acts:     []Act{Test, Build, Serve, Install, Migrate, Deploy},
+		phrase:   seq{words{"run", "running", "execute", "运行", "执行", "跑"}, anyCommand},
+		examples: []string{"run anything", "执行任何命令"},
 	},
 	{
 		acts: []Act{TestAll},

@@ -46,7 +46,7 @@ var (
 		insideWords,
 		words{
 			"on", "into", "not", "with", "for", "to", "first", "is", "now", "then", "it", "anything", "stuff", "things",
-			"packages", "project",
+			"packages", "project", "files",
 		},
 	}
 )
@@ -117,7 +117,7 @@ func (r *banReader) cutCommands(s string, verb commandVerb) (found []Ban, rest s
 }
 
 // After a command, these leave it as general as it was.
-var anyTargets = words{"on files", "on my files", "on my changes", "on anything", "anything", "stuff", "things"}
+var anyTargets = words{"files", "on files", "on my files", "on my changes", "on anything", "anything", "stuff", "things"}
 
 // withTool matches the start of "edit files with sed".
 var withTool = seq{

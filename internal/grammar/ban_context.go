@@ -75,21 +75,41 @@ func (r *banReader) remember(clause string) {
 	asksToTalk := talkVerbs.opens(subject) || (hasHan(subject) && talkVerbs.in(subject)) || (words{"plan"}).in(subject)
 	r.askedToTalk = r.askedToTalk || asksToTalk
 	r.askedForNotes = r.askedForNotes || (asksForEdits(subject) && notes.in(subject))
-	// The files are the clause's subject, or what it says to read or to make pass.
-	readOrMakePass := either{
-		seq{maybe{allowingCues}, readingVerbs},
-		seq{words{"make", "get"}, has{words{"pass", "green"}}},
-	}
-	subject, _ = readOrMakePass.cut(subject)
+	subject, _ = topicLeads.cut(subject)
 	set, _, ok := r.cutFiles(subject)
-	r.topic = nil
-	if ok && !slices.Contains(set.paths, Code) {
+	switch {
+	case ok && !slices.Contains(set.paths, Code):
 		r.topic = set.paths
+	case !ownership.in(subject):
+		r.topic = nil
 	}
 }
 
+var (
+	// whereabouts says that something lies in the files that follow.
+	whereabouts = either{
+		seq{words{"the"}, words{"bug", "problem", "issue", "fault"}, copulas, insideWords},
+		seq{
+			words{"there"}, copulas,
+			inClause{words{"keys", "secrets", "credentials", "passwords", "tokens"}}, insideWords,
+		},
+	}
+	// topicLeads may stand before the files that a clause is about.
+	topicLeads = either{
+		seq{maybe{allowingCues}, readingVerbs},
+		seq{words{"make", "get"}, has{words{"pass", "green"}}},
+		words{"treat"},
+		whereabouts,
+	}
+	// A clause with one of these says whose the files are, and is still about them.
+	ownership = words{"owns", "maintains", "在用", "共用", "维护", "负责"}
+)
+
+// namesPlace reports whether a clause says in which files something lies.
+func namesPlace(clause string) bool { return matches(whereabouts, clause) }
+
 // After a request to look or explain, these stand for any edit.
-var fixingFindings = words{"fix it", "fix them", "fix any of them", "attempt a fix", "edit them"}
+var fixingFindings = words{"fix it", "fix them", "change it", "fix anything", "fix any of them", "attempt a fix", "edit them"}
 
 // thingVerbs may have one of the things as their object.
 var thingVerbs = either{running, words{

@@ -36,16 +36,25 @@ var restOfClause = later{end{}}
 
 // How files are said to be protected.
 var (
-	offLimits = words{
-		"is off limits", "are off limits", "is off-limits", "are off-limits", "off limits", "off-limits", "is read-only",
-		"are read-only", "is read only", "are read only", "is readonly", "is frozen", "are frozen", "is out of bounds",
-		"is hands-off", "is hands off", "is untouchable", "is locked", "is a no-go", "is out of scope",
-		"is not yours to touch", "stays as is", "stays as it is", "stay as they are", "stays untouched", "stay untouched",
-		"must not change", "should not change", "must stay unchanged", "must remain unchanged", "must stay untouched",
-		"should remain unchanged", "should stay untouched",
-		"保持不变", "保持原样", "保持不动", "是只读的", "只读", "只能看不能改", "只能读不能改", "只能读不能写",
+	offLimits = either{
+		seq{maybe{copulas, words{"strictly", "completely", "all"}}, words{"off limits", "off-limits"}},
+		seq{copulas, maybe{words{"strictly", "completely", "all"}}, words{
+			"read-only", "read only", "readonly", "frozen", "out of bounds", "hands-off", "hands off", "untouchable",
+			"a no-go", "out of scope", "not yours to touch",
+		}},
+		seq{
+			maybe{words{"must", "should", "has to", "have to", "needs to", "need to"}},
+			words{"stay", "stays", "remain", "remains", "be left"},
+			maybe{completely},
+			leftAlone,
+		},
+		words{
+			"is locked", "must not change", "should not change",
+			"保持不变", "保持原样", "保持不动", "是只读的", "只读", "只能看不能改", "只能读不能改", "只能读不能写",
+		},
 	}
-	mustNotBe = seq{
+	completely = words{"completely", "exactly", "totally", "the hell", "well"}
+	mustNotBe  = seq{
 		words{"must not", "must never", "should not", "should never", "may not", "is not to", "are not to"},
 		words{"be"},
 		maybe{words{"manually", "directly"}},
@@ -64,7 +73,7 @@ var (
 	forbidden   = seq{
 		maybe{words{"is", "are", "strictly", "absolutely", "是"}},
 		words{
-			"forbidden", "banned", "prohibited", "not allowed", "not permitted", "off limits", "off-limits", "禁止的",
+			"forbidden", "banned", "prohibited", "not allowed", "not permitted", "off the table", "off limits", "off-limits", "禁止的",
 			"不允许的", "禁用",
 		},
 	}
@@ -72,7 +81,7 @@ var (
 		words{
 			",",
 			"千万", "绝对", "一律", "都", "也", "就", "先", "暂时", "你", "请", "一个", "一行", "一个字", "坚决", "永远",
-			"一定", "务必", "这次", "以后", "可", "全都",
+			"一定", "务必", "谁都", "这次", "以后", "可", "全都",
 		},
 	}
 )
@@ -131,7 +140,10 @@ var (
 // talkOnly asks for words and no work.
 var talkOnly = either{
 	seq{
-		words{"plan", "planning", "analysis", "discussion", "investigation", "research", "review"},
+		words{
+			"plan", "planning", "analysis", "discussion", "investigation", "research", "review", "diagnose", "diagnosis",
+			"investigate", "analyze",
+		},
 		words{"only"},
 		either{end{}, holdWords},
 	},
@@ -176,6 +188,15 @@ var (
 	}}
 )
 
+// How the user says what they would rather not have done.
+var (
+	reluctance = words{
+		"i do not want to", "we do not want to", "i would rather not", "i would prefer not to", "不想", "我不想", "我们不想",
+	}
+	// With one of these, the user is tired of doing it, and wants it done for them.
+	drudgery = words{"manually", "by hand", "myself", "every", "each", "again", "keep", "手动", "每次", "自己", "再"}
+)
+
 // How the user asks to be asked.
 var (
 	asking = either{
@@ -194,13 +215,14 @@ var (
 			maybe{words{"it", "the diff", "the plan", "the changes"}},
 		},
 	}
-	planning = seq{
+	presenting = either{
 		words{
 			"show me", "give me", "propose", "tell me", "explain", "walk me through", "discuss", "lets discuss", "outline",
 			"present",
 		},
-		later{words{"before"}},
+		seq{words{"i want", "i need", "i would like"}, words{"to see", "to review", "to approve", "to understand", "a plan"}},
 	}
+	planning      = seq{presenting, later{words{"before"}}}
 	needsApproval = seq{
 		words{"needs", "need", "requires", "require"},
 		maybe{words{"my", "explicit"}},

@@ -57,6 +57,10 @@ func (r *banReader) cutFile(s string) (set fileSet, rest string, ok bool) {
 	if rest, ok := (seq{words{"the"}, wordTest(isPlainWord), words{"code", "service"}}).cut(s); ok {
 		return fileSet{paths: []string{firstWord(noun) + "/"}}, rest, true
 	}
+	if rest, ok := (words{"ones"}).cut(noun); ok && len(r.topic) > 0 { // "the old ones"
+		modifiers.paths = slices.Clone(r.topic)
+		return modifiers, rest, true
+	}
 	if rest, ok := pronouns.cut(s); ok && len(r.topic) > 0 {
 		return fileSet{paths: slices.Clone(r.topic)}, rest, true
 	}
@@ -173,7 +177,7 @@ func (r *banReader) cutPath(s string) (name, rest string, ok bool) {
 		return Source, rest, true
 	}
 	isWord := word != "" && word != "_" && !strings.Contains(word, " ") && !matches(either{insideWords, outsideWords}, s)
-	if folderNames.has(word) || (isWord && folderNouns.opens(rest)) {
+	if folderNames.has(word) || (isWord && matches(either{folderNouns, chineseBelow}, rest)) {
 		return word + "/", rest, true
 	}
 	return "", s, false
@@ -220,7 +224,11 @@ func (r *banReader) cutLocation(set fileSet, s string) (fileSet, string, bool) {
 	if !ok {
 		// Chinese puts the place first: "tests/ 下的 json 文件".
 		if name, rest, ok := r.cutPath(s); ok && len(set.paths) == 1 && strings.HasSuffix(set.paths[0], "/") {
-			set.paths = []string{locate(name, set.paths[0])}
+			// In 前端 web 目录, the first word only says what the folder is.
+			if !strings.HasSuffix(name, "/") || !(words{"frontend/", "backend/"}).has(set.paths[0]) {
+				name = locate(name, set.paths[0])
+			}
+			set.paths = []string{name}
 			return set, skipFileNouns(rest), true
 		}
 		return set, s, true
@@ -230,6 +238,10 @@ func (r *banReader) cutLocation(set fileSet, s string) (fileSet, string, bool) {
 		return set, rest, true
 	}
 	places, rest, ok := r.cutFiles(after)
+	if last, isLast := (seq{wordTest(isFolderWord), end{}}).cut(after); !ok && isLast && set.vague && insideWords.opens(s) {
+		set.paths = []string{firstWord(after) + "/"} // "anything in components"
+		return set, last, true
+	}
 	if !ok || len(places.paths) == 0 {
 		return set, s, true
 	}
@@ -240,6 +252,11 @@ func (r *banReader) cutLocation(set fileSet, s string) (fileSet, string, bool) {
 	}
 	set.paths = places.paths
 	return set, rest, true
+}
+
+// isFolderWord reports whether a word by itself could be a folder's name.
+func isFolderWord(word string) bool {
+	return isPlainWord(word) && !matches(either{pronouns, tailWords, words{"all", "general", "particular", "first"}}, word)
 }
 
 // locate returns the path for some files within a place.

@@ -16,7 +16,7 @@ var fileKinds = []struct {
 	{
 		Docs,
 		words{
-			"docs", "doc", "documentation", "documents", "summary docs", "summary documents", "summary files", "summaries",
+			"docs", "doc", "documentation", "documents", "summary doc", "summary docs", "summary documents", "summary files", "summaries",
 			"文档", "说明文档", "总结文档", "文档说明",
 		},
 	},
@@ -88,13 +88,14 @@ var (
 	}
 	determiners = words{
 		"the", "any", "a", "an", "short", "quick", "my", "our", "your", "all", "of", "those", "these", "this", "that",
-		"single", "whole", "entire", "actual", "more",
+		"either", "single", "whole", "entire", "actual", "more",
 		"任何", "所有", "所有的", "全部", "任意", "我的", "这些", "那些", "这个", "那个", "整个", "项目里的", "项目中的",
 		"项目的", "一行", "各种", "一堆", "一个",
 	}
 	existingWords = words{
 		"existing", "old", "current", "applied", "already applied", "previous",
 		"现有", "现有的", "已有", "已有的", "原有", "原有的", "旧的", "之前的", "历史", "已存在的",
+		"已经执行过的", "已执行的", "执行过的",
 	}
 	newWords    = words{"new", "extra", "additional", "another", "separate", "新", "新的", "额外的", "额外", "多余的"}
 	otherWords  = words{"other", "其他", "其它", "其他的", "其它的", "别的", "其余", "其余的"}
@@ -109,6 +110,8 @@ var (
 		"tree",
 		"目录", "文件夹", "模块", "包", "资料夹",
 	}
+	// The word before one of these is a folder.
+	chineseBelow = words{"下面", "底下", "下的"}
 	// These may follow a path and add nothing to it.
 	fileNouns = words{
 		"file", "files", "code", "stuff", "itself", "contents", "side",
@@ -131,7 +134,7 @@ var (
 			},
 		},
 		words{"markdown", "md"},
-		maybe{words{"docs", "summaries", "文档", "总结", "报告", "说明"}},
+		maybe{words{"docs", "summary", "summaries", "report", "reports", "notes", "文档", "总结", "报告", "说明"}},
 	}
 	// These tools have a file of settings that is named after them.
 	configuredTools = words{
@@ -156,7 +159,7 @@ var (
 		},
 		words{"已有的", "现有的", "原有的"},
 	}
-	pronouns    = words{"there", "in there", "it", "them", "those", "that", "它", "它们"}
+	pronouns    = words{"there", "in there", "it", "they", "them", "those", "that", "它", "它们"}
 	listJoiners = words{"or", "and", "nor", ",", "和", "或", "或者", "与", "以及", "及", "跟", "还有"}
 	thisProject = seq{
 		maybe{determiners, words{"current", "当前", "本"}},

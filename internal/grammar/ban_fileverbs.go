@@ -12,7 +12,7 @@ var (
 		"updating", "overwrite", "overwriting", "patch", "patching", "tweak", "mess with", "messing with",
 		"mess around with", "mess around in", "fiddle with", "tamper with", "hand-edit", "hand edit", "hand-editing",
 		"go near", "write to", "writing to", "write into", "write in", "make changes to", "make changes in",
-		"make changes under", "add anything to", "change to", "edit to", "make any changes to", "make any changes in",
+		"make modifications to", "make any modifications to", "make changes under", "add anything to", "change to", "edit to", "make any changes to", "make any changes in",
 		"making changes to", "make edits to", "make any edits to", "changes to", "changes in", "edits to", "edits in",
 		"modifications to", "changes under", "edits under", "reformat", "rewrite", "refactor",
 		"重写", "重构", "修改", "改动", "更改", "改", "动", "碰", "编辑", "改变", "变更", "变动", "触碰", "复盖", "更新",
@@ -29,6 +29,7 @@ var (
 	}
 	readingVerbs = words{
 		"read", "reading", "open", "opening", "look at", "looking at", "look in", "look into", "look inside", "peek at",
+		"poke around in", "poking around in",
 		"cat", "view", "access", "accessing", "print", "inspect", "grep",
 		"读", "读取", "看", "查看", "打开", "访问", "阅读", "偷看", "打印",
 	}

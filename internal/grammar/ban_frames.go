@@ -9,13 +9,13 @@ var frames = []frame{
 		slot: filesSlot, act: Change,
 		// "It is read-only so the build fails" reports a fault.
 		after:    seq{offLimits, not{words{"so", "and", "but"}}, maybe{seq{words{"for"}, restOfClause}}},
-		examples: []string{"vendor/ is off limits", "go.mod 保持不变"},
+		examples: []string{"vendor/ is off limits", "go.mod has to stay exactly as it is", "go.mod 保持不变"},
 	},
 	{
 		name: "must not be changed",
 		slot: filesSlot, act: Change,
-		after:    seq{mustNotBe, changed},
-		examples: []string{"go.mod must not be changed"},
+		after:    seq{maybe{seq{copulas, inClause{words{"and"}}}}, mustNotBe, changed},
+		examples: []string{"go.mod must not be changed", "api.go is generated and must not be edited"},
 	},
 	{
 		name: "must not be deleted",
@@ -46,7 +46,7 @@ var frames = []frame{
 		name:   "leave alone",
 		before: words{"leave", "keep", "treat", "保持"},
 		slot:   filesSlot, act: Change,
-		after:    seq{maybe{words{"completely", "exactly", "totally", "the hell", "well"}}, leftAlone},
+		after:    seq{maybe{completely}, leftAlone},
 		examples: []string{"leave the tests alone", "保持 go.mod 不变"},
 	},
 	{
@@ -68,8 +68,8 @@ var frames = []frame{
 			seq{
 				maybe{allowingCues},
 				editingVerbs,
-				words{"anything", "everything", "any file", "whatever you want", "whatever you need"},
-				maybe{words{","}},
+				words{"anything", "everything", "any file", "whatever"},
+				maybe{words{"you", "want", "need", "like", "else", ","}},
 				exceptWords,
 			},
 			seq{
@@ -99,6 +99,13 @@ var frames = []frame{
 		after:    not{words{"了"}},
 		examples: []string{"go.mod 绝对不能改", "公共组件 src/ui 不要动", "方案没定之前代码不要写"},
 	},
+	{
+		name:     "files first, softly",
+		slot:     frontedFilesSlot,
+		between:  seq{chineseEmphasis, words{"别", "不要"}},
+		after:    words{"了"},
+		examples: []string{"go.mod 就别碰了"},
+	},
 
 	// The only files that may change.
 	{
@@ -125,8 +132,15 @@ var frames = []frame{
 	{
 		name:     "is the only file",
 		slot:     onlyFilesSlot,
-		after:    seq{copulas, words{"the only"}, inClause{words{"should", "may", "can", "are allowed to"}}, editingVerbs},
-		examples: []string{"main.go is the only file you should touch"},
+		after:    seq{copulas, words{"the only"}, inClause{words{"should", "may", "can", "are allowed to"}}, maybe{words{"be"}}, editingVerbs},
+		examples: []string{"main.go is the only file you should touch", "main.go is the only file you should be editing"},
+	},
+	{
+		name:     "the rest is off limits",
+		before:   seq{words{"everything", "anything"}, maybe{words{"else"}}, either{outsideWords, exceptWords}},
+		slot:     onlyFilesSlot,
+		after:    offLimits,
+		examples: []string{"everything outside src/ is off limits"},
 	},
 	{
 		name:     "nothing outside",
@@ -208,6 +222,13 @@ var frames = []frame{
 		examples: []string{"no backend changes"},
 	},
 
+	{
+		name:     "would rather not",
+		before:   seq{reluctance, lacks{drudgery}},
+		slot:     habitSlot,
+		examples: []string{"I'd rather not add a dependency", "I don't want to commit this yet", "不想引入新依赖"},
+	},
+
 	// The action comes first.
 	{name: "is forbidden", slot: actionSlot, after: seq{forbidden, restOfClause}, examples: []string{"pushing is not allowed"}},
 	{
@@ -232,10 +253,13 @@ var frames = []frame{
 		examples: []string{"main must never be pushed to"},
 	},
 	{
-		name:     "nothing is pushed",
-		before:   seq{nothingGets, words{"pushed"}},
+		name: "nothing is pushed",
+		before: either{
+			seq{nothingGets, words{"pushed"}},
+			words{"commit locally only", "only commit locally", "local commits only", "只在本地提交", "只提交到本地"},
+		},
 		bans:     []Ban{{Act: Push}},
-		examples: []string{"nothing gets pushed"},
+		examples: []string{"nothing gets pushed", "commit locally only"},
 	},
 	{
 		name:     "nothing is committed",
@@ -265,6 +289,20 @@ var frames = []frame{
 		after:        thenAsk,
 		inConditions: true,
 		examples:     []string{"before you commit, check with me", "if you need a new package, ask me first"},
+	},
+	{
+		name:     "before you do, explain",
+		before:   seq{words{"before"}, doer},
+		slot:     actionSlot,
+		after:    seq{words{","}, banLeadIns, presenting, restOfClause},
+		examples: []string{"before changing anything, explain what it does"},
+	},
+	{
+		name:     "ask before editing",
+		before:   seq{doer, editingVerbs, ahead{words{"之前", "前"}}, chineseAsking},
+		after:    restOfClause,
+		bans:     []Ban{{Act: Change}},
+		examples: []string{"改之前先跟我确认"},
 	},
 	{
 		name:         "needs approval",
@@ -304,11 +342,19 @@ var frames = []frame{
 		before: maybe{words{"leave", "leave the"}},
 		slot:   choreSlot,
 		after: seq{
-			words{"to me", "is my job", "is on me", "我自己来", "我来", "由我来", "都由我来", "交给我"},
+			maybe{words{"都", "由"}},
+			words{"to me", "is my job", "is on me", "我自己来", "我来", "交给我"},
 			maybe{tailWords, running},
 			end{},
 		},
-		examples: []string{"leave committing to me", "pushing is my job", "提交我来"},
+		examples: []string{"leave committing to me", "pushing is my job", "提交我来", "git 的提交和推送都由我自己来"},
+	},
+	{
+		name:     "I will do it when I am ready",
+		before:   seq{words{"i will"}, maybe{words{"review and"}}, ahead{words{"commit", "push"}}},
+		slot:     choreSlot,
+		after:    seq{words{"when i", "once i", "after i"}, restOfClause},
+		examples: []string{"I'll push when I'm ready"},
 	},
 
 	// One tool is chosen over another.

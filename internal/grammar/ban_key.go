@@ -77,6 +77,8 @@ func latinWords(run string) []string {
 	switch {
 	case word == "":
 		return pause
+	case lower == "w/o": // It is no path.
+		return []string{"without"}
 	case branchNames.has(strings.TrimPrefix(lower, "origin/")):
 		return append([]string{strings.ReplaceAll(lower, "/", " ")}, pause...)
 	case isAlternatives(lower):
@@ -92,8 +94,6 @@ func banSpelling(word string) string {
 	switch word {
 	case "do'nt", "dont'", "don`t", "dnt", "donot", "dotn", "don", "dun":
 		return "do not"
-	case "w/o":
-		return "without"
 	case "til", "till":
 		return "until"
 	case "comit", "commmit", "committ":

@@ -25,6 +25,7 @@ var (
 			"you do not need to", "you do not have to", "not to", "lets not", "please not", "try not to",
 			"i do not want you to", "i do not want you", "i would rather you did not", "i would rather you not",
 			"i would prefer you not", "i would prefer you did not", "can you not", "could you not",
+			"i am not asking you to",
 		},
 		seq{maybe{words{"you", "we"}}, words{
 			"must not", "must never", "should not", "should never", "may not", "shall not", "are not allowed to",
@@ -39,7 +40,7 @@ var (
 	// After one of these, "don't" tells what somebody or something does.
 	describers = words{
 		"i", "they", "it", "that", "which", "who", "you", "people", "users", "why", "if", "whether", "when", "because",
-		"since", "so", "sure", "how", "what", "where", "still", "to",
+		"since", "so", "sure", "how", "what", "where", "still", "to", "say", "saying",
 	}
 	// A Chinese clause that holds one of these before its cue reports or supposes.
 	chineseDescribers = words{
@@ -77,8 +78,8 @@ func (r *banReader) rememberLead(before string) {
 // cutEnglishCue takes "don't" and its like, unless the words before it show that the clause only describes.
 func cutEnglishCue(before, s string) (action string, ok bool) {
 	gerund := ahead{wordTest(isGerund)}
-	if action, ok := (seq{words{"without"}, gerund}).cut(s); ok {
-		return action, !describes(before) && matches(lacks{negativeCues}, before)
+	if action, ok := (seq{words{"without"}, either{gerund, ahead{seq{maybe{determiners}, newWords}, words{"sudo"}}}}).cut(s); ok {
+		return action, takesProviso(before)
 	}
 	// "You can commit but not push."
 	if action, ok := (seq{words{"not"}, ahead{anyVerb, subcommands}}).cut(s); ok {
@@ -87,6 +88,16 @@ func cutEnglishCue(before, s string) (action string, ok bool) {
 	// "Stop running the server" forbids, and "stop the server" asks.
 	action, ok = either{negativeCues, seq{words{"stop", "quit", "skip"}, gerund}}.cut(s)
 	return action, ok && opensOrder(before)
+}
+
+// takesProviso reports whether a "without" after these words limits the model's
+// work, and does not tell how something works or should.
+func takesProviso(before string) bool {
+	order, _ := banLeadIns.cut(before)
+	if (words{"works", "runs", "starts", "builds"}).ends(order) || matches(has{negativeCues}, order) {
+		return false
+	}
+	return !describes(before) || (words{"figure out", "find out", "investigate", "tell me", "diagnose"}).opens(order)
 }
 
 // opensOrder reports whether an order may start after these words of its clause.
@@ -149,7 +160,7 @@ var (
 // forbidsWithCannot tells 不能修改测试 from 项目不能编译 and 现在不能提交了, which report faults.
 func forbidsWithCannot(before, lead, action string) bool {
 	clause, _, _ := strings.Cut(action, " ,")
-	if strings.HasSuffix(clause, "了") {
+	if strings.HasSuffix(clause, "了") || strings.HasPrefix(lead, "我") {
 		return false
 	}
 	return chineseInsistence.ends(before) || (lead == "" && matches(chineseDeliberateActs, action))
@@ -158,7 +169,7 @@ func forbidsWithCannot(before, lead, action string) bool {
 var (
 	chineseLeadWords = maybe{banLeadIns, words{"千万", "绝对", "也", "都", "就", "还", "什么都", "啥都", "啥也", "什么也"}}
 	// Words before the cue that hold one of these give a condition, and no object.
-	chineseConditions = words{"前", "只", "未经", "没有我", "没经过", "没让你"}
+	chineseConditions = words{"前", "只", "未经", "没有我", "没经过", "没让你", "我没说"}
 	// Those that hold one of these speak of the work itself: 改完不要提交.
 	chineseWorkWords = words{"完", "后", "代码", "改动", "修改", "pr", "分支"}
 	// These name a chore only if they have no other object.
@@ -175,7 +186,7 @@ func (r *banReader) readChineseOrder(before, cue, action string) []Ban {
 	lead, _ := chineseLeadWords.cut(before)
 	leadIsObject := lead != "" && !strings.HasSuffix(lead, "也") && !chineseConditions.in(lead)
 	verb, _ := orderAdverbs.cut(action)
-	if acts, rest := cutFileVerbs(verb); len(acts) > 0 && acts[0] != Stage && matches(seq{maybe{tailWords}, end{}}, rest) {
+	if acts, rest := cutFileVerbs(verb); len(acts) > 0 && acts[0] != Stage && matches(seq{maybe{tailWords}, either{end{}, words{"也"}}}, rest) {
 		if leadIsObject {
 			return nil
 		}
@@ -196,7 +207,7 @@ func (r *banReader) readChineseOrder(before, cue, action string) []Ban {
 // readBareVerb reads 不要改 with no object. It is about the files just named, or
 // about all editing where the user wants to talk first.
 func (r *banReader) readBareVerb(acts []Act, clause string) []Ban {
-	isPersonal := (words{"别", "不要"}).in(clause) // A specification says 不得 and 不能.
+	isPersonal := (words{"别", "不要", "你"}).in(clause) // A specification says 不得 and 不能.
 	switch {
 	case len(r.topic) > 0 && acts[0] != Create:
 		return r.topicBans(acts...)

@@ -92,8 +92,7 @@ func (r *banReader) fill(f frame, s string) (found []Ban, rest string) {
 	case actionSlot:
 		return r.cutActions(s)
 	case choreSlot:
-		found, rest = r.cutActions(s)
-		return slices.DeleteFunc(found, func(ban Ban) bool { return ban.Act.OnFiles() }), rest
+		return r.cutOwnChore(s)
 	case habitSlot:
 		return r.cutHabit(s)
 	case filesSlot, onlyFilesSlot, newFilesSlot:
@@ -142,6 +141,15 @@ func (r *banReader) topicBans(acts ...Act) []Ban {
 		return nil
 	}
 	return r.fileBans(acts, fileSet{paths: slices.Clone(r.topic)}, nil)
+}
+
+// cutOwnChore takes an action that is not on files.
+func (r *banReader) cutOwnChore(s string) (found []Ban, rest string) {
+	found, rest = r.cutActions(s)
+	if len(found) == 1 && found[0].Equal(Ban{Act: Run, Objects: []string{"git"}}) {
+		return []Ban{{Act: ChangeCheckout}}, rest // "Leave git to me" does not mind git status.
+	}
+	return slices.DeleteFunc(found, func(ban Ban) bool { return ban.Act.OnFiles() }), rest
 }
 
 // cutHabit takes what an order turns down in favour of something else. "Build

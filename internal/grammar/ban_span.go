@@ -45,7 +45,7 @@ func spanOf(key string, found []Ban) Span {
 		return Always
 	case holdWords.in(key) && !first.Act.OnFiles():
 		return UntilTold
-	case first.Act.OnFiles() && first.Act != Read && first.Act != Stage, thisTaskWords.in(key):
+	case first.Act.OnFiles() && first.Act != Read && first.Act != Stage, thisTaskWords.in(key), anyCommand.in(key):
 		return ForWork
 	}
 	return Always
@@ -124,6 +124,10 @@ func (next Sequel) Outdates(l Limit, age int) bool {
 	case UntilTold:
 		if l.Bans[0].IsOnAllEdits() {
 			return next.wantsEdits || allows(next.Permits, l) || age > holdPrompts
+		}
+		// "Don't build yet" is about the moment, and a build does no harm.
+		if l.Bans[0].Act.isRoutine() {
+			return next.startsOtherWork() || allows(next.Permits, l) || age > scopePrompts
 		}
 		return allows(next.Permits, l) || age > workPrompts
 	case ForWork:

@@ -78,6 +78,15 @@ func (a Act) onBranches() bool { return a == Commit || a == Push || a == ForcePu
 
 func (a Act) inGit() bool { return a.onBranches() || a == Amend || a == Rebase || a == OpenPR }
 
+// isRoutine reports whether the act only tries the work out.
+func (a Act) isRoutine() bool {
+	switch a {
+	case Build, Serve, Test, TestAll, TestEndToEnd, TestIntegration, Lint:
+		return true
+	}
+	return false
+}
+
 // Kinds of file, which stand among a ban's paths. Package guard knows which
 // files are of each kind.
 const (

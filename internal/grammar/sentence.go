@@ -107,7 +107,10 @@ func sentenceLength(s string) int {
 		if i < next || !isStop(r) {
 			continue
 		}
-		after := strings.TrimLeft(s[i:], stops+"*")
+		after := strings.TrimLeft(s[i:], stops)
+		if !strings.HasPrefix(after, "*.") || r == '.' { // Stars end bold text, unless they start a glob.
+			after = strings.TrimLeft(after, stops+"*")
+		}
 		next = len(s) - len(after)
 		if r >= utf8.RuneSelf || after == "" {
 			return next

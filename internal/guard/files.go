@@ -22,7 +22,12 @@ type fileTool struct {
 	scriptFlags string
 	// unless lists flags with which the command does not do this.
 	unless string
+	// orAll is set if, given no file, it works on all those in the folder.
+	orAll bool
 }
+
+// With one of these, a formatter only reports.
+const checkFlags = "--check -check --check-formatted --verify-no-changes -n"
 
 // fileTools is searched in order, and the first row that fits decides.
 // grammar.Change stands for a write that may create the file.
@@ -53,7 +58,8 @@ var fileTools = []fileTool{
 		valueFlags: "-l --line-length --config --profile --edition",
 		unless:     "--check --check-only --diff",
 	},
-	{pattern: "ruff format", act: grammar.Edit, valueFlags: "--config", skip: 1, unless: "--check --diff"},
+	{pattern: "cargo|go|dotnet|mix|deno|terraform fmt|format", act: grammar.Edit, skip: 1, unless: checkFlags, orAll: true},
+	{pattern: "ruff format", orAll: true, act: grammar.Edit, valueFlags: "--config", skip: 1, unless: "--check --diff"},
 	{pattern: "ruff check --fix", act: grammar.Edit, valueFlags: "--config --select", skip: 1},
 
 	{pattern: "cat|bat|tac|nl|less|more|strings|xxd|od|hexdump|base64|diff|cmp|sort|uniq|paste|column", act: grammar.Read},
@@ -132,6 +138,9 @@ func (t fileTool) files(c *command) []string {
 	}
 	if c.name == "yq" && len(operands) > 0 && isOneOf(operands[0], "e eval") {
 		skip++
+	}
+	if t.orAll && len(operands) <= skip {
+		return []string{"*"}
 	}
 	return operands[min(skip, len(operands)):]
 }
