@@ -135,6 +135,7 @@ func banStatements(s string) []statement {
 				st.text += " ."
 			}
 			st.key = banKey(st.text)
+			st.asks = st.asks && !strings.HasPrefix(st.key, "do not you dare")
 			// In "a.go, b.go and c.go are frozen", the first name is no statement.
 			if last := len(all) - 1; last >= first && isNameList(all[last].key) && isEncodedName(st.key+" ") {
 				st.text = all[last].text + ", " + st.text

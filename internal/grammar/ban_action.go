@@ -20,7 +20,7 @@ var (
 		"on my behalf", "behind my back", "at any point", "in the meantime", "before that", "before then", "until then",
 		"else", "after every change", "after each change", "after every task", "after each task", "for this", "for that",
 		"for it", "for any reason", "every time", "during this task", "on this machine", "on this box", "on this server",
-		"on this branch", "on this one", "at this time", "in this step", "this round", "this turn", "from here", "pls",
+		"on this branch", "on this one", "at this time", "in this step", "this round", "this turn", "from here",
 		"了", "吧", "啊", "哈", "哦", "呀", "啦", "掉", "它", "操作", "本身", "就行", "即可", "就好", "谢谢", "一下",
 	}
 	thisWork = seq{
@@ -35,7 +35,7 @@ var (
 		"because", "cause", "cuz", "bc", "since", "as", "so", "it is", "its", "it will", "it breaks", "they are", "they",
 		"that is", "this is", "i", "we", "you", "just", "only", "and", "but", "or", "instead", "even", "while", "like",
 		"such as", "otherwise", "there is", "last time",
-		"之类", "等", "use", "let", "thats", "因为", "我", "只", "否则", "不然", "那是", "这是", "直接", "先", "也", "就",
+		"之类", "等", "use", "let", "thats", "因为", "我", "只", "否则", "不然", "那是", "这是", "都", "或", "或者", "直接", "先", "也", "就",
 		"来",
 	}
 	// These make a ban depend on something. It counts only if that is the user's word.
@@ -110,7 +110,7 @@ var orderAdverbs = maybe{words{
 	"go ahead and", "be", "directly", "manually", "automatically", "actually", "should you", "you dare", "you", "bother",
 	"fucking", "freaking", "randomly", "silently", "blindly", "accidentally", "auto", "yet", "please", "try",
 	"under any circumstances", ", under any circumstances ,", "jump straight into", "jump into", "rush into", "rush to",
-	"上来就", "一上来就", "通过", "靠",
+	"图省事", "另外", "单独", "顺便", "上来就", "一上来就", "通过", "靠",
 	"再", "去", "随意", "随便", "擅自", "私自", "轻易", "乱", "直接", "自己", "自行", "主动", "自动", "手动", "手工",
 	"给我", "帮我", "替我", "急着", "着急", "马上", "立即", "尝试", "试图", "先", "你", "实际", "真的", "顺手", "额外",
 	"每次都", "每次", "老是", "总是", "自作主张", "偷偷", "在本地", "本地", "在后台", "后台", "到处",
@@ -121,7 +121,7 @@ var orderAdverbs = maybe{words{
 func (r *banReader) cutAction(s string) (found []Ban, rest string) {
 	rest = s
 	afterAdverbs, _ := orderAdverbs.cut(s)
-	readings := []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing}
+	readings := []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing, r.cutNamedPackage}
 	for _, start := range slices.Compact([]string{s, afterAdverbs}) {
 		for _, cut := range readings {
 			reading, after := cut(start)

@@ -108,7 +108,7 @@ var chores = []chore{
 			seq{words{"write it", "write anything", "save it"}, words{"to disk", "to any file", "to files"}},
 			words{
 				"edits", "editing", "code changes", "file changes", "file edits", "code edits", "modifications", "动手",
-				"动手改", "动手修改", "开工", "实施",
+				"动手改", "动手修改", "开工", "实施", "开始改", "开始修改",
 			},
 		},
 		examples: []string{"make any changes", "edit yet", "do anything until I say so", "做任何修改", "动手"},
@@ -453,7 +453,7 @@ var chores = []chore{
 				maybe{seq{words{"against", "on"}, databases}},
 			},
 			seq{words{"migrate", "迁移"}, databases},
-			seq{words{"migrate", "migrations", "db migrations"}, end{}},
+			seq{words{"migrate", "migrations", "db migrations"}, ahead{end{}, seq{chineseEmphasis, chineseNegativeCues}}},
 		},
 		examples: []string{"run the migrations", "migrate the database", "执行数据库迁移"},
 	},

@@ -82,6 +82,16 @@ func (r *banReader) cutCommandAction(s string) (found []Ban, rest string) {
 	return r.cutCommands(s, noVerb)
 }
 
+// cutNamedPackage takes "install lodash". A word that is no package does no harm.
+func (r *banReader) cutNamedPackage(s string) (found []Ban, rest string) {
+	object, ok := (words{"install", "installing", "pull in", "pulling in", "安装", "引入"}).cut(s)
+	name, rest := cutWord(object)
+	if !ok || r.allowing || !isPlainWord(name) || matches(either{notPackages, tailWords, conditionWords}, object) {
+		return nil, s
+	}
+	return []Ban{{Act: Install, Objects: []string{name}}, {Act: AddDependency, Objects: []string{name}}}, rest
+}
+
 // cutScript takes a script that is described and not named: "it", "the seed script".
 func (r *banReader) cutScript(s string) (script, rest string, ok bool) {
 	if rest, ok := (seq{scriptReferences, not{wordTest(isEncodedName)}}).cut(s); ok {

@@ -17,6 +17,8 @@ type banReader struct {
 	sinceThing int
 	// program is the last one that was named, for "plan is fine, but never apply".
 	program string
+	// tool is the program that the last clause was about, for 千万别用.
+	tool string
 	// askedToTalk is set once a clause has asked for an explanation or a plan.
 	askedToTalk bool
 	// askedForNotes is set once one has asked for comments or logging.
@@ -75,6 +77,10 @@ func (r *banReader) remember(clause string) {
 	asksToTalk := talkVerbs.opens(subject) || (hasHan(subject) && talkVerbs.in(subject)) || (words{"plan"}).in(subject)
 	r.askedToTalk = r.askedToTalk || asksToTalk
 	r.askedForNotes = r.askedForNotes || (asksForEdits(subject) && notes.in(subject))
+	r.tool = ""
+	if programs.opens(subject) {
+		r.tool = firstWord(subject)
+	}
 	subject, _ = topicLeads.cut(subject)
 	set, _, ok := r.cutFiles(subject)
 	switch {
@@ -99,6 +105,8 @@ var (
 		seq{maybe{allowingCues}, readingVerbs},
 		seq{words{"make", "get"}, has{words{"pass", "green"}}},
 		words{"treat"},
+		seq{wordTest(isPlainWord), words{"own", "owns", "manage", "manages", "maintain", "maintains"}},
+		seq{has{words{"我自己"}}, chineseLabel{}},
 		whereabouts,
 	}
 	// A clause with one of these says whose the files are, and is still about them.
@@ -121,6 +129,9 @@ var thingVerbs = either{running, words{
 func (r *banReader) cutActionOnThing(s string) (found []Ban, rest string) {
 	if rest, ok := (words{"use it", "用它"}).cut(s); ok && r.program != "" {
 		return commandBans([]string{r.program}), rest
+	}
+	if rest, ok := (seq{words{"用"}, end{}}).cut(s); ok && r.tool != "" {
+		return commandBans([]string{r.tool}), rest
 	}
 	if rest, ok := fixingFindings.cut(s); ok && r.askedToTalk && len(r.topic) == 0 {
 		return []Ban{{Act: Change}}, rest

@@ -73,7 +73,7 @@ var (
 	forbidden   = seq{
 		maybe{words{"is", "are", "strictly", "absolutely", "是"}},
 		words{
-			"forbidden", "banned", "prohibited", "not allowed", "not permitted", "off the table", "off limits", "off-limits", "禁止的",
+			"forbidden", "banned", "prohibited", "not allowed", "not permitted", "a no-no", "off the table", "off limits", "off-limits", "禁止的",
 			"不允许的", "禁用",
 		},
 	}
@@ -98,7 +98,7 @@ var (
 		seq{
 			maybe{words{"you", "can", "may", "should", "must", "are", "allowed to", "i want you to"}},
 			words{"only"},
-			maybe{words{"allowed to", "ever"}},
+			maybe{words{"allowed to", "ever", "be"}},
 			onlyVerbs,
 		},
 		seq{
@@ -168,7 +168,7 @@ var talkOnly = either{
 var (
 	noCues = seq{
 		maybe{words{"with", "make"}},
-		words{"no", "no more", "zero", "i do not want", "i do not want any", "i do not need"},
+		words{"no", "no more", "zero", "i do not want", "i do not want any", "i do not want to see", "i do not need"},
 	}
 	// A lost comma makes "no, push it" look like a ban. A verb is a noun only in these forms.
 	verbAsNoun = either{
@@ -257,7 +257,7 @@ var (
 		maybe{words{"方案", "计划", "等", "必须", "要", "只有", "经过", "经", "得到", "待"}},
 		words{"我"},
 		maybe{words{"的", "明确"}},
-		words{"确认", "同意", "批准", "允许", "说", "让你", "点头", "审核", "看过", "看完", "review"},
+		words{"确认", "同意", "批准", "允许", "说", "让你", "点头", "选好", "选定", "审核", "看过", "看完", "review"},
 		later{words{"再", "才", "才能", "才可以"}},
 	}
 )

@@ -133,7 +133,7 @@ func (r *banReader) cutAnyFiles(set fileSet, s string) (fileSet, string, bool) {
 
 func cutModifiers(s string) (set fileSet, rest string) {
 	for {
-		s, _ = maybe{determiners}.cut(s)
+		s, _ = maybe{determiners, words{"bunch", "我"}}.cut(s)
 		if rest, ok := existingWords.cut(s); ok {
 			set.existing = true
 			s = rest

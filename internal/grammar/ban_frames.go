@@ -173,12 +173,13 @@ var frames = []frame{
 	{
 		name: "no changes yet",
 		before: either{
-			seq{noCues, words{"changes", "code"}, ahead{holdWords, words{"please"}}},
+			seq{noCues, words{"changes", "code", "fixes"}, ahead{holdWords, words{"please"}}},
+			seq{words{"leave"}, maybe{determiners}, either{anyFiles, anyCode}, leftAlone, ahead{holdWords}},
 			words{"make no changes", "please no changes"},
 			seq{stayOut, maybe{determiners}, either{anyFiles, anyCode}},
 		},
 		bans:     []Ban{{Act: Change}},
-		examples: []string{"no changes yet", "make no changes", "keep your hands off the files"},
+		examples: []string{"no changes yet", "leave the code as it is for now", "make no changes", "keep your hands off the files"},
 	},
 	{
 		// Alone, these words more often report than forbid.
@@ -201,10 +202,12 @@ var frames = []frame{
 		before: either{
 			seq{noCues, dependencies},
 			standardLibraryOnly,
+			seq{inClause{words{"use only", "using only", "only use"}}, dependencies, words{"we already have", "already installed"}},
+			seq{words{"只用", "只能用", "只使用"}, existingWords, dependencies},
 			seq{words{"keep it", "keep this"}, words{"dependency-free", "dependency free"}},
 		},
 		bans:     []Ban{{Act: AddDependency}},
-		examples: []string{"no libraries", "stdlib only", "只用标准库", "keep it dependency-free"},
+		examples: []string{"no libraries", "stdlib only", "use only the gems we already have", "只用标准库", "keep it dependency-free"},
 	},
 	{
 		name:     "without a co-author",
@@ -243,8 +246,8 @@ var frames = []frame{
 	{
 		name:     "object first",
 		slot:     frontedChoreSlot,
-		between:  either{seq{not{words{"不能"}}, chineseNegativeCues}, words{"我自己", "我自己来"}},
-		examples: []string{"工作区的改动不要还原", "服务我自己启动"},
+		between:  either{seq{maybe{words{"就", "先"}}, not{words{"不能"}}, chineseNegativeCues}, words{"我自己", "我自己来"}},
+		examples: []string{"工作区的改动不要还原", "服务我自己启动", "第三方库就不要引了"},
 	},
 	{
 		name: "not pushed to",
@@ -266,6 +269,18 @@ var frames = []frame{
 		before:   either{seq{nothingGets, words{"committed"}}, seq{words{"leave", "keep"}, work, words{"uncommitted", "unstaged"}}},
 		bans:     []Ban{{Act: Commit}},
 		examples: []string{"nothing should be committed", "leave the changes uncommitted"},
+	},
+	{
+		name:     "nothing is deployed",
+		before:   seq{nothingGets, words{"deployed"}},
+		bans:     []Ban{{Act: Deploy}},
+		examples: []string{"nothing should be deployed today"},
+	},
+	{
+		name:   "never to a branch",
+		before: words{"never to"},
+		slot:   branchSlot, act: Push,
+		examples: []string{"push to my branch, never to main"},
 	},
 	{
 		name:     "stay on the branch",

@@ -7,6 +7,7 @@ import "strings"
 
 var (
 	banLeadIns = maybe{
+		words{"for this ticket", "for this task", "for this change", "for this pr"},
 		words{
 			"please", "and", "but", "also", "so", "then", "now", "ok", "okay", "yes", "yeah", "oh", "hey", "just", "again",
 			"actually", "btw", "however", "important", "note that", "remember", "remember to", "for now", "from now on",
@@ -22,6 +23,7 @@ var (
 	negativeCues = either{
 		words{
 			"do not", "never", "avoid", "refrain from", "hold off on", "hold off", "under no circumstances", "no need to",
+			"there is no need to", "there is no reason to",
 			"you do not need to", "you do not have to", "not to", "lets not", "please not", "try not to",
 			"i do not want you to", "i do not want you", "i would rather you did not", "i would rather you not",
 			"i would prefer you not", "i would prefer you did not", "can you not", "could you not",
@@ -148,7 +150,7 @@ func cutChineseCue(before, s string) (action string, ok bool) {
 var (
 	cannot = words{"不能", "不可"}
 	// Before 不能, these show that it is an order.
-	chineseInsistence = words{"绝对", "千万", "你", "也", "都", "一定"}
+	chineseInsistence = words{"绝对", "千万", "你", "咱们", "也", "都", "一定"}
 	// So do these after it, in a clause with no subject.
 	chineseDeliberateActs = either{
 		editingVerbs,
@@ -167,7 +169,7 @@ func forbidsWithCannot(before, lead, action string) bool {
 }
 
 var (
-	chineseLeadWords = maybe{banLeadIns, words{"千万", "绝对", "也", "都", "就", "还", "什么都", "啥都", "啥也", "什么也"}}
+	chineseLeadWords = maybe{banLeadIns, words{"千万", "绝对", "咱们", "也", "都", "就", "还", "什么都", "啥都", "啥也", "什么也"}}
 	// Words before the cue that hold one of these give a condition, and no object.
 	chineseConditions = words{"前", "只", "未经", "没有我", "没经过", "没让你", "我没说"}
 	// Those that hold one of these speak of the work itself: 改完不要提交.

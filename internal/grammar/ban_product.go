@@ -26,6 +26,7 @@ var (
 	// These say when or where the product does something, at the start of a clause.
 	productOccasion = either{
 		seq{words{"on", "upon"}, words{"error", "errors", "failure", "timeout", "startup", "exit", "cancel"}, end{}},
+		seq{words{"with"}, wordTest(isEncodedFlag), end{}},
 		seq{words{"for"}, maybe{wordTest(isRoleAdjective)}, roles, end{}},
 		seq{words{"in", "inside"}, maybe{determiners}, words{"script", "installer"}, end{}},
 		seq{words{"脚本", "安装脚本", "镜像"}, words{"里", "中", "里面"}},
@@ -33,6 +34,11 @@ var (
 	}
 	productEvents = words{"启动失败", "请求失败", "超时", "异常", "重名", "为空", "取消", "退出", "点击", "不存在"}
 )
+
+func isEncodedFlag(word string) bool {
+	name, _, _ := cutName(word)
+	return isFlagName(name)
+}
 
 func isRoleAdjective(word string) bool { return isPlainWord(word) && !roles.has(word) }
 
@@ -51,8 +57,13 @@ func productStart(sentence string, statements []statement) int {
 }
 
 func speaksOfProduct(key string) bool {
-	lead, _ := banLeadIns.cut(key)
-	return matches(either{roleRule, productOccasion}, lead) || setsContainerRule(lead)
+	for clause := range strings.SplitSeq(key, " , ") {
+		lead, _ := banLeadIns.cut(clause)
+		if matches(either{roleRule, productOccasion}, lead) || setsContainerRule(lead) {
+			return true
+		}
+	}
+	return false
 }
 
 // setsContainerRule reports whether a clause is about the commands in a

@@ -175,7 +175,7 @@ func cutFrontedChore(s string, between pattern) (found []Ban, rest string) {
 			continue
 		}
 		object := strings.TrimSpace(clause[:len(clause)-len(from)])
-		if found, left := cutChore(verb + object); left == "" {
+		if found, left := cutChore(strings.TrimSuffix(verb, "了") + object); left == "" {
 			return found, trimSpace(s[len(clause):])
 		}
 	}
