@@ -35,19 +35,15 @@ func hookCommand() *cli.Command {
 }
 
 // hookMain reads the hook's flags without setting up the whole command line,
-// which every tool call would pay for.
+// which every tool call would pay for. They are the flags that hookCommand describes.
 func hookMain(args []string) error {
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	for _, f := range hookCommand().Flags {
-		if err := f.Apply(flags); err != nil {
-			return err
-		}
-	}
+	name := flags.String("host", "", "")
+	explain := flags.Bool("explain", false, "")
+	resident := flags.Bool("resident", false, "")
 	err := flags.Parse(slices.DeleteFunc(args, func(arg string) bool { return arg == "hook" }))
-	c := cli.NewContext(nil, flags, nil)
-	name := c.String("host")
-	from, known := host.Named(name)
+	from, known := host.Named(*name)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return run([]string{"kedge", "help", "hook"})
@@ -55,10 +51,10 @@ func hookMain(args []string) error {
 		return err
 	case flags.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
-	case name != "" && !known:
-		return fmt.Errorf("--host takes claude, codex or dsh, not %q", name)
+	case *name != "" && !known:
+		return fmt.Errorf("--host takes claude, codex or dsh, not %q", *name)
 	}
-	return runHook(from, c.Bool("explain"), c.Bool("resident"))
+	return runHook(from, *explain, *resident)
 }
 
 // runHarmlessly runs a hook so that nothing reaches the host as an exit code: 2
