@@ -43,6 +43,8 @@ func (s *step) describe(change anchor.Change) string {
 	switch {
 	case change.Masked:
 		line += s.localize(" (a part looked like a credential, and was masked)", "（其中一部分像是凭据，已被遮盖）")
+	case it.ForNow && change.Action == anchor.Noted && s.session.Anchor.Enforces(it):
+		line += s.localize(" (for now)", "（暂时有效）") // The guard may hold it past this turn.
 	case it.ForNow && change.Action == anchor.Noted:
 		line += s.localize(" (for this turn)", "（仅限本轮）")
 	}

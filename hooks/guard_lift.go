@@ -14,10 +14,11 @@ func (s *step) liftByPrompt(words string) {
 	last := s.session.Guard
 	s.session.Guard.Stops = nil
 	s.session.Guard.Offered = nil
-	if len(s.policy().Rules) == 0 {
+	policy := s.policy()
+	if len(policy.Rules) == 0 {
 		return
 	}
-	s.session.Anchor.Leave.InPrompt = grammar.Permits(words)
+	s.session.Anchor.Leave.InPrompt = policy.Relevant(grammar.Permits(words))
 	if grammar.IsYes(words) {
 		s.session.Guard.Stops = slices.DeleteFunc(last.Stops, func(stop state.Stop) bool { return stop.Allowed })
 		s.allowStops()

@@ -265,3 +265,21 @@ func BenchmarkGuard(b *testing.B) {
 		})
 	}
 }
+
+func TestLeaveThatLiftsNoRuleIsNotStored(t *testing.T) {
+	g := newGuarded(t, host.Codex)
+	g.say("rule: never run git push")
+	g.say("Please look at the okapi module, then push it")
+	g.passes("git push")
+	if leave := fmt.Sprint(g.session().Anchor.Leave); strings.Contains(leave, "okapi") {
+		t.Errorf("the session holds %s", leave)
+	}
+}
+
+func TestHoldIsNotAnnouncedForOneTurn(t *testing.T) {
+	g := newGuarded(t, host.Codex)
+	reply := g.ask("Look at the importer. Don't change anything yet.")
+	g.has(reply.Message, "(for now)")
+	g.say("why is it slow?")
+	g.stops("touch main.go")
+}

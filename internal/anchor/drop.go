@@ -41,7 +41,7 @@ func (a *Anchor) Drop(ref string, by Source) (Item, error) {
 		return Item{}, errors.New("those are the user's own words: only the user can drop them")
 	case by != User && it.Pinned():
 		return Item{}, fmt.Errorf(`the user pinned %s: only they can remove it, with "drop: %[1]s"`, it.ID)
-	case by != User && a.enforces(it):
+	case by != User && a.Enforces(it):
 		return Item{}, fmt.Errorf(`the user said %s, and the guard enforces it: only they can end it, with "drop: %[1]s"`, it.ID)
 	}
 	a.dropLimits(it)

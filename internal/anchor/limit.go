@@ -143,8 +143,8 @@ func (l Limit) comesFrom(it Item) bool {
 	return l.ID == it.ID || isSentence || grammar.SameRule(l.Text, it.Text)
 }
 
-// enforces reports whether the guard holds a model to what an item says.
-func (a Anchor) enforces(it Item) bool {
+// Enforces reports whether the guard holds a model to what an item says.
+func (a Anchor) Enforces(it Item) bool {
 	return slices.ContainsFunc(a.Limits, func(l Limit) bool { return l.comesFrom(it) })
 }
 

@@ -76,6 +76,11 @@ func tryGuard(c *cli.Context) error {
 	if c.Bool("json") {
 		return printJSON(newVerdictJSON(breaches))
 	}
+	if lifted := policy.Unlifted().Check(call, session.Project); len(breaches) == 0 && len(lifted) > 0 {
+		rule := lifted[0].Rule
+		fmt.Println(green.paint("It would run:"), plain(fmt.Sprintf("your words lift %s, %s, for now.", rule.ID, rule.Quote())))
+		return nil
+	}
 	printVerdict(breaches, policy, session)
 	return nil
 }

@@ -72,6 +72,39 @@ func (p Policy) ForbidsReading(path, project string) bool {
 	return len(p.CheckFiles([]host.File{{Path: path, Access: host.Reads}}, project)) > 0
 }
 
+// Relevant returns the permits that could lift one of the rules. The others
+// are words of the user's that there is no reason to store.
+func (p Policy) Relevant(permits []grammar.Ban) []grammar.Ban {
+	var kept []grammar.Ban
+	for _, permit := range permits {
+		isLifted := func(ban grammar.Ban) bool { return mayLift(permit.Act, ban.Act) }
+		if slices.ContainsFunc(p.Rules, func(rule Rule) bool { return slices.ContainsFunc(rule.Bans, isLifted) }) {
+			kept = append(kept, permit)
+		}
+	}
+	return kept
+}
+
+// mayLift reports whether allowing one act can bear on a ban on another.
+func mayLift(allowed, forbidden grammar.Act) bool {
+	switch {
+	case allowed == grammar.Run: // A command may do anything.
+		return true
+	case allowed == grammar.Change && forbidden == grammar.Read:
+		return true
+	}
+	return allowed == forbidden || includes(allowed, forbidden) || includes(forbidden, allowed)
+}
+
+// Unlifted returns the policy as it is when the user has allowed nothing.
+func (p Policy) Unlifted() Policy {
+	rules := slices.Clone(p.Rules)
+	for i := range rules {
+		rules[i].Permits = nil
+	}
+	return Policy{Rules: rules}
+}
+
 func (p Policy) concernsFiles() bool {
 	return slices.ContainsFunc(p.Rules, func(rule Rule) bool {
 		return slices.ContainsFunc(rule.Bans, func(ban grammar.Ban) bool { return ban.Act.OnFiles() })
