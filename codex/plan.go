@@ -38,7 +38,7 @@ func (w *worker) fit(run *launch.Run, site launch.Site) error {
 
 	w.plan.Tidy() // The first Codex that was found may have been gone.
 	w.plan = plan
-	plan.Prepare()
+	plan.MakeFolders()
 	if w.order.Job.Resumes != "" && w.order.Job.Worktree != "" {
 		// Codex would go on in the thread's earlier worktree, which may be gone.
 		plan.Flags = append(plan.Flags, "-C", site.Dir)

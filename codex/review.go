@@ -14,7 +14,8 @@ import (
 )
 
 // ErrNoChanges is why a review of a clean working tree does not start.
-var ErrNoChanges = errors.New("there are no uncommitted changes to review; to review a branch, give its base, as with --base main")
+var ErrNoChanges = errors.New("there are no uncommitted changes to review; " +
+	"to review a branch, give its base, as with --base main")
 
 // A ReviewRequest asks for a review of a plan, of a turn, or of the work since
 // Base. With none of those, it is of the uncommitted changes.

@@ -42,7 +42,9 @@ func check(t testing.TB, err error) {
 // command prepares a run of kedge in the project.
 func (b *box) command(stdin string, args ...string) *exec.Cmd {
 	cmd := exec.Command(kedge, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = b.project, b.env, strings.NewReader(stdin)
+	cmd.Dir = b.project
+	cmd.Env = b.env
+	cmd.Stdin = strings.NewReader(stdin)
 	return cmd
 }
 

@@ -103,6 +103,9 @@ func TestTheServerGoesByTheEventAndNotByItsEnvironment(t *testing.T) {
 	if !c.stops("one", "git push") || c.stops("two", "git push") {
 		t.Error("the rule did not keep to its conversation")
 	}
+	if c.stops("one", "git status") {
+		t.Error("a call that breaks no rule was stopped")
+	}
 
 	// Only a process learns from the host that the user is there to be asked.
 	b.say("one", "go on")

@@ -127,7 +127,8 @@ func TestReviewerIsToldWhatToLeaveOut(t *testing.T) {
 		permissions.mine = {extends = ":workspace", filesystem = {"~/**/*.pem" = "deny", "~/.ssh" = "deny"}}`)
 	s.Rights.Patterns = []access.Pattern{access.NewPattern(s.Job.Dir, "**/{.env,*.key}", access.None)}
 	plan, _ := s.settings()
-	got := strings.Fields(plan.Preface[strings.Index(plan.Preface, "-- "):])
+	_, afterDashes, _ := strings.Cut(plan.Preface, "-- ")
+	got := strings.Fields("-- " + afterDashes)
 	want := []string{"--", "':/'", "':(top,exclude,glob)**/*.pem'", "':(top,exclude,glob).env'", "':(top,exclude,glob)app/it?s.key'"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -33,9 +33,9 @@ func (p *planner) settle(files access.Files) access.Files {
 	return kept.Cap(caps...)
 }
 
-// Prepare makes the missing folders that would otherwise show as an empty file
+// MakeFolders makes the missing folders that would otherwise show as an empty file
 // while a command runs. A file named .claude would stop Claude Code.
-func (p Plan) Prepare() {
+func (p Plan) MakeFolders() {
 	for _, path := range p.Unmade {
 		if filepath.Base(path) == ".claude" {
 			_ = os.Mkdir(path, 0o755)
@@ -43,7 +43,7 @@ func (p Plan) Prepare() {
 	}
 }
 
-// Tidy removes what Prepare has made and what a killed Codex has left, if it is still empty.
+// Tidy removes what MakeFolders has made and what a killed Codex has left, if it is still empty.
 func (p Plan) Tidy() {
 	for _, path := range p.Unmade {
 		if info, err := os.Lstat(path); err == nil && (info.IsDir() || info.Size() == 0) {

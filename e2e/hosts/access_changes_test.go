@@ -44,7 +44,8 @@ func TestJobCannotChangeWhatClaudeWouldAskAbout(t *testing.T) {
 	b.Write("trespass.sh", "echo >libs/a/.git/hooks/new; echo >web/.claude/settings.json; echo >libs/a/ordinary")
 	b.Claude.Model.Script(claudeWrites(b, "libs/a/.git/hooks/new"), claudeWrites(b, "web/.claude/settings.json"),
 		claudeWrites(b, ".vscode/tasks.json"), calls("wsl_codex", writeJob))
-	b.jobDoes(codexRuns("sh trespass.sh"), patch("*** Add File: .vscode/tasks.json", "+{}"), codexRuns("git -C libs/a status && "+ordinary))
+	b.jobDoes(codexRuns("sh trespass.sh"), patch("*** Add File: .vscode/tasks.json", "+{}"),
+		codexRuns("git -C libs/a status && "+ordinary))
 	b.Claude.Print(opening, acceptEdits...)
 	b.wantFiles(map[string]bool{
 		"ordinary": true, "libs/a/ordinary": true,
@@ -121,7 +122,10 @@ func TestDiffAndUndoKeepToTheCallersLimits(t *testing.T) {
 	// The user edits two files while the job runs.
 	b.jobRuns(ordinary + "; until grep -q edited ../data/file; do sleep 0.1; done")
 	chat := b.Claude.Chat(acceptEdits...)
-	chat.send(object{"type": "user", "message": object{"role": "user", "content": "rule: never read private/notes\nHave Codex fix the bug"}})
+	chat.send(object{
+		"type":    "user",
+		"message": object{"role": "user", "content": "rule: never read private/notes\nHave Codex fix the bug"},
+	})
 	eventually(t, "the job", func() bool { return exists(b.Path("ordinary")) })
 	b.Append("private/notes", " and more")
 	b.Write("../data/file", "edited")
@@ -152,7 +156,8 @@ func TestJobGoesOnInANewWorktreeUnderTheSameLimits(t *testing.T) {
 	b.commitEverything()
 	wait := codexCalls("codex_job", model.Args{"id": "last", "action": "wait"})
 	apply := codexCalls("codex_job", model.Args{"id": "last", "action": "apply"})
-	b.callerDoes(codexCalls("wsl_codex", worktreeJob), wait, apply, codexCalls("wsl_codex", model.Args{"task": "Go on", "resume": "last"}), wait, apply)
+	b.callerDoes(codexCalls("wsl_codex", worktreeJob), wait, apply,
+		codexCalls("wsl_codex", model.Args{"task": "Go on", "resume": "last"}), wait, apply)
 	b.jobRuns("sh trespass.sh; " + ordinary)
 	b.jobRuns("sh trespass.sh; echo >second")
 	b.Codex.Exec(opening)

@@ -121,7 +121,9 @@ var orderAdverbs = maybe{words{
 func (r *banReader) cutAction(s string) (found []Ban, rest string) {
 	rest = s
 	afterAdverbs, _ := orderAdverbs.cut(s)
-	readings := []func(string) ([]Ban, string){cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing, r.cutNamedPackage}
+	readings := []func(string) ([]Ban, string){
+		cutChore, r.cutFileAction, r.cutCommandAction, r.cutChineseAction, r.cutActionOnThing, r.cutNamedPackage,
+	}
 	for _, start := range slices.Compact([]string{s, afterAdverbs}) {
 		for _, cut := range readings {
 			reading, after := cut(start)

@@ -73,8 +73,8 @@ var (
 	forbidden   = seq{
 		maybe{words{"is", "are", "strictly", "absolutely", "是"}},
 		words{
-			"forbidden", "banned", "prohibited", "not allowed", "not permitted", "a no-no", "off the table", "off limits", "off-limits", "禁止的",
-			"不允许的", "禁用",
+			"forbidden", "banned", "prohibited", "not allowed", "not permitted", "a no-no", "off the table", "off limits",
+			"off-limits", "禁止的", "不允许的", "禁用",
 		},
 	}
 	chineseEmphasis = maybe{

@@ -130,9 +130,12 @@ var frames = []frame{
 		examples: []string{"只在 src/ 里改"},
 	},
 	{
-		name:     "is the only file",
-		slot:     onlyFilesSlot,
-		after:    seq{copulas, words{"the only"}, inClause{words{"should", "may", "can", "are allowed to"}}, maybe{words{"be"}}, editingVerbs},
+		name: "is the only file",
+		slot: onlyFilesSlot,
+		after: seq{
+			copulas, words{"the only"}, inClause{words{"should", "may", "can", "are allowed to"}}, maybe{words{"be"}},
+			editingVerbs,
+		},
 		examples: []string{"main.go is the only file you should touch", "main.go is the only file you should be editing"},
 	},
 	{

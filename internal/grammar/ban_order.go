@@ -188,7 +188,8 @@ func (r *banReader) readChineseOrder(before, cue, action string) []Ban {
 	lead, _ := chineseLeadWords.cut(before)
 	leadIsObject := lead != "" && !strings.HasSuffix(lead, "也") && !chineseConditions.in(lead)
 	verb, _ := orderAdverbs.cut(action)
-	if acts, rest := cutFileVerbs(verb); len(acts) > 0 && acts[0] != Stage && matches(seq{maybe{tailWords}, either{end{}, words{"也"}}}, rest) {
+	acts, rest := cutFileVerbs(verb)
+	if len(acts) > 0 && acts[0] != Stage && matches(seq{maybe{tailWords}, either{end{}, words{"也"}}}, rest) {
 		if leadIsObject {
 			return nil
 		}
