@@ -209,7 +209,8 @@ func (r *banReader) readClause(clause string, supposes bool) []Ban {
 		before, after, joined := orderJoiners.split(clause)
 		// What follows "so" stands by itself: "they are applied so they are off limits".
 		concludes := strings.HasPrefix(clause, before+" so ") && !subordinators.opens(after)
-		if !joined || strings.Contains(before, ",") || !(isOrder(before) || concludes || namesPlace(before)) {
+		standsAlone := concludes || isOrder(before) || namesPlace(before)
+		if !joined || strings.Contains(before, ",") || !standsAlone {
 			break
 		}
 		r.remember(before)

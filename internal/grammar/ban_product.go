@@ -80,6 +80,9 @@ func setsContainerRule(key string) bool {
 // announcesFeature reports whether what follows a statement describes a
 // feature: "add a dry-run mode: no deploys".
 func announcesFeature(sentence string, st statement) bool {
+	if (words{"to say", "that says", "saying"}).ends(st.key) { // What follows is to be written down.
+		return true
+	}
 	beforeColon := strings.Contains(sentence, st.text+":") || strings.Contains(sentence, st.text+"：")
 	return beforeColon && features.ends(st.key) && matches(featureRequest, st.key)
 }
