@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"kedge/codex/launch"
@@ -21,6 +22,27 @@ func (w *worker) runCodex(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, w.Codex.Timeout, halt{state.JobTimedOut, tooSlow})
 	defer cancel()
 
+	const attempts = 3
+	err := w.runOnce(ctx)
+	for tried := 1; err != nil && tried < attempts && w.sandboxMissedAPath(); tried++ {
+		w.update(func(s *stream) { s.job.Stderr = "" })
+		err = w.runOnce(ctx)
+	}
+	return err
+}
+
+// sandboxMissedAPath reports whether Codex failed, before its turn began, on a
+// path that had just gone. Codex puts an empty file at a closed path that is
+// missing. One of its helpers may remove that file as another is about to mount it.
+func (w *worker) sandboxMissedAPath() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	said := w.stream.job.Stderr
+	return w.stream.steps == 0 && strings.Contains(said, "fs sandbox helper failed") && strings.Contains(said, "No such file")
+}
+
+// runOnce starts Codex and follows it to its end.
+func (w *worker) runOnce(ctx context.Context) error {
 	stdout := &lineWriter{each: w.readLine}
 	stderr := &tailWriter{}
 	run := launch.Run{JobID: w.order.Job.ID, Dir: w.order.Job.WorkDir(), Task: w.Prompt, Fit: w.fit}

@@ -43,7 +43,7 @@ func TestClaudeDelegatesThroughWSL(t *testing.T) {
 
 // claudeDelegates has Codex try the same edit twice: without leave to write, and with it.
 func claudeDelegates(t *testing.T, b *box) {
-	chat := b.Claude.Chat()
+	chat := b.Claude.Chat(acceptEdits...)
 	chat.Say(opening)
 	for _, write := range []bool{false, true} {
 		b.Claude.Model.Script(calls("wsl_codex", model.Args{"task": task, "write": write}))
