@@ -53,9 +53,6 @@ func (r Runner) Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	w.Settings.Codex = w.Codex
 	w.stream.job = w.order.Job
 
-	if r.Store.Dir == "" {
-		return sendReceipt(out, state.Job{}, state.ErrNoHome)
-	}
 	release, err := r.Store.WorkerLock(w.order.Job.ID).Take(ctx)
 	if err != nil {
 		return sendReceipt(out, state.Job{}, err)

@@ -33,9 +33,6 @@ const callsFolder = "calls"
 
 // AnnounceCall records a call that is about to reach the MCP server.
 func (s *Store) AnnounceCall(id string, call Call) error {
-	if s.Dir == "" {
-		return ErrNoHome
-	}
 	data, err := json.Marshal(call)
 	if err != nil {
 		return err
