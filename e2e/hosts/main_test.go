@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -47,6 +48,9 @@ func isolate() error {
 		return err
 	}
 
+	release := holdProtectedFolders("/tmp", dir)
+	defer release()
+
 	cmd := exec.Command("/proc/self/exe", os.Args[1:]...)
 	cmd.Env = append(os.Environ(), builtVar+"="+dir)
 	cmd.Stdout = os.Stdout
@@ -61,6 +65,26 @@ func isolate() error {
 		return fmt.Errorf("cannot make a network namespace; allow user namespaces, or run as root: %w", err)
 	}
 	return cmd.Wait()
+}
+
+// holdProtectedFolders makes the folders that Codex's sandbox protects, in places
+// that the boxes share. Codex makes a missing one for each command and removes it
+// again. Boxes know nothing of each other, so one would remove what another is mounting.
+func holdProtectedFolders(places ...string) (release func()) {
+	var made []string
+	for _, place := range places {
+		for _, name := range []string{".git", ".codex", ".agents", ".aws"} {
+			path := filepath.Join(place, name)
+			if os.Mkdir(path, 0o755) == nil {
+				made = append(made, path)
+			}
+		}
+	}
+	return func() {
+		for _, path := range made {
+			_ = os.Remove(path)
+		}
+	}
 }
 
 func raiseLoopback() error {
