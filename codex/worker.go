@@ -197,11 +197,24 @@ func (w *worker) save() error {
 		return nil
 	}
 
-	err := w.Store.SaveJob(job, events...)
+	left, err := w.write(job, events)
 	if err != nil {
-		w.update(func(s *stream) { s.events = append(events, s.events...) })
+		w.update(func(s *stream) { s.events = append(left, s.events...) })
 	}
 	return err
+}
+
+// write stores a job after its new events. If it fails, left holds the events that are not stored.
+// A flood of events goes in several writes, since each is held in memory three times over.
+func (w *worker) write(job state.Job, events []state.JobEvent) (left []state.JobEvent, err error) {
+	const eventsPerWrite = 400
+	for len(events) > eventsPerWrite {
+		if err := w.Store.AddToJobLog(job.ID, events[:eventsPerWrite]); err != nil {
+			return events, err
+		}
+		events = events[eventsPerWrite:]
+	}
+	return events, w.Store.SaveJob(job, events...)
 }
 
 // saveProgress is save for a job that goes on. The next save makes up for a failure.

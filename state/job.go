@@ -160,6 +160,11 @@ func (s *Store) SaveJob(j Job, events ...JobEvent) error {
 	})
 }
 
+// AddToJobLog adds events to the log of a job that is stored and has not ended.
+func (s *Store) AddToJobLog(id string, events []JobEvent) error {
+	return s.update(s.file(jobsFolder, id), func(tx *bolt.Tx) error { return appendLog(tx, events) })
+}
+
 // Job reads a job as its worker last saved it.
 func (s *Store) Job(id string) (Job, error) {
 	j, found, err := s.readJob(s.file(jobsFolder, id))
