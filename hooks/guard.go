@@ -14,7 +14,7 @@ const maxStops = 20
 
 // policy returns the rules that the guard enforces in this conversation.
 func (s *step) policy() guard.Policy {
-	if !s.settings.Guard.Enabled || !s.settings.Anchor.Enabled {
+	if !s.settings.GuardIsOn() {
 		return guard.Policy{}
 	}
 	return s.session.Guard.Cache.Policy(s.wholeAnchor())

@@ -30,7 +30,7 @@ func viewCopy(path string, read func(*bolt.Tx) error) error {
 }
 
 // copyLastCommit copies a database that may be being written. A write leaves the
-// pages of the last commit alone, and ends by changing one of the first two
+// pages of the last commit alone, and ends by changing one of the two meta
 // pages. So a copy is whole if those two were the same before and after it.
 func copyLastCommit(to *os.File, path string) error {
 	from, err := os.Open(path)
@@ -38,18 +38,18 @@ func copyLastCommit(to *os.File, path string) error {
 		return err
 	}
 	defer from.Close()
-	before := make([]byte, 2*os.Getpagesize())
-	after := make([]byte, len(before))
 	const attempts = 3
 	for range attempts {
-		if _, err := from.ReadAt(before, 0); err != nil {
+		before, err := readMetaPages(from)
+		if err != nil {
 			return err
 		}
 		const anySize = 1 << 62
 		if _, err := io.Copy(io.NewOffsetWriter(to, 0), io.NewSectionReader(from, 0, anySize)); err != nil {
 			return err
 		}
-		if _, err := from.ReadAt(after, 0); err != nil {
+		after, err := readMetaPages(from)
+		if err != nil {
 			return err
 		}
 		if bytes.Equal(before, after) {
@@ -57,4 +57,11 @@ func copyLastCommit(to *os.File, path string) error {
 		}
 	}
 	return errNoCopy
+}
+
+// readMetaPages returns a database's first two pages. Each commit ends by writing its number to one of them.
+func readMetaPages(file *os.File) ([]byte, error) {
+	pages := make([]byte, 2*os.Getpagesize())
+	_, err := file.ReadAt(pages, 0)
+	return pages, err
 }

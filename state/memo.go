@@ -2,7 +2,6 @@ package state
 
 import (
 	"bytes"
-	"io"
 	"io/fs"
 	"os"
 	"sync/atomic"
@@ -28,7 +27,7 @@ type memo struct {
 
 // A fileVersion tells one state of a database from any other.
 type fileVersion struct {
-	// head holds bbolt's two meta pages. Each commit ends by writing its number to one of them.
+	// head holds bbolt's two meta pages.
 	head []byte
 	// info tells of a file that was replaced, or changed by anything but bbolt.
 	info fs.FileInfo
@@ -44,8 +43,7 @@ func readVersion(path string) (fileVersion, error) {
 	if err != nil {
 		return fileVersion{}, err
 	}
-	head := make([]byte, 2*os.Getpagesize())
-	_, err = io.ReadFull(file, head)
+	head, err := readMetaPages(file)
 	return fileVersion{head, info}, err
 }
 

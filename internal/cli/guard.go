@@ -61,7 +61,7 @@ func tryGuard(c *cli.Context) error {
 		return err
 	}
 	settings := config.Load(session.Project)
-	if !settings.Guard.Enabled || !settings.Anchor.Enabled {
+	if !settings.GuardIsOn() {
 		warn("the guard is off: it needs both guard.enabled and anchor.enabled")
 	}
 	policy := policyOf(session, settings)
@@ -97,7 +97,7 @@ func sessionHere(c *cli.Context, dir string) (*state.Session, error) {
 		return session, err
 	}
 	if c.String("session") != "" {
-		return nil, fmt.Errorf("conversation %s is not one that kedge knows; `kedge status` lists them", c.String("session"))
+		return nil, unknownSession(c.String("session"))
 	}
 	recent, err := lastUsedSessions(store)
 	if err != nil {
@@ -114,7 +114,7 @@ func sessionHere(c *cli.Context, dir string) (*state.Session, error) {
 
 // policyOf returns what the guard enforces in a conversation.
 func policyOf(session *state.Session, settings config.Settings) guard.Policy {
-	if !settings.Guard.Enabled || !settings.Anchor.Enabled {
+	if !settings.GuardIsOn() {
 		return guard.Policy{}
 	}
 	return guard.For(wholeAnchor(session, settings))

@@ -71,7 +71,7 @@ func findSession(c *cli.Context, store *state.Store, narrow func([]*state.Sessio
 	}
 	if session != nil {
 		if !session.Stored() {
-			warn("conversation %s is not one that kedge knows; `kedge status` lists them", session.ID)
+			warn("%v", unknownSession(session.ID))
 		}
 		return session, nil
 	}
@@ -87,6 +87,10 @@ func findSession(c *cli.Context, store *state.Store, narrow func([]*state.Sessio
 		nameChoice(session)
 	}
 	return session, err
+}
+
+func unknownSession(id string) error {
+	return fmt.Errorf("conversation %s is not one that kedge knows; `kedge status` lists them", id)
 }
 
 // lastUsedSessions returns the recent conversations, the one last used first.

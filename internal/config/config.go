@@ -81,6 +81,9 @@ type Proxy struct {
 	LogBodies        bool
 }
 
+// GuardIsOn reports whether rules are enforced. The guard takes its rules from the anchor, so it needs both.
+func (s Settings) GuardIsOn() bool { return s.Guard.Enabled && s.Anchor.Enabled }
+
 // Defaults returns the settings of a user who has set nothing.
 func Defaults() Settings {
 	return Settings{
