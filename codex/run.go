@@ -16,19 +16,21 @@ import (
 func (w *worker) runCodex(ctx context.Context) error {
 	// A worker mostly waits, and several may run at once. This soft limit has it
 	// collect garbage before its heap doubles. A snapshot needs more.
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(14 << 20))
+	usualLimit := debug.SetMemoryLimit(14 << 20)
+	defer debug.SetMemoryLimit(usualLimit)
 
 	tooSlow := fmt.Sprintf("it ran for %v without finishing; allow more with the timeout or codex.timeout", w.Codex.Timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, w.Codex.Timeout, halt{state.JobTimedOut, tooSlow})
 	defer cancel()
 
 	const attempts = 3
-	err := w.runOnce(ctx)
-	for tried := 1; err != nil && tried < attempts && w.sandboxMissedAPath(); tried++ {
+	for attempt := 1; ; attempt++ {
+		err := w.runOnce(ctx)
+		if err == nil || attempt == attempts || !w.sandboxMissedAPath() {
+			return err
+		}
 		w.update(func(s *stream) { s.job.Stderr = "" })
-		err = w.runOnce(ctx)
 	}
-	return err
 }
 
 // sandboxMissedAPath reports whether Codex failed, before its turn began, on a

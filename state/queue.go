@@ -28,8 +28,9 @@ func (s *Store) queue(lock Lock, path string, alone bool) (release func(), err e
 	ctx, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
 	if !s.Deadline.IsZero() {
-		ctx, giveUp = context.WithDeadline(ctx, s.Deadline)
-		defer giveUp()
+		var stopTimer context.CancelFunc
+		ctx, stopTimer = context.WithDeadline(ctx, s.Deadline)
+		defer stopTimer()
 	}
 	began := time.Now()
 	watch := time.AfterFunc(s.Patience, func() {
