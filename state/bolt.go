@@ -3,7 +3,6 @@ package state
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -168,12 +167,12 @@ func get(tx *bolt.Tx, bucket, key string, v any) (bool, error) {
 	if data == nil || err != nil {
 		return false, err
 	}
-	return true, json.Unmarshal(data, v)
+	return true, decode(data, v)
 }
 
 // put stores v as one record.
 func put(tx *bolt.Tx, bucket, key string, v any) error {
-	data, err := json.Marshal(v)
+	data, err := encode(v)
 	if err != nil {
 		return err
 	}
@@ -196,7 +195,7 @@ func each[T any](tx *bolt.Tx, bucket string, visit func(key string, v T)) error 
 			return err
 		}
 		var v T
-		if err := json.Unmarshal(data, &v); err != nil {
+		if err := decode(data, &v); err != nil {
 			return err
 		}
 		visit(string(key), v)

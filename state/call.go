@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +8,8 @@ import (
 )
 
 // A ToolUse is what PreToolUse told of a model's use of a tool.
+//
+//easyjson:json
 type ToolUse struct {
 	Agent     string `json:"agent,omitempty"`
 	AgentType string `json:"agent_type,omitempty"`
@@ -22,6 +23,8 @@ type ToolUse struct {
 
 // A Call is a use of one of kedge's tools. It is how the MCP server learns the
 // conversation from a host that gives only the call's id.
+//
+//easyjson:json
 type Call struct {
 	Session string `json:"session"`
 	ToolUse
@@ -33,7 +36,7 @@ const callsFolder = "calls"
 
 // AnnounceCall records a call that is about to reach the MCP server.
 func (s *Store) AnnounceCall(id string, call Call) error {
-	data, err := json.Marshal(call)
+	data, err := encode(call)
 	if err != nil {
 		return err
 	}
@@ -74,6 +77,6 @@ func (s *Store) TakeCall(id string) (Call, error) {
 	}
 	_ = os.Remove(matches[0].path)
 	var call Call
-	err = json.Unmarshal(data, &call)
+	err = decode(data, &call)
 	return call, err
 }

@@ -7,7 +7,7 @@ import (
 
 // Guard is what the guard remembers of a conversation, besides the anchor's limits.
 type Guard struct {
-	Cache guard.Cache `json:"cache,omitzero"`
+	Cache guard.Cache `json:"cache"`
 	// Stops are those of this turn, and those that its prompt said yes to.
 	Stops []Stop `json:"stops,omitempty"`
 	// Offered is what the model's last reply asked leave for.

@@ -14,6 +14,8 @@ const (
 )
 
 // An Injection is one piece of text that kedge put in front of a model.
+//
+//easyjson:json
 type Injection struct {
 	At     time.Time `json:"at"`
 	Event  string    `json:"event"`

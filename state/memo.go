@@ -59,7 +59,7 @@ func (s *Store) loadSession(path string, c *Session) error {
 	if last := s.last.Load(); last != nil && last.path == path {
 		now, err := readVersion(path)
 		if err == nil && now.equal(last.version) {
-			return c.decode(last.record)
+			return c.fill(last.record)
 		}
 	}
 	return s.view(path, func(tx *bolt.Tx) error {

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/json"
 	"errors"
 	"path/filepath"
 
@@ -26,6 +25,8 @@ const (
 var errNoProject = errors.New("kedge does not know which folder this conversation is in")
 
 // storedPins is the one record in a project's pinsFile.
+//
+//easyjson:json
 type storedPins struct {
 	Root string `json:"root"` // tells someone who reads the store whose rules these are
 	anchor.ProjectPins
@@ -36,7 +37,7 @@ func (p *storedPins) load(tx *bolt.Tx) error {
 	if data == nil || err != nil {
 		return err
 	}
-	return json.Unmarshal(data, p)
+	return decode(data, p)
 }
 
 // projectFolder is where the project at root keeps its files, within the store.

@@ -14,6 +14,11 @@ import (
 // A prompt adds to it without reading it, and a tool event does not touch it.
 const recordBucket = "record"
 
+// A storedEntry is one value in the recordBucket.
+//
+//easyjson:json
+type storedEntry anchor.Entry
+
 // storedRecord is what a Session knows of its record in the store.
 type storedRecord struct {
 	read func() (anchor.Record, error)
@@ -61,7 +66,7 @@ func (c *Session) recordChanged() bool {
 // readRecord returns the stored entries, or none if one of them is damaged.
 func (s *Store) readRecord(tx *bolt.Tx) (anchor.Record, error) {
 	var entries anchor.Record
-	err := each(tx, recordBucket, func(_ string, entry anchor.Entry) { entries = append(entries, entry) })
+	err := each(tx, recordBucket, func(_ string, entry storedEntry) { entries = append(entries, anchor.Entry(entry)) })
 	if errors.Is(err, ErrDamaged) {
 		s.RecordFault("store", err)
 		return nil, nil
@@ -100,7 +105,7 @@ func (c *Session) saveRecord(tx *bolt.Tx) error {
 	}
 	c.RecordSize += entries.Size()
 	for _, entry := range entries {
-		if _, err := add(tx, recordBucket, entry); err != nil {
+		if _, err := add(tx, recordBucket, storedEntry(entry)); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package state
 
 import (
 	"bytes"
-	"encoding/json"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -17,6 +16,8 @@ const (
 )
 
 // A Session is all that kedge knows of one conversation.
+//
+//easyjson:json
 type Session struct {
 	ID      string    `json:"id"`
 	Host    string    `json:"host,omitempty"`
@@ -29,7 +30,7 @@ type Session struct {
 	// Root names the project that Project is in. All its subfolders and worktrees share it.
 	Root string `json:"root,omitempty"`
 	// Handoff ties the conversation to those before and after it.
-	Handoff Handoff `json:"handoff,omitzero"`
+	Handoff Handoff `json:"handoff"`
 
 	// Attended is set if the user would see a hook's question.
 	Attended bool `json:"attended,omitempty"`
@@ -50,13 +51,13 @@ type Session struct {
 	// ReadOnly is set while the host lets the model change nothing, as in plan mode.
 	ReadOnly bool `json:"read_only,omitempty"`
 
-	Anchor   anchor.Anchor   `json:"anchor,omitzero"`
+	Anchor   anchor.Anchor   `json:"anchor"`
 	Delivery anchor.Delivery `json:"delivery,omitzero"`
 	Reminded bool            `json:"reminded,omitempty"`
 	// RecordSize is the size of the anchor's record, which is stored apart.
 	RecordSize int `json:"record_size,omitempty"`
 
-	Guard Guard `json:"guard,omitzero"`
+	Guard Guard `json:"guard"`
 
 	// LastEvent identifies the event handled last, to notice a hook wired twice.
 	LastEvent string `json:"last_event,omitempty"`
@@ -113,13 +114,9 @@ func (c *Session) Changed() bool {
 	if len(c.newLog) > 0 || c.recordChanged() {
 		return true
 	}
-	now, err := json.Marshal(c)
+	now, err := encode(c)
 	return err != nil || !bytes.Equal(now, c.saved)
 }
-
-// WarmUp has encoding/json study the Session type, which is a tenth of the work
-// of a hook's process. Run beside the reading of the event, it costs no time.
-func WarmUp() { _, _ = json.Marshal(new(Session)) }
 
 // load fills c from its database.
 func (c *Session) load(tx *bolt.Tx) error {
@@ -127,13 +124,13 @@ func (c *Session) load(tx *bolt.Tx) error {
 	if data == nil || err != nil {
 		return err
 	}
-	return c.decode(bytes.Clone(data)) // The database's own bytes go with the transaction.
+	return c.fill(bytes.Clone(data)) // The database's own bytes go with the transaction.
 }
 
-// decode fills c from its main record, which it keeps and never changes.
-func (c *Session) decode(data []byte) error {
+// fill reads c from its main record, which it keeps and never changes.
+func (c *Session) fill(data []byte) error {
 	c.saved = data
-	err := json.Unmarshal(data, c)
+	err := decode(data, c)
 	c.Anchor.Upgrade()
 	return err
 }

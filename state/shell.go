@@ -1,7 +1,7 @@
 package state
 
 import (
-	"encoding/json"
+	"bytes"
 	"os"
 	"path/filepath"
 )
@@ -17,7 +17,7 @@ func (s *Store) shellFile(session string) string {
 
 // NoteShell records that a conversation's model is about to run a shell command.
 func (s *Store) NoteShell(session string, use ToolUse) error {
-	data, err := json.Marshal(use)
+	data, err := encode(use)
 	if err != nil {
 		return err
 	}
@@ -26,25 +26,25 @@ func (s *Store) NoteShell(session string, use ToolUse) error {
 		return err
 	}
 	// To shorten a file makes some file systems write it out at once. So the
-	// record goes over the old one, and a reader ignores what is left of that.
+	// record goes over the old one, and a reader stops at the end of the first line.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	_, err = file.Write(data)
+	_, err = file.Write(append(data, '\n'))
 	return err
 }
 
 // Shell returns what NoteShell has recorded in this turn, and whether there is anything.
 func (s *Store) Shell(session string) (use ToolUse, found bool) {
-	file, err := os.Open(s.shellFile(session))
+	data, err := os.ReadFile(s.shellFile(session))
 	if err != nil {
 		return use, false
 	}
-	defer file.Close()
+	line, _, _ := bytes.Cut(data, []byte("\n"))
 	// A record that is half written still shows that the model has the shell.
-	_ = json.NewDecoder(file).Decode(&use)
+	_ = decode(line, &use)
 	return use, true
 }
 

@@ -89,11 +89,11 @@ type Anchor struct {
 	Rules     []Item   `json:"rules,omitempty"`
 	Decisions []Item   `json:"decisions,omitempty"`
 	Progress  Progress `json:"progress"`
-	LastReply Reply    `json:"last_reply,omitzero"`
+	LastReply Reply    `json:"last_reply"`
 
 	// Limits and Leave are for the guard. No model is shown them.
 	Limits []Limit `json:"limits,omitempty"`
-	Leave  Leave   `json:"leave,omitzero"`
+	Leave  Leave   `json:"leave"`
 
 	Language string `json:"language,omitempty"` // "en" or "zh", once the user has shown which
 	LastID   int    `json:"last_id,omitempty"`

@@ -56,15 +56,10 @@ func Main(args []string) int {
 	debug.SetTraceback("crash")
 	proc.RunIfKeeper()
 	if isHook(args[1:]) {
-		serveHook(args[1:])
+		runHarmlessly(func() error { return hookMain(args[1:]) })
 		return 0
 	}
 	return exitCode(run(args))
-}
-
-func serveHook(args []string) {
-	go state.WarmUp()
-	runHarmlessly(func() error { return hookMain(args) })
 }
 
 // exitCode prints a command's error, and returns the exit code for it.

@@ -19,10 +19,11 @@ func For(a anchor.Anchor) Policy {
 // rules change and not at each tool call.
 type Cache struct {
 	Digest uint64       `json:"digest,omitempty"` // of the rules that were read
-	Rules  []cachedRule `json:"rules,omitempty"`  // those that forbid something
+	Rules  []CachedRule `json:"rules,omitempty"`  // those that forbid something
 }
 
-type cachedRule struct {
+// A CachedRule is what one written rule forbids.
+type CachedRule struct {
 	ID     string        `json:"id"`
 	Bans   []grammar.Ban `json:"bans"`
 	Allows []grammar.Ban `json:"allows,omitempty"`
@@ -72,7 +73,7 @@ func (c *Cache) refresh(rules []anchor.Item) {
 			continue
 		}
 		if limit := grammar.Bans(it.Text); len(limit.Bans) > 0 {
-			c.Rules = append(c.Rules, cachedRule{ID: it.ID, Bans: limit.Bans, Allows: limit.Allows})
+			c.Rules = append(c.Rules, CachedRule{ID: it.ID, Bans: limit.Bans, Allows: limit.Allows})
 		}
 	}
 }
