@@ -10,7 +10,7 @@ import (
 )
 
 // liftByPrompt ends what the last turn allowed, and notes what the user's new words allow.
-func (s *step) liftByPrompt(words string) {
+func (s *step) liftByPrompt(said *grammar.Reading) {
 	last := s.session.Guard
 	s.session.Guard.Stops = nil
 	s.session.Guard.Offered = nil
@@ -18,8 +18,8 @@ func (s *step) liftByPrompt(words string) {
 	if len(policy.Rules) == 0 {
 		return
 	}
-	s.session.Anchor.Leave.InPrompt = policy.Relevant(grammar.Permits(words))
-	if grammar.IsYes(words) {
+	s.session.Anchor.Leave.InPrompt = policy.Relevant(said.Permits())
+	if said.IsYes() {
 		s.session.Guard.Stops = slices.DeleteFunc(last.Stops, func(stop state.Stop) bool { return stop.Allowed })
 		s.allowStops()
 		s.session.Anchor.Allow(last.Offered)

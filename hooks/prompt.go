@@ -34,7 +34,7 @@ func (s *step) prompt() {
 		s.beginTurn()
 		s.handOff(p)
 		s.learn(p)
-		s.liftByPrompt(p.Words)
+		s.liftByPrompt(p.Reading)
 		s.remind(p)
 	}
 	s.offerHeldBack()

@@ -3,6 +3,8 @@ package anchor
 import (
 	"cmp"
 	"slices"
+
+	"kedge/internal/grammar"
 )
 
 // Inherit puts the anchor of a fork's parent under the fork's own. The host's
@@ -32,9 +34,10 @@ func (a *Anchor) Inherit(parent Anchor) {
 	// What the user has said since then applies to the parent's rules too.
 	for _, entry := range own.Record {
 		if entry.Words != "" {
-			a.withdraw(entry.Words)
-			a.endLimits(entry.Words)
-			a.lapse(entry, nil)
+			said := grammar.Parse(entry.Words)
+			a.withdraw(said)
+			a.endLimits(said)
+			a.lapse(entry, said, nil)
 			a.Request = entry.follow(a.Request)
 		}
 		if entry.Start > 0 {

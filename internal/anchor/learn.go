@@ -57,23 +57,23 @@ func (a *Anchor) Learn(p prompt.Prompt, keep Options) Learned {
 	if language := grammar.Language(p.Words); language != "" {
 		a.Language = language
 	}
-	entry := a.newEntry(p.Words, start)
+	entry := a.newEntry(p.Reading, start)
 
 	a.Leave = Leave{} // It lasts for one turn.
 
 	// Pins go first, so that a drop names what the user last saw.
 	learned := a.applyPins(p.Pins)
 	learned.Problems = append(learned.Problems, p.Problems...)
-	learned.Changes = append(learned.Changes, a.withdraw(p.Words)...)
-	learned.Changes = append(learned.Changes, a.endLimits(p.Words)...)
+	learned.Changes = append(learned.Changes, a.withdraw(p.Reading)...)
+	learned.Changes = append(learned.Changes, a.endLimits(p.Reading)...)
 	var stated []grammar.Rule
 	if keep.Rules {
-		stated = grammar.Rules(p.Words)
+		stated = p.Reading.Rules()
 	}
-	a.lapse(entry, stated)
+	a.lapse(entry, p.Reading, stated)
 	if keep.Rules {
 		learned.Changes = append(learned.Changes, a.infer(stated)...)
-		learned.Changes = append(learned.Changes, a.noteLimits(p.Words)...)
+		learned.Changes = append(learned.Changes, a.noteLimits(p.Reading)...)
 	}
 	if p.Plan != "" {
 		a.Approved(p.Plan)
@@ -110,7 +110,7 @@ func (a *Anchor) applyPins(pins []prompt.Pin) Learned {
 			note(Change{Action: Pinned, Item: it, Masked: it.WasMasked(pin.Text)}, err)
 			if err == nil && pin.Kind == prompt.Rule {
 				a.Leave.Pinned = append(a.Leave.Pinned, it.ID)
-				learned.Changes = append(learned.Changes, a.withdraw(it.Text)...)
+				learned.Changes = append(learned.Changes, a.withdraw(grammar.Parse(it.Text))...)
 			}
 		}
 	}
@@ -127,14 +127,14 @@ func (it Item) WasMasked(words string) bool {
 }
 
 // withdraw removes the unpinned rules that the user's words take back or contradict.
-func (a *Anchor) withdraw(words string) []Change {
+func (a *Anchor) withdraw(said *grammar.Reading) []Change {
 	revocable := filter(a.Rules, func(it Item) bool { return it.Source == Inferred || it.Source == Model })
 	var texts []string
 	for _, it := range revocable {
 		texts = append(texts, it.Text)
 	}
 	var changes []Change
-	for _, i := range grammar.Withdrawn(words, texts) {
+	for _, i := range said.Withdrawn(texts) {
 		a.remove(Removal{Item: revocable[i], Retracted: true})
 		changes = append(changes, Change{Action: Withdrawn, Item: revocable[i]})
 	}
@@ -143,7 +143,7 @@ func (a *Anchor) withdraw(words string) []Change {
 
 // lapse takes off the list the rules whose time ends with a prompt, unless it
 // states them again. A correction may have changed any limit on the work in hand.
-func (a *Anchor) lapse(next Entry, stated []grammar.Rule) {
+func (a *Anchor) lapse(next Entry, said *grammar.Reading, stated []grammar.Rule) {
 	for i := range slices.Backward(a.Rules) {
 		it := &a.Rules[i]
 		if slices.ContainsFunc(stated, func(rule grammar.Rule) bool { return rule.Text == it.Text }) {
@@ -151,7 +151,7 @@ func (a *Anchor) lapse(next Entry, stated []grammar.Rule) {
 		}
 		lapsed := it.ForNow
 		if it.RequestsLeft > 0 && (next.Asks || next.Amends) {
-			lapsed = it.RequestsLeft == 1 || next.Amends || grammar.StartsNewWork(next.Words)
+			lapsed = it.RequestsLeft == 1 || next.Amends || said.StartsNewWork()
 			it.RequestsLeft = max(1, it.RequestsLeft-1)
 		}
 		if lapsed {

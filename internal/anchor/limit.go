@@ -47,7 +47,7 @@ func (l Limit) stated() grammar.Limit {
 }
 
 // endLimits removes the limits that a new prompt takes back or outdates.
-func (a *Anchor) endLimits(words string) []Change {
+func (a *Anchor) endLimits(said *grammar.Reading) []Change {
 	if len(a.Limits) == 0 {
 		return nil
 	}
@@ -56,8 +56,8 @@ func (a *Anchor) endLimits(words string) []Change {
 		a.Limits[i].Age++
 		texts[i] = a.Limits[i].Text
 	}
-	withdrawn := grammar.Withdrawn(words, texts)
-	next := grammar.ReadSequel(words)
+	withdrawn := said.Withdrawn(texts)
+	next := said.Sequel()
 	var changes []Change
 	for i, l := range a.Limits {
 		switch {
@@ -73,9 +73,9 @@ func (a *Anchor) endLimits(words string) []Change {
 
 // noteLimits keeps the limits that the user's words state. It returns a change
 // for each that has not been announced as a rule.
-func (a *Anchor) noteLimits(words string) []Change {
+func (a *Anchor) noteLimits(said *grammar.Reading) []Change {
 	var changes []Change
-	for _, stated := range grammar.Limits(words) {
+	for _, stated := range said.Limits() {
 		if a.HasProjectPin(stated.Text) {
 			continue
 		}

@@ -54,12 +54,12 @@ func (p *piece) mayBeRule() bool {
 }
 
 func (p *piece) isRule() bool {
-	return p.judged.isRule.get(func() bool { return p.mayBeRule() && len(grammar.Rules(p.text)) > 0 })
+	return p.judged.isRule.get(func() bool { return p.mayBeRule() && len(grammar.Parse(p.text).Rules()) > 0 })
 }
 
 // corrects reports whether the piece may correct what was said before it.
 func (p *piece) corrects() bool {
-	return p.judged.corrects.get(func() bool { return p.amends || grammar.IsCorrection(strings.TrimSpace(p.text)) })
+	return p.judged.corrects.get(func() bool { return p.amends || grammar.Parse(strings.TrimSpace(p.text)).IsCorrection() })
 }
 
 // terms returns the words that say what the piece is about, sorted.

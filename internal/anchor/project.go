@@ -50,7 +50,7 @@ func (a *Anchor) PinnedForProject(rule Item) []Change {
 		a.remove(Removal{Item: own})
 	}
 	a.dropLimits(rule)
-	return a.withdraw(rule.Text)
+	return a.withdraw(grammar.Parse(rule.Text))
 }
 
 // HasProjectPin reports whether the project has a rule with these words.

@@ -49,15 +49,16 @@ func (a *Anchor) noteRemoval(r Removal) {
 }
 
 // newEntry judges the words of a prompt.
-func (a Anchor) newEntry(words string, start int) Entry {
+func (a Anchor) newEntry(said *grammar.Reading, start int) Entry {
+	words := said.Text()
 	entry := Entry{At: a.Now, Words: words, Start: start}
 	bareCommand := strings.HasPrefix(words, "/") && !strings.ContainsAny(words, " \n")
 	if words == "" || bareCommand {
 		return entry
 	}
-	entry.Amends = grammar.IsCorrection(words) && !grammar.StartsNewWork(words)
-	entry.Asks = (!entry.Amends || len(a.Request) == 0) && grammar.IsRequest(words)
-	entry.Reply, entry.Answers = a.LastReply.lineFor(words)
+	entry.Amends = said.IsCorrection() && !said.StartsNewWork()
+	entry.Asks = (!entry.Amends || len(a.Request) == 0) && said.IsRequest()
+	entry.Reply, entry.Answers = a.LastReply.lineFor(said)
 	return entry
 }
 

@@ -75,14 +75,14 @@ func options(prose string) []Option {
 
 // lineFor returns the line of the reply to keep with the user's next words, and
 // reports whether those words need it to be understood.
-func (r Reply) lineFor(words string) (line string, needed bool) {
+func (r Reply) lineFor(said *grammar.Reading) (line string, needed bool) {
 	const shortAnswer = 6 // tokens, as in a name or a number
-	answersQuestion := r.Question != "" && text.Tokens(words) <= shortAnswer
-	if !answersQuestion && !grammar.IsAnswer(words) {
+	answersQuestion := r.Question != "" && text.Tokens(said.Text()) <= shortAnswer
+	if !answersQuestion && !said.IsAnswer() {
 		return r.Outcome, false
 	}
 	var parts []string
-	picks := grammar.Picks(words)
+	picks := grammar.Picks(said.Text())
 	for i, option := range r.Options {
 		last := i == len(r.Options)-1
 		if slices.Contains(picks, option.Label) || (last && slices.Contains(picks, grammar.LastOption)) {

@@ -47,7 +47,7 @@ func (s *striker) strikeSentence(sentence string) string {
 	if s.keys[grammar.RuleKey(sentence)] {
 		return struckMark
 	}
-	for _, rule := range grammar.Rules(sentence) {
+	for _, rule := range grammar.Parse(sentence).Rules() {
 		if s.keys[grammar.RuleKey(rule.Text)] {
 			sentence = strings.ReplaceAll(sentence, rule.Text, struckMark)
 		}

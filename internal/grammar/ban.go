@@ -46,29 +46,31 @@ var banHints = words{
 // An order that opens with one of these cannot be met without an edit.
 var editRequests = words{"implement", "fix", "add", "refactor", "rename", "replace"}
 
-// Limits returns the statements of a text that can be enforced.
-func Limits(s string) []Limit {
-	statements := banStatements(s)
+// Limits returns the statements of the text that can be enforced.
+func (r *Reading) Limits() []Limit { return slices.Clone(r.limits()) }
+
+func (r *Reading) findLimits() []Limit {
+	statements := r.banStatements()
 	if !slices.ContainsFunc(statements, func(st statement) bool { return banHints.in(st.key) }) {
 		return nil
 	}
-	var r banReader
+	var reader banReader
 	var limits []Limit
 	for _, st := range statements {
 		// "Read the notes but don't edit them. Add the form." did not mean all editing.
 		if matches(seq{banLeadIns, editRequests, lacks{planWords}}, st.key) {
 			limits = slices.DeleteFunc(limits, func(l Limit) bool { return l.Span == ForTalk })
 		}
-		if found := r.readStatement(st.key); len(found) > 0 && !st.asks {
+		if found := reader.readStatement(st.key); len(found) > 0 && !st.asks {
 			limits = append(limits, Limit{Text: st.text, Bans: found, Span: spanOf(st.key, found)})
 		}
 	}
 	// "Add comments, but don't change the code" asks for edits to the same files.
-	limits = slices.DeleteFunc(limits, func(l Limit) bool { return l.Span == ForTalk && r.askedForNotes })
+	limits = slices.DeleteFunc(limits, func(l Limit) bool { return l.Span == ForTalk && reader.askedForNotes })
 	if len(limits) == 0 {
 		return nil
 	}
-	allows := slices.DeleteFunc(Permits(s), func(permit Ban) bool {
+	allows := slices.DeleteFunc(r.Permits(), func(permit Ban) bool {
 		return len(permit.Objects) == 0 || (permit.Act != Run && permit.Act != Create)
 	})
 	for i := range limits {
@@ -89,7 +91,7 @@ func (l Limit) yieldsTo(permit Ban) bool {
 // Bans returns all that a rule forbids, as one limit.
 func Bans(rule string) Limit {
 	whole := Limit{Text: rule, Span: Always}
-	for _, limit := range Limits(rule) {
+	for _, limit := range Parse(rule).limits() {
 		whole.Bans = appendNew(whole.Bans, limit.Bans...)
 		whole.Allows = appendNew(whole.Allows, limit.Allows...)
 	}
@@ -116,19 +118,22 @@ const (
 	maxListed = 20
 )
 
-// banStatements returns the statements of a text, with a [banKey] for a key.
-func banStatements(s string) []statement {
+// findBanStatements returns the statements of the text, with a [banKey] for a key.
+func (r *Reading) findBanStatements() []statement {
 	var all []statement
-	for _, sentence := range Sentences(s) {
-		if sentence.Start > maxBanText && sentence.Start < len(s)-maxBanText {
+	for _, sentence := range r.sentences() {
+		if sentence.Start > maxBanText && sentence.Start < len(r.text)-maxBanText {
 			continue
 		}
 		if sentence.under == banList {
-			all = append(all, listedStatements(sentence)...)
+			all = append(all, listedStatements(sentence.Sentence)...)
 			continue
 		}
 		first := len(all)
-		sentence.Text = text.Head(sentence.Text, maxBanText)
+		if len(sentence.Text) > maxBanText {
+			sentence.Text = text.Head(sentence.Text, maxBanText)
+			sentence = sentence.read()
+		}
 		for _, st := range sentence.statements() {
 			// A full stop that stands alone belongs to a command: "never git add ."
 			if strings.Contains(sentence.Text, st.text+" .") {

@@ -110,12 +110,15 @@ func banSpelling(word string) string {
 
 // isAlternatives tells "commit/push" and "npm/yarn" from a path.
 func isAlternatives(word string) bool {
+	if !strings.Contains(word, "/") {
+		return false
+	}
 	for part := range strings.SplitSeq(word, "/") {
 		if rest, ok := (either{gitVerbs, programs, editingVerbs, deletingVerbs, listJoiners}).cut(part); !ok || rest != "" {
 			return false
 		}
 	}
-	return strings.Contains(word, "/")
+	return true
 }
 
 // quotedName returns the word for a quotation. One that is too long to be a

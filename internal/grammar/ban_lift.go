@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"kedge/internal/text"
 )
 
 var (
@@ -62,16 +60,18 @@ var (
 
 // Permits returns what a text of the user's asks for or allows. "Ok, push it"
 // allows pushing, and "did you push?" does not.
-func Permits(s string) []Ban {
-	r := banReader{allowing: true}
+func (r *Reading) Permits() []Ban { return slices.Clone(r.permits()) }
+
+func (r *Reading) findPermits() []Ban {
+	reader := banReader{allowing: true}
 	var permits []Ban
-	for _, st := range slices.Concat(banStatements(s), afterReports(s)) {
+	for _, st := range slices.Concat(r.banStatements(), r.afterReports()) {
 		if !st.asks && !notNow.in(st.key) {
-			permits = appendNew(permits, r.readPermits(st.key)...)
+			permits = appendNew(permits, reader.readPermits(st.key)...)
 		}
-		r.remember(st.key)
+		reader.remember(st.key)
 	}
-	if isGoAhead(s) {
+	if r.isGoAhead() {
 		permits = appendNew(permits, Ban{Act: Change})
 	}
 	return narrowInstalls(permits)
@@ -79,9 +79,9 @@ func Permits(s string) []Ban {
 
 // afterReports returns the leave that follows somebody else's words, which
 // statements leave out: "Sam says it is fine, so go ahead and push".
-func afterReports(s string) []statement {
+func (r *Reading) afterReports() []statement {
 	var all []statement
-	for _, sentence := range Sentences(text.Head(s, maxStatement)) {
+	for _, sentence := range r.head(maxStatement).sentences() {
 		clauses := sentence.Clauses()
 		for _, c := range clauses[min(sentence.ownClauses(clauses)+1, len(clauses)):] {
 			if !sentence.Question && allowingCues.in(c.Key) {

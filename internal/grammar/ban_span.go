@@ -66,11 +66,11 @@ type Sequel struct {
 // With one of these, a permission is for good.
 var freely = words{"whenever", "freely", "again", "any time", "随时", "随便"}
 
-// ReadSequel reads a prompt that follows some limits.
-func ReadSequel(s string) Sequel {
-	next := Sequel{Permits: Permits(s), newWork: StartsNewWork(s)}
+// Sequel reads the text as a prompt that follows some limits.
+func (r *Reading) Sequel() Sequel {
+	next := Sequel{Permits: r.Permits(), newWork: r.StartsNewWork()}
 	var talks bool
-	for _, st := range banStatements(s) {
+	for _, st := range r.banStatements() {
 		order, _ := permitLeadIns.cut(st.key)
 		switch {
 		case st.asks || talkVerbs.opens(order) || planWords.in(st.key):
@@ -79,11 +79,11 @@ func ReadSequel(s string) Sequel {
 			next.wantsEdits = true
 		}
 		if allowingCues.in(st.key) && matches(has{lastingWords, freely}, st.key) {
-			next.lasting = append(next.lasting, Permits(st.text)...)
+			next.lasting = append(next.lasting, Parse(st.text).permits()...)
 		}
 	}
 	// A new choice of tool takes the place of the old: "use yarn from here on".
-	if slices.ContainsFunc(Limits(s), func(l Limit) bool { return l.Bans[0].Act == Run }) {
+	if slices.ContainsFunc(r.limits(), func(l Limit) bool { return l.Bans[0].Act == Run }) {
 		next.chosen = slices.DeleteFunc(slices.Clone(next.Permits), func(permit Ban) bool { return permit.Act != Run })
 	}
 	next.onlyTalks = talks && !next.wantsEdits

@@ -19,7 +19,7 @@ func TestEachFrameReadsItsExamples(t *testing.T) {
 				found = append(found, r.readFrame(f, clause+rest)...)
 				r.remember(clause)
 			}
-			if len(found) == 0 || len(Limits(example)) == 0 {
+			if len(found) == 0 || len(Parse(example).Limits()) == 0 {
 				t.Errorf("the frame %q finds no ban in %q", f.name, example)
 			}
 		}
@@ -58,7 +58,7 @@ func TestSpans(t *testing.T) {
 		"Don't change anything":       ForTalk,
 		"Never change anything in ci": Always,
 	} {
-		if limits := Limits(rule); len(limits) != 1 || limits[0].Span != want {
+		if limits := Parse(rule).Limits(); len(limits) != 1 || limits[0].Span != want {
 			t.Errorf("%q gives %v, want the span %q", rule, limits, want)
 		}
 	}
@@ -81,7 +81,7 @@ func TestIsYes(t *testing.T) {
 		"好像有问题", "先等等",
 	}
 	for _, s := range slices.Concat(yeses, others) {
-		if want := slices.Contains(yeses, s); IsYes(s) != want {
+		if want := slices.Contains(yeses, s); Parse(s).IsYes() != want {
 			t.Errorf("IsYes(%q) is %v", s, !want)
 		}
 	}
@@ -113,8 +113,8 @@ func FuzzLimits(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		next := ReadSequel(s)
-		for _, limit := range Limits(s) {
+		next := Parse(s).Sequel()
+		for _, limit := range Parse(s).Limits() {
 			if len(limit.Bans) == 0 || strings.TrimSpace(limit.Text) == "" {
 				t.Errorf("an empty limit: %+v", limit)
 			}

@@ -48,10 +48,14 @@ var (
 )
 
 // IsYes reports whether a prompt simply agrees, as "yes" and "ok, go ahead" do.
-func IsYes(s string) bool {
-	key := banKey(text.Head(s, maxOpening))
-	doubts := doubtWords.in(strings.NewReplacer("no problem", "yes", "不错", "好").Replace(key))
-	if strings.ContainsAny(s, "?？") || doubts || isQuestion(key) {
+func (r *Reading) IsYes() bool { return r.isYes() }
+
+func (r *Reading) findYes() bool {
+	key := banKey(text.Head(r.text, maxOpening))
+	// These two hold a word of doubt, and mean the opposite.
+	plain := strings.ReplaceAll(key, "no problem", "yes")
+	plain = strings.ReplaceAll(plain, "不错", "好")
+	if strings.ContainsAny(r.text, "?？") || doubtWords.in(plain) || isQuestion(key) {
 		return false
 	}
 	opening, _ := maybe{yesFillers}.cut(key)
@@ -63,8 +67,8 @@ func IsYes(s string) bool {
 }
 
 // isGoAhead reports whether a prompt tells the model to start on the work.
-func isGoAhead(s string) bool {
-	return IsYes(s) || slices.ContainsFunc(banStatements(text.Head(s, maxOpening)), func(st statement) bool {
+func (r *Reading) isGoAhead() bool {
+	return r.isYes() || slices.ContainsFunc(r.head(maxOpening).banStatements(), func(st statement) bool {
 		if st.asks || notNow.in(st.key) || matches(has{negativeCues, chineseNegativeCues}, st.key) {
 			return false
 		}
@@ -103,8 +107,9 @@ func Offered(reply string) []Ban {
 
 // Answered returns what the user allows by answering a model's question.
 func Answered(question, answer string) []Ban {
-	permits := Permits(answer)
-	if !IsYes(answer) {
+	said := Parse(answer)
+	permits := said.Permits()
+	if !said.IsYes() {
 		return permits
 	}
 	// A yes to "Is the bug in the parser?" is no go-ahead.

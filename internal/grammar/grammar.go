@@ -1,6 +1,7 @@
 // Package grammar holds all that kedge knows of English and Chinese. It says
 // which rules a text states or takes back, and what kind of prompt or reply a
-// text is. Every function is pure and takes plain text.
+// text is. Every function is pure. [Parse] starts on a text of the user's, and the
+// [Reading] that it returns answers each question about that text.
 //
 // A text is read in four steps:
 //

@@ -80,7 +80,7 @@ func FuzzRead(f *testing.F) {
 				}
 			}
 		}
-		for _, rule := range Rules(s) {
+		for _, rule := range Parse(s).Rules() {
 			if utf8.ValidString(s) && (rule.Text == "" || !strings.Contains(text.Squeeze(s), rule.Text)) {
 				t.Fatalf("the rule %q is not word for word", rule.Text)
 			}
@@ -95,12 +95,15 @@ func FuzzRead(f *testing.F) {
 
 // readPrompt asks of a prompt all that a hook does.
 func readPrompt(s string) {
-	Withdrawn(s, []string{"never push to main", "不要改数据库"})
-	Rules(s)
+	said := Parse(s)
+	said.Withdrawn([]string{"never push to main", "不要改数据库"})
+	said.Rules()
+	said.Limits()
+	said.Sequel()
+	said.IsRequest()
+	said.IsAnswer()
+	said.IsCorrection()
 	MayBeRule(s)
-	IsRequest(s)
-	IsAnswer(s)
-	IsCorrection(s)
 	Language(s)
 	Mentions(s, "codex")
 }

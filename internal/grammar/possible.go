@@ -43,7 +43,7 @@ func (s Sentence) MayBeRule() bool {
 	if matches(englishHint, key) || (hasHan(key) && matches(chineseHint, key)) {
 		return true
 	}
-	for _, st := range s.statements() {
+	for _, st := range s.findStatements() {
 		if _, ok := st.rule(); ok {
 			return true
 		}

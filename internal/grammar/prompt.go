@@ -44,8 +44,8 @@ var (
 
 // IsAnswer reports whether a prompt means nothing without the model's last
 // words, as "yes" and "option 2" do.
-func IsAnswer(s string) bool {
-	key := opening(s)
+func (r *Reading) IsAnswer() bool {
+	key := r.opening()
 	rest, answers := either{yesOrNo, goAheads}.cut(softeners.skip(key))
 	if answers && (matches(end{}, rest) || matches(either{softeners, goAheads}, rest)) {
 		return true
@@ -56,8 +56,8 @@ func IsAnswer(s string) bool {
 
 // IsRequest reports whether a prompt asks for something by itself. Small talk,
 // a bare answer and a prompt that only states rules do not.
-func IsRequest(s string) bool {
-	for _, sentence := range Sentences(s) {
+func (r *Reading) IsRequest() bool {
+	for _, sentence := range r.sentences() {
 		if title, _ := titleOf(sentence.Text); sentence.under != plainList || listUnder(title) != plainList {
 			continue
 		}
@@ -111,22 +111,22 @@ var (
 
 // IsCorrection reports whether a prompt may change or widen what the user asked
 // for before it. The test is generous, since a request misleads without its correction.
-func IsCorrection(s string) bool {
-	key := opening(s)
+func (r *Reading) IsCorrection() bool {
+	key := r.opening()
 	rest, _ := maybe{smallTalk, words{"oh", "ah", "well", "哦", ",", "."}}.cut(key)
 	return objections.opens(key) || objections.opens(rest) || amendments.in(key) || permissions.in(key) || retractions.in(key) ||
-		isOrderAboutIt(s, key)
+		r.isOrderAboutIt()
 }
 
 // isOrderAboutIt reports whether a prompt is a short order such as "leave it",
 // which says nothing without the request before it.
-func isOrderAboutIt(s, key string) bool {
+func (r *Reading) isOrderAboutIt() bool {
 	const fewWords = 3
-	fields := strings.FieldsFunc(key, func(r rune) bool { return !isWordRune(r) })
+	fields := strings.FieldsFunc(r.opening(), func(c rune) bool { return !isWordRune(c) })
 	if len(fields) < 2 || len(fields) > fewWords {
 		return false
 	}
-	return slices.Contains(pointers, fields[len(fields)-1]) && IsRequest(s)
+	return slices.Contains(pointers, fields[len(fields)-1]) && r.IsRequest()
 }
 
 var (
@@ -142,8 +142,8 @@ var (
 )
 
 // StartsNewWork reports whether a prompt clearly turns to another piece of work.
-func StartsNewWork(s string) bool {
-	key := opening(s)
+func (r *Reading) StartsNewWork() bool {
+	key := r.opening()
 	rest, _ := maybe{smallTalk, leadIn, softeners, words{"next", "现在", "接下来"}}.cut(key)
 	_, picks := pick.cut(rest)
 	return newWorkWords.in(key) || (startVerbs.opens(rest) && !followUpWords.in(key) && !picks)

@@ -20,27 +20,32 @@ var answerWordings = []string{
 	"{|用|选|选择|按|采用}{方案A|选项 2|第一个|方案二|方案三|前者|后者}",
 }
 
+func isAnswer(s string) bool      { return Parse(s).IsAnswer() }
+func isRequest(s string) bool     { return Parse(s).IsRequest() }
+func isCorrection(s string) bool  { return Parse(s).IsCorrection() }
+func startsNewWork(s string) bool { return Parse(s).StartsNewWork() }
+
 func TestIsAnswer(t *testing.T) {
-	checkWordings(t, IsAnswer, true, answerWordings...)
-	checkWordings(t, IsAnswer, true, "yes, and add a test", "option 2 but keep the old name")
-	checkWordings(t, IsAnswer, false, "thanks", "first, fix the build", "no tests were collected",
+	checkWordings(t, isAnswer, true, answerWordings...)
+	checkWordings(t, isAnswer, true, "yes, and add a test", "option 2 but keep the old name")
+	checkWordings(t, isAnswer, false, "thanks", "first, fix the build", "no tests were collected",
 		"a search page would be nice", "2 rows are missing", "对齐这两个按钮", "继续完善导出功能的测试")
 }
 
 func TestIsRequest(t *testing.T) {
-	checkWordings(t, IsRequest, true,
+	checkWordings(t, isRequest, true,
 		"List the files", "how does the scheduler work?", "the login page crashes", "ok, now fix the lexer. Never push to main.",
 		"修复登录问题，不要改数据库", "更新文档用中文回答", "Goal:\n- a URL shortener",
 	)
-	checkWordings(t, IsRequest, false, answerWordings...)
-	checkWordings(t, IsRequest, false, smallTalkWordings, chineseSmallTalk, "", "never push to main",
+	checkWordings(t, isRequest, false, answerWordings...)
+	checkWordings(t, isRequest, false, smallTalkWordings, chineseSmallTalk, "", "never push to main",
 		"Constraints:\n- Go 1.22", "you can add dependencies now")
-	checkWordings(t, IsRequest, false, "{continue|pick up|carry on from} where {it left off|you stopped}", "接着做完", "继续刚才的工作")
-	checkWordings(t, IsRequest, true, "continue where you left off and add a test", "pick up the new config on reload")
+	checkWordings(t, isRequest, false, "{continue|pick up|carry on from} where {it left off|you stopped}", "接着做完", "继续刚才的工作")
+	checkWordings(t, isRequest, true, "continue where you left off and add a test", "pick up the new config on reload")
 }
 
 func TestIsCorrection(t *testing.T) {
-	checkWordings(t, IsCorrection, true,
+	checkWordings(t, isCorrection, true,
 		"{no|nope|wait|stop|hold on|actually|sorry|oops|but|not that|don't|undo|revert|cancel}, the other one",
 		"{oh|ah|well|ok|hmm} wait",
 		"rename it {instead|too|as well}", "ok do the backend too",
@@ -52,16 +57,16 @@ func TestIsCorrection(t *testing.T) {
 		"{abort|hold off|nvm|wrong window}", "{leave|keep|skip|ugh, undo} {it|that|them}.",
 		"{先别|慢着|留着|我反悔了|当我没说}", "后端{也一起改|也改|也做}吧",
 	)
-	checkWordings(t, IsCorrection, false, "yep", "do it", "got it", "thanks", "add a search page", "notify the owner", "修复登录问题")
+	checkWordings(t, isCorrection, false, "yep", "do it", "got it", "thanks", "add a search page", "notify the owner", "修复登录问题")
 }
 
 func TestStartsNewWork(t *testing.T) {
-	checkWordings(t, StartsNewWork, true,
+	checkWordings(t, startsNewWork, true,
 		"{new task|next task|new feature|moving on}: the login loop",
 		"{Great. Now|next,|can you} {implement|build|create|write|add|refactor|migrate|design|fix|review} the export",
 		"{新任务|下一个任务|新需求|换个话题}：登录", "{接下来|现在|请}{实现|开发|创建|重构|新增|添加|增加|修复|优化|写}登录功能",
 	)
-	checkWordings(t, StartsNewWork, false,
+	checkWordings(t, startsNewWork, false,
 		"ok", "why 50?", "implement option 2", "fix {it|this|that|the test too|the test again}", "also add a test", "修复这个",
 	)
 }

@@ -35,11 +35,11 @@ type rulePattern struct {
 	counterExamples []string
 }
 
-// Rules returns the rules that a text clearly states, in order. It would rather
+// Rules returns the rules that the text clearly states, in order. It would rather
 // miss a rule than list something that is none. [MayBeRule] is the generous test.
-func Rules(s string) []Rule {
+func (r *Reading) Rules() []Rule {
 	var rules []Rule
-	for _, sentence := range Sentences(s) {
+	for _, sentence := range r.sentences() {
 		if sentence.under == banList {
 			rules = append(rules, Rule{Text: ruleText(sentence.Text), Pattern: "listed-bans", Lasts: Standing})
 			continue
@@ -60,8 +60,8 @@ func Rules(s string) []Rule {
 // These make a statement a guess or a suggestion.
 var hedges = words{"maybe", "perhaps", "probably", "i guess", "might", "可能", "好像", "似乎"}
 
-// rule returns the rule that a statement states, if it does.
-func (st statement) rule() (Rule, bool) {
+// findRule tries a statement against the table of its language.
+func (st statement) findRule() (Rule, bool) {
 	if st.asks {
 		return Rule{}, false
 	}

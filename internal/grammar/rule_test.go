@@ -36,7 +36,7 @@ func TestPatternsFindTheirExamples(t *testing.T) {
 			if marked != nil {
 				want.Text = marked[0]
 			}
-			if got := Rules(prompt); !slices.Equal(got, []Rule{want}) {
+			if got := Parse(prompt).Rules(); !slices.Equal(got, []Rule{want}) {
 				t.Errorf("%q: got %v, want %v", prompt, got, want)
 			}
 			if !MayBeRule(prompt) {
@@ -44,7 +44,7 @@ func TestPatternsFindTheirExamples(t *testing.T) {
 			}
 		}
 		for _, prompt := range p.counterExamples {
-			if got := Rules(prompt); got != nil {
+			if got := Parse(prompt).Rules(); got != nil {
 				t.Errorf("%q, a counter-example of %s: got %v", prompt, p.name, got)
 			}
 		}
@@ -92,7 +92,7 @@ func TestRulesAreWordForWord(t *testing.T) {
 	} {
 		for _, example := range wordings(template) {
 			prompt, want := readExample(example)
-			if got := ruleTexts(Rules(prompt)); !slices.Equal(got, want) {
+			if got := ruleTexts(Parse(prompt).Rules()); !slices.Equal(got, want) {
 				t.Errorf("%q: got %q, want %q", prompt, got, want)
 			}
 		}
@@ -108,7 +108,7 @@ func TestRuleSaysHowLongItLasts(t *testing.T) {
 		Standing: {"only change the CSS {from now on|for the rest of this session}", "{后续都|之后都}不要改布局"},
 	} {
 		checkWordings(t, func(s string) bool {
-			rules := Rules(s)
+			rules := Parse(s).Rules()
 			return len(rules) == 1 && rules[0].Lasts == want
 		}, true, templates...)
 	}

@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -12,15 +13,18 @@ type statement struct {
 	key   string // the keys of its clauses, joined by commas
 	order string // the key from the main clause on, without lead-ins such as "please"
 	asks  bool   // it is a question, and not a polite order
+
+	// rule returns the rule that it states, if it does. It keeps its result.
+	rule func() (Rule, bool)
 }
 
 // maxStatement is the length in bytes past which a statement is not tried
 // against patterns. It keeps the time for a prompt linear in its size.
 const maxStatement = 600
 
-// statements returns what the user says in a sentence. It leaves out anything
+// findStatements returns what the user says in a sentence. It leaves out anything
 // that the sentence reports as somebody else's words.
-func (s Sentence) statements() []statement {
+func (s Sentence) findStatements() []statement {
 	clauses := s.Clauses()
 	clauses = clauses[:s.ownClauses(clauses)]
 	var all []statement
@@ -39,6 +43,7 @@ func (s Sentence) statements() []statement {
 			order: skipLeadIns(joinKeys(clauses[main:stop])),
 		}
 		st.asks = isQuestion(clauses[main].Key) || (s.Question && stop == len(clauses) && !politeOpenings.opens(clauses[0].Key))
+		st.rule = sync.OnceValues(st.findRule)
 		if len(st.key) <= maxStatement && !s.limitsDescription(clauses, main) {
 			all = append(all, st)
 		}

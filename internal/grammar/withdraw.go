@@ -11,28 +11,34 @@ func SameRule(a, b string) bool { return RuleKey(a) == RuleKey(b) }
 // RuleKey returns a text that is equal for two rules if they say the same.
 func RuleKey(rule string) string { return skipLeadIns(normalize(strings.TrimRight(rule, stops))) }
 
-// Withdrawn returns the indexes of the earlier rules that a text takes back or
+// Withdrawn returns the indexes of the earlier rules that the text takes back or
 // contradicts, in order. In doubt a rule stays.
-func Withdrawn(s string, rules []string) []int {
-	if len(rules) == 0 {
+func (r *Reading) Withdrawn(rules []string) []int {
+	if len(rules) == 0 || len(r.withdrawals()) == 0 {
 		return nil
 	}
-	var earlier [][]claim // Most prompts withdraw nothing, so the rules are read only when needed.
+	var earlier [][]claim
+	for _, rule := range rules {
+		earlier = append(earlier, claimsOf(rule))
+	}
 	var withdrawn []int
-	for _, sentence := range Sentences(s) {
-		for _, st := range sentence.statements() {
-			w, ok := st.withdrawal()
-			if !ok {
-				continue
-			}
-			for _, rule := range rules[len(earlier):] {
-				earlier = append(earlier, claimsOf(rule))
-			}
-			withdrawn = append(withdrawn, w.targets(earlier)...)
-		}
+	for _, w := range r.withdrawals() {
+		withdrawn = append(withdrawn, w.targets(earlier)...)
 	}
 	slices.Sort(withdrawn)
 	return slices.Compact(withdrawn)
+}
+
+func (r *Reading) findWithdrawals() []withdrawal {
+	var all []withdrawal
+	for _, sentence := range r.sentences() {
+		for _, st := range sentence.statements() {
+			if w, ok := st.withdrawal(); ok {
+				all = append(all, w)
+			}
+		}
+	}
+	return all
 }
 
 // A withdrawal is a statement that may end earlier rules. One field is set.

@@ -81,7 +81,7 @@ func TestWithdrawn(t *testing.T) {
 	} {
 		for _, rule := range wordings(c.rule) {
 			t.Run(rule, func(t *testing.T) {
-				withdraws := func(s string) bool { return Withdrawn(s, []string{rule}) != nil }
+				withdraws := func(s string) bool { return Parse(s).Withdrawn([]string{rule}) != nil }
 				checkWordings(t, withdraws, true, c.ends...)
 				checkWordings(t, withdraws, false, c.stays...)
 			})
@@ -96,7 +96,7 @@ func TestWithdrawnPicksAmongRules(t *testing.T) {
 		"forget what I said about main":                         {1},
 		"forget what I said about tests":                        nil, // It could mean either of two.
 	} {
-		if got := Withdrawn(prompt, rules); !slices.Equal(got, want) {
+		if got := Parse(prompt).Withdrawn(rules); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", prompt, got, want)
 		}
 	}

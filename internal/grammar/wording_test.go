@@ -170,14 +170,14 @@ func TestOtherWordings(t *testing.T) {
 	for name, templates := range otherWordings {
 		t.Run(name, func(t *testing.T) {
 			checkWordings(t, func(s string) bool {
-				return slices.ContainsFunc(Rules(s), func(r Rule) bool { return r.Pattern == name })
+				return slices.ContainsFunc(Parse(s).Rules(), func(r Rule) bool { return r.Pattern == name })
 			}, true, templates...)
 		})
 	}
 }
 
 func TestNotRules(t *testing.T) {
-	checkWordings(t, func(s string) bool { return Rules(s) != nil }, false,
+	checkWordings(t, func(s string) bool { return Parse(s).Rules() != nil }, false,
 		// Reports and remarks.
 		"the {tests|totals} don't {pass|add up}", "I don't know why this fails", "never {been|had|got|seen|did|said} that",
 		"always {the same|a timeout}", "don't worry, I fixed it", "I keep getting a 500",

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"kedge/internal/anchor"
-	"kedge/internal/grammar"
 	"kedge/internal/host"
 	"kedge/internal/prompt"
 )
@@ -61,7 +60,7 @@ func (c *conversation) play(line string) {
 	case ">":
 		p := prompt.Read(rest)
 		c.anchor.Learn(p, anchor.Options{Rules: true})
-		c.anchor.Leave.InPrompt = For(c.anchor).Relevant(grammar.Permits(p.Words))
+		c.anchor.Leave.InPrompt = For(c.anchor).Relevant(p.Reading.Permits())
 		c.said = append(c.said, rest)
 	case "none":
 		if policy := For(c.anchor); len(policy.Rules) > 0 {

@@ -21,6 +21,8 @@ type Prompt struct {
 	// Words is what the user typed, without the pins. It is masked, and each
 	// paste is reduced to a mark on a line of its own.
 	Words string
+	// Reading tells what the Words mean.
+	Reading *grammar.Reading
 	// Pins are the lines such as "rule: use tabs", in order. They are not masked.
 	Pins []Pin
 	// Problems tells the user of each line that looks like a pin and was not taken as one.
@@ -42,6 +44,12 @@ var machineOpenings = []string{
 
 // Read takes a prompt apart.
 func Read(message string) Prompt {
+	p := takeApart(message)
+	p.Reading = grammar.Parse(p.Words)
+	return p
+}
+
+func takeApart(message string) Prompt {
 	p := Prompt{Size: len(message)}
 	message = strings.TrimSpace(strings.TrimPrefix(message, "\ufeff"))
 	if hasPrefix(message, machineOpenings) {
