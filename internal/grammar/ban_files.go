@@ -42,9 +42,16 @@ func endsFileList(joiner, after string) bool {
 	return !matches(clauseVerbs, after) || matches(either{offLimits, mustNotBe}, after)
 }
 
+var (
+	// fileNamedBefore is "that file", with no name after it.
+	fileNamedBefore = seq{fileReferences, not{wordTest(isEncodedName)}}
+	// "The auth code" is a folder, if the project has one of that name.
+	namedPart = seq{words{"the"}, wordTest(isPlainWord), words{"code", "service"}}
+)
+
 // cutFile takes one noun phrase.
 func (r *banReader) cutFile(s string) (set fileSet, rest string, ok bool) {
-	if rest, ok := (seq{fileReferences, not{wordTest(isEncodedName)}}).cut(s); ok && len(r.named) > 0 {
+	if rest, ok := fileNamedBefore.cut(s); ok && len(r.named) > 0 {
 		return fileSet{paths: []string{r.named[len(r.named)-1]}}, rest, true
 	}
 	modifiers, noun := cutModifiers(s)
@@ -53,8 +60,7 @@ func (r *banReader) cutFile(s string) (set fileSet, rest string, ok bool) {
 			return set, rest, true
 		}
 	}
-	// "The auth code" is a folder, if the project has one of that name.
-	if rest, ok := (seq{words{"the"}, wordTest(isPlainWord), words{"code", "service"}}).cut(s); ok {
+	if rest, ok := namedPart.cut(s); ok {
 		return fileSet{paths: []string{firstWord(noun) + "/"}}, rest, true
 	}
 	if rest, ok := (words{"ones"}).cut(noun); ok && len(r.topic) > 0 { // "the old ones"
@@ -94,9 +100,11 @@ func (r *banReader) cutNamedFiles(set fileSet, s string) (fileSet, string, bool)
 	return r.cutLocation(set, rest)
 }
 
+var describedFiles = either{fileLikeNouns, seq{wordTest(isPlainWord), fileLikeNouns}}
+
 // cutDescribedFiles takes files that only their folder identifies: "the scratch scripts in bin/".
 func (r *banReader) cutDescribedFiles(set fileSet, s string) (fileSet, string, bool) {
-	place, ok := either{fileLikeNouns, seq{wordTest(isPlainWord), fileLikeNouns}}.cut(s)
+	place, ok := describedFiles.cut(s)
 	if !ok || anyFiles.opens(s) || !insideWords.opens(place) {
 		return set, s, false
 	}
@@ -131,9 +139,12 @@ func (r *banReader) cutAnyFiles(set fileSet, s string) (fileSet, string, bool) {
 	return set, rest, !set.others && (!set.existing || set.paths[0] != Code)
 }
 
+// idleModifiers say nothing of which files are meant.
+var idleModifiers = maybe{determiners, words{"bunch", "我"}}
+
 func cutModifiers(s string) (set fileSet, rest string) {
 	for {
-		s, _ = maybe{determiners, words{"bunch", "我"}}.cut(s)
+		s, _ = idleModifiers.cut(s)
 		if rest, ok := existingWords.cut(s); ok {
 			set.existing = true
 			s = rest
@@ -166,7 +177,7 @@ func (r *banReader) cutPath(s string) (name, rest string, ok bool) {
 	if name := pathName(word); name != "" {
 		return name, rest, true
 	}
-	if rest, ok := (seq{configuredTools, settingsNouns, maybe{settingsNouns}}).cut(s); ok {
+	if rest, ok := toolSettings.cut(s); ok {
 		return "{." + word + "*," + word + ".*}", rest, true
 	}
 	// "The docs folder" is that folder, and not all documentation.
@@ -185,6 +196,7 @@ func (r *banReader) cutPath(s string) (name, rest string, ok bool) {
 
 var (
 	settingsNouns = words{"config", "configuration", "settings", "rules", "配置", "的配置", "规则"}
+	toolSettings  = seq{configuredTools, settingsNouns, maybe{settingsNouns}} // "the eslint config"
 	testWords     = words{"tests", "test", "测试"}
 	// These are extensions, but "config files" does not mean *.config.
 	looseExtensions = words{"env", "config", "lock", "key", "db", "css", "scss", "yaml", "yml"}

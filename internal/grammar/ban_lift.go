@@ -110,6 +110,8 @@ var (
 		negativeCues, chineseNegativeCues, seq{words{"stop", "quit"}, wordTest(isGerund)},
 		words{"not", "without", "instead of", "rather than", "before", "而不是", "之前"},
 	}
+	// "Don't forget to push" turns nothing down.
+	turnsDown = seq{denials, not{words{"forget", "忘"}}}
 	// A new order may start after one of these.
 	orderStarts = words{",", "and", "then", "so", "并", "然后", "再", "后", "就", "完", "可以", "帮我"}
 )
@@ -132,7 +134,7 @@ func (r *banReader) readPermits(key string) []Ban {
 // may name that thing first, so there the whole clause goes.
 func beforeDenial(key string) string {
 	for from := key; from != ""; from = skipWord(from) {
-		if !matches(seq{denials, not{words{"forget", "忘"}}}, from) {
+		if !matches(turnsDown, from) {
 			continue
 		}
 		before := strings.TrimSuffix(key, from)
@@ -191,12 +193,15 @@ var otherSenses = either{
 	},
 }
 
+// afterMention follows an action that is only spoken of.
+var afterMention = either{otherSenses, words{"了"}, seq{maybe{wordTest(isNoun)}, copulas}}
+
 // isNoOrder reports whether the words after an action show that it was not asked for.
 func isNoOrder(rest string) bool {
 	if allowedAfter.opens(rest) || strings.HasPrefix(rest, "了吧") {
 		return false
 	}
-	return matches(either{otherSenses, words{"了"}, seq{maybe{wordTest(isNoun)}, copulas}}, rest)
+	return matches(afterMention, rest)
 }
 
 // isNoun reports whether a word could go on with a subject, as "script" does in "deploy script is slow".

@@ -77,18 +77,25 @@ func (r *banReader) rememberLead(before string) {
 	}
 }
 
+var (
+	beforeGerund = ahead{wordTest(isGerund)}
+	// "Fix it without adding a package."
+	withoutCue = seq{words{"without"}, either{beforeGerund, ahead{seq{maybe{determiners}, newWords}, words{"sudo"}}}}
+	// "You can commit but not push."
+	bareNot = seq{words{"not"}, ahead{anyVerb, subcommands}}
+	// "Stop running the server" forbids, and "stop the server" asks.
+	englishCue = either{negativeCues, seq{words{"stop", "quit", "skip"}, beforeGerund}}
+)
+
 // cutEnglishCue takes "don't" and its like, unless the words before it show that the clause only describes.
 func cutEnglishCue(before, s string) (action string, ok bool) {
-	gerund := ahead{wordTest(isGerund)}
-	if action, ok := (seq{words{"without"}, either{gerund, ahead{seq{maybe{determiners}, newWords}, words{"sudo"}}}}).cut(s); ok {
+	if action, ok := withoutCue.cut(s); ok {
 		return action, takesProviso(before)
 	}
-	// "You can commit but not push."
-	if action, ok := (seq{words{"not"}, ahead{anyVerb, subcommands}}).cut(s); ok {
+	if action, ok := bareNot.cut(s); ok {
 		return action, before == "but" || (strings.HasSuffix(before, " but") && allowingCues.in(before))
 	}
-	// "Stop running the server" forbids, and "stop the server" asks.
-	action, ok = either{negativeCues, seq{words{"stop", "quit", "skip"}, gerund}}.cut(s)
+	action, ok = englishCue.cut(s)
 	return action, ok && opensOrder(before)
 }
 

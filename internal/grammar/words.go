@@ -14,11 +14,19 @@ import (
 type words []string
 
 func (cues words) cut(s string) (string, bool) {
+	if s == "" {
+		return s, false
+	}
 	longest := 0
+	first := s[0]
 	for _, cue := range cues {
+		// Two bytes rule out nearly every cue. The first alone would not in Chinese.
+		if cue == "" || cue[0] != first {
+			continue
+		}
 		n := len(cue)
 		if n <= longest || n > len(s) || cue[n-1] != s[n-1] {
-			continue // Comparing one byte rules out nearly every cue.
+			continue
 		}
 		if s[:n] == cue && !splitsWord(s, n) {
 			longest = n
