@@ -31,7 +31,7 @@ type Limit struct {
 	Span   Span  `json:"span"`
 }
 
-// Every wording of a ban holds one of these. Most prompts hold none, and are not read further.
+// Every wording of a ban holds one of these. Most clauses hold none, and are not read further.
 var banHints = words{
 	"not", "no", "never", "nothing", "zero", "avoid", "refrain", "hold", "stop", "quit", "skip", "without", "instead",
 	"rather", "over", "only", "just", "except", "but", "other than", "apart", "besides", "aside", "excluding", "limited",
@@ -39,8 +39,9 @@ var banHints = words{
 	"remain", "keep", "leave", "treat", "off", "steer", "frozen", "locked", "readonly", "untouchable", "bounds",
 	"forbidden", "banned", "prohibited", "before", "if", "when", "whenever", "my", "approval", "permission", "confirmation",
 	"sign-off", "ok", "i will", "let me", "on me", "always", "exclusively", "use", "uses", "stick", "prefer", "project",
-	"repo", "after", "must", "should",
-	"不", "别", "禁", "勿", "无需", "避免", "只", "仅", "限", "我", "保持", "控制在", "用", "而非",
+	"repo", "after", "must", "should", "remains", "be left", "to me", "from now on", "for everything", "for all",
+	"不", "别", "禁", "勿", "无需", "避免", "只", "仅", "限", "我", "保持", "控制在", "用", "而非", "除", "代替", "替代",
+	"一律", "统一", "必须", "都", "项目", "以后",
 }
 
 // An order that opens with one of these cannot be met without an edit.
@@ -207,10 +208,7 @@ func (r *banReader) readStatement(key string) []Ban {
 func (r *banReader) readClause(clause string, supposes bool) []Ban {
 	var found []Ban
 	for range maxBanClauses {
-		if !supposes {
-			found = appendNew(found, r.readNegativeOrders(clause)...)
-		}
-		found = appendNew(found, r.readFrames(clause, supposes)...)
+		found = appendNew(found, r.readWordings(clause, supposes)...)
 		before, after, joined := orderJoiners.split(clause)
 		// What follows "so" stands by itself: "they are applied so they are off limits".
 		concludes := strings.HasPrefix(clause, before+" so ") && !subordinators.opens(after)
@@ -225,6 +223,18 @@ func (r *banReader) readClause(clause string, supposes bool) []Ban {
 }
 
 var orderJoiners = words{"and", "but", "so", "但是", "但", "并且"}
+
+// readWordings tries each wording of a ban on a clause.
+func (r *banReader) readWordings(clause string, supposes bool) []Ban {
+	if !banHints.in(clause) {
+		return nil
+	}
+	var found []Ban
+	if !supposes {
+		found = r.readNegativeOrders(clause)
+	}
+	return append(found, r.readFrames(clause, supposes)...)
+}
 
 // readFrames tries each frame on a clause, with its lead-ins and without.
 func (r *banReader) readFrames(clause string, supposes bool) []Ban {
