@@ -78,6 +78,10 @@ type pages struct {
 	root     uint64
 	freelist uint64
 	commit   uint64
+
+	// buffers holds the page that is being checked at each depth. Fresh memory
+	// for each page would cost a hook more than the checks do.
+	buffers [maxDepth + 1]page
 }
 
 // checkPages checks the pages that reading a record or adding to a log can reach.
@@ -123,26 +127,34 @@ func (p *pages) readMeta(offset uint64) {
 // bytes reads n bytes of the file.
 func (p *pages) bytes(offset, n uint64) ([]byte, error) {
 	b := make([]byte, n)
+	return b, p.fill(b, offset)
+}
+
+// fill reads as much of the file as b holds.
+func (p *pages) fill(b []byte, offset uint64) error {
 	_, err := p.file.ReadAt(b, int64(offset))
 	if errors.Is(err, io.EOF) {
-		return nil, errPage
+		return errPage
 	}
-	return b, err
+	return err
 }
 
 // has reports whether id is a page of the file, other than its two meta pages.
 func (p *pages) has(id uint64) bool { return id >= 2 && id < p.count }
 
-// read returns the page with the given id.
-func (p *pages) read(id uint64) (page, error) {
-	if !p.has(id) {
+// read returns the page with the given id. The next read at the same depth may overwrite it.
+func (p *pages) read(id uint64, depth int) (page, error) {
+	if !p.has(id) || depth > maxDepth {
 		return nil, errPage
 	}
-	first, err := p.bytes(id*p.size, p.size)
-	if err != nil {
+	if p.buffers[depth] == nil {
+		p.buffers[depth] = make(page, p.size)
+	}
+	first := p.buffers[depth]
+	if err := p.fill(first, id*p.size); err != nil {
 		return nil, err
 	}
-	overflow := page(first).overflow()
+	overflow := first.overflow()
 	if overflow == 0 {
 		return first, nil
 	}
@@ -154,7 +166,7 @@ func (p *pages) read(id uint64) (page, error) {
 
 // checkFreelist checks that each page listed as free is in the file.
 func (p *pages) checkFreelist() error {
-	list, err := p.read(p.freelist)
+	list, err := p.read(p.freelist, 0)
 	if err != nil {
 		return err
 	}
@@ -179,7 +191,7 @@ func (p *pages) checkFreelist() error {
 
 // checkTree checks the page with the given id, and what lies below it.
 func (p *pages) checkTree(id uint64, depth int) error {
-	node, err := p.read(id)
+	node, err := p.read(id, depth)
 	if err != nil {
 		return err
 	}
