@@ -127,7 +127,7 @@ func (s *step) askToWrite() {
 // recordCaller leaves word of who makes a tool call, for the kedge that the call may reach.
 func (s *step) recordCaller() error {
 	if s.event.Name != host.PreToolUse {
-		return s.recordTurn()
+		return nil
 	}
 	if s.command != "" {
 		return caller.NoteCommand(s.Store, s.session, s.use, namesKedge(s.command))
@@ -140,20 +140,19 @@ func (s *step) recordCaller() error {
 	return s.Store.AnnounceCall(id, state.Call{Session: s.event.Session, ToolUse: s.use})
 }
 
-// recordTurn leaves word of when the main model has no command in the shell.
-func (s *step) recordTurn() error {
+// noteTurn notes when the main model has no command in the shell.
+func (s *step) noteTurn() {
 	if s.event.Agent != "" {
-		return nil
+		return
 	}
 	switch s.event.Name {
 	case host.UserPromptSubmit, host.StopFailure:
-		caller.LeaveShell(s.Store, s.event.Session)
+		caller.LeaveShell(s.session)
 	case host.Stop, host.SessionEnd:
 		var background []string
 		for _, command := range s.event.fields["background_tasks"].Get("#.command").Array() {
 			background = append(background, command.Str)
 		}
-		return caller.EndTurn(s.Store, s.event.Session, background)
+		caller.EndTurn(s.session, background)
 	}
-	return nil
 }

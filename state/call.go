@@ -8,8 +8,6 @@ import (
 )
 
 // A ToolUse is what PreToolUse told of a model's use of a tool.
-//
-//easyjson:json
 type ToolUse struct {
 	Agent     string `json:"agent,omitempty"`
 	AgentType string `json:"agent_type,omitempty"`
@@ -17,8 +15,6 @@ type ToolUse struct {
 	Dir       string `json:"dir,omitempty"`
 	// Asked is set if kedge had the host ask the user. The tool then runs only after a yes.
 	Asked bool `json:"asked,omitempty"`
-	// Lingers is set while a command from an earlier turn runs on, and has yet to start kedge.
-	Lingers bool `json:"lingers,omitempty"`
 }
 
 // A Call is a use of one of kedge's tools. It is how the MCP server learns the

@@ -14,7 +14,7 @@ import (
 // A codec that was not generated again after a change would drop a field without a word.
 func TestGeneratedCodecsAgreeWithEncodingJSON(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, record := range []easyjson.Marshaler{Session{}, storedEntry{}, Injection{}, storedPins{}, ToolUse{}, Call{}} {
+	for _, record := range []easyjson.Marshaler{Session{}, storedEntry{}, Injection{}, storedPins{}, shellRecord{}, Call{}} {
 		kind := reflect.TypeOf(record)
 		t.Run(kind.Name(), func(t *testing.T) {
 			for range 200 {

@@ -72,7 +72,7 @@ func hasOwnAge(name string) bool {
 }
 
 // companions are the suffixes of the files that belong to a database.
-var companions = []string{".lock", workerSuffix, readerSuffix, cancelSuffix, filesSuffix}
+var companions = []string{".lock", workerSuffix, readerSuffix, cancelSuffix, filesSuffix, shellSuffix}
 
 // pruneFile removes a file with its companions, if it is old and not in use.
 func (s *Store) pruneFile(path string, cutoff time.Time) {

@@ -58,6 +58,7 @@ type Session struct {
 	RecordSize int `json:"record_size,omitempty"`
 
 	Guard Guard `json:"guard"`
+	Shell Shell `json:"shell,omitzero"`
 
 	// LastEvent identifies the event handled last, to notice a hook wired twice.
 	LastEvent string `json:"last_event,omitempty"`

@@ -841,7 +841,65 @@ func easyjsonBd887cf1EncodeKedgeInternalGrammar(out *jwriter.Writer, in grammar.
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState2(in *jlexer.Lexer, out *ToolUse) {
+func easyjsonBd887cf1DecodeKedgeState2(in *jlexer.Lexer, out *shellRecord) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "use":
+			easyjsonBd887cf1DecodeKedgeState3(in, &out.Use)
+		case "left":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Left = int(in.Int())
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjsonBd887cf1EncodeKedgeState2(out *jwriter.Writer, in shellRecord) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"use\":"
+		out.RawString(prefix[1:])
+		easyjsonBd887cf1EncodeKedgeState3(out, in.Use)
+	}
+	{
+		const prefix string = ",\"left\":"
+		out.RawString(prefix)
+		out.Int(int(in.Left))
+	}
+	out.RawByte('}')
+}
+
+// MarshalEasyJSON supports easyjson.Marshaler interface
+func (v shellRecord) MarshalEasyJSON(w *jwriter.Writer) {
+	easyjsonBd887cf1EncodeKedgeState2(w, v)
+}
+
+// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
+func (v *shellRecord) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	easyjsonBd887cf1DecodeKedgeState2(l, v)
+}
+func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *ToolUse) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -885,12 +943,6 @@ func easyjsonBd887cf1DecodeKedgeState2(in *jlexer.Lexer, out *ToolUse) {
 			} else {
 				out.Asked = bool(in.Bool())
 			}
-		case "lingers":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.Lingers = bool(in.Bool())
-			}
 		default:
 			in.SkipRecursive()
 		}
@@ -901,7 +953,7 @@ func easyjsonBd887cf1DecodeKedgeState2(in *jlexer.Lexer, out *ToolUse) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState2(out *jwriter.Writer, in ToolUse) {
+func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in ToolUse) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -951,29 +1003,9 @@ func easyjsonBd887cf1EncodeKedgeState2(out *jwriter.Writer, in ToolUse) {
 		}
 		out.Bool(bool(in.Asked))
 	}
-	if in.Lingers {
-		const prefix string = ",\"lingers\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.Bool(bool(in.Lingers))
-	}
 	out.RawByte('}')
 }
-
-// MarshalEasyJSON supports easyjson.Marshaler interface
-func (v ToolUse) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState2(w, v)
-}
-
-// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
-func (v *ToolUse) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState2(l, v)
-}
-func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *Session) {
+func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Session) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1034,7 +1066,7 @@ func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *Session) {
 				out.Root = string(in.String())
 			}
 		case "handoff":
-			easyjsonBd887cf1DecodeKedgeState4(in, &out.Handoff)
+			easyjsonBd887cf1DecodeKedgeState5(in, &out.Handoff)
 		case "attended":
 			if in.IsNull() {
 				in.Skip()
@@ -1102,7 +1134,9 @@ func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *Session) {
 				out.RecordSize = int(in.Int())
 			}
 		case "guard":
-			easyjsonBd887cf1DecodeKedgeState5(in, &out.Guard)
+			easyjsonBd887cf1DecodeKedgeState6(in, &out.Guard)
+		case "shell":
+			easyjsonBd887cf1DecodeKedgeState7(in, &out.Shell)
 		case "last_event":
 			if in.IsNull() {
 				in.Skip()
@@ -1159,7 +1193,7 @@ func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *Session) {
 				}
 				for !in.IsDelim(']') {
 					var v17 Agent
-					easyjsonBd887cf1DecodeKedgeState6(in, &v17)
+					easyjsonBd887cf1DecodeKedgeState8(in, &v17)
 					out.Agents = append(out.Agents, v17)
 					in.WantComma()
 				}
@@ -1182,14 +1216,14 @@ func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *Session) {
 				}
 				for !in.IsDelim(']') {
 					var v18 JobRef
-					easyjsonBd887cf1DecodeKedgeState7(in, &v18)
+					easyjsonBd887cf1DecodeKedgeState9(in, &v18)
 					out.Jobs = append(out.Jobs, v18)
 					in.WantComma()
 				}
 				in.Delim(']')
 			}
 		case "gate":
-			easyjsonBd887cf1DecodeKedgeState8(in, &out.Gate)
+			easyjsonBd887cf1DecodeKedgeState10(in, &out.Gate)
 		default:
 			in.SkipRecursive()
 		}
@@ -1200,7 +1234,7 @@ func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *Session) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in Session) {
+func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Session) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1242,7 +1276,7 @@ func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in Session) {
 	{
 		const prefix string = ",\"handoff\":"
 		out.RawString(prefix)
-		easyjsonBd887cf1EncodeKedgeState4(out, in.Handoff)
+		easyjsonBd887cf1EncodeKedgeState5(out, in.Handoff)
 	}
 	if in.Attended {
 		const prefix string = ",\"attended\":"
@@ -1307,7 +1341,12 @@ func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in Session) {
 	{
 		const prefix string = ",\"guard\":"
 		out.RawString(prefix)
-		easyjsonBd887cf1EncodeKedgeState5(out, in.Guard)
+		easyjsonBd887cf1EncodeKedgeState6(out, in.Guard)
+	}
+	if (in.Shell != Shell{}) {
+		const prefix string = ",\"shell\":"
+		out.RawString(prefix)
+		easyjsonBd887cf1EncodeKedgeState7(out, in.Shell)
 	}
 	if in.LastEvent != "" {
 		const prefix string = ",\"last_event\":"
@@ -1342,7 +1381,7 @@ func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in Session) {
 				if v21 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonBd887cf1EncodeKedgeState6(out, v22)
+				easyjsonBd887cf1EncodeKedgeState8(out, v22)
 			}
 			out.RawByte(']')
 		}
@@ -1356,7 +1395,7 @@ func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in Session) {
 				if v23 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonBd887cf1EncodeKedgeState7(out, v24)
+				easyjsonBd887cf1EncodeKedgeState9(out, v24)
 			}
 			out.RawByte(']')
 		}
@@ -1364,21 +1403,21 @@ func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in Session) {
 	if (in.Gate != Gate{}) {
 		const prefix string = ",\"gate\":"
 		out.RawString(prefix)
-		easyjsonBd887cf1EncodeKedgeState8(out, in.Gate)
+		easyjsonBd887cf1EncodeKedgeState10(out, in.Gate)
 	}
 	out.RawByte('}')
 }
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Session) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState3(w, v)
+	easyjsonBd887cf1EncodeKedgeState4(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Session) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState3(l, v)
+	easyjsonBd887cf1DecodeKedgeState4(l, v)
 }
-func easyjsonBd887cf1DecodeKedgeState8(in *jlexer.Lexer, out *Gate) {
+func easyjsonBd887cf1DecodeKedgeState10(in *jlexer.Lexer, out *Gate) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1432,7 +1471,7 @@ func easyjsonBd887cf1DecodeKedgeState8(in *jlexer.Lexer, out *Gate) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState8(out *jwriter.Writer, in Gate) {
+func easyjsonBd887cf1EncodeKedgeState10(out *jwriter.Writer, in Gate) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1484,7 +1523,7 @@ func easyjsonBd887cf1EncodeKedgeState8(out *jwriter.Writer, in Gate) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState7(in *jlexer.Lexer, out *JobRef) {
+func easyjsonBd887cf1DecodeKedgeState9(in *jlexer.Lexer, out *JobRef) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1520,7 +1559,7 @@ func easyjsonBd887cf1DecodeKedgeState7(in *jlexer.Lexer, out *JobRef) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState7(out *jwriter.Writer, in JobRef) {
+func easyjsonBd887cf1EncodeKedgeState9(out *jwriter.Writer, in JobRef) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1536,7 +1575,7 @@ func easyjsonBd887cf1EncodeKedgeState7(out *jwriter.Writer, in JobRef) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState6(in *jlexer.Lexer, out *Agent) {
+func easyjsonBd887cf1DecodeKedgeState8(in *jlexer.Lexer, out *Agent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1602,7 +1641,7 @@ func easyjsonBd887cf1DecodeKedgeState6(in *jlexer.Lexer, out *Agent) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState6(out *jwriter.Writer, in Agent) {
+func easyjsonBd887cf1EncodeKedgeState8(out *jwriter.Writer, in Agent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1643,7 +1682,65 @@ func easyjsonBd887cf1EncodeKedgeState6(out *jwriter.Writer, in Agent) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Guard) {
+func easyjsonBd887cf1DecodeKedgeState7(in *jlexer.Lexer, out *Shell) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "left":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Left = int(in.Int())
+			}
+		case "lingers":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Lingers = bool(in.Bool())
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjsonBd887cf1EncodeKedgeState7(out *jwriter.Writer, in Shell) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Left != 0 {
+		const prefix string = ",\"left\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.Int(int(in.Left))
+	}
+	if in.Lingers {
+		const prefix string = ",\"lingers\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Lingers))
+	}
+	out.RawByte('}')
+}
+func easyjsonBd887cf1DecodeKedgeState6(in *jlexer.Lexer, out *Guard) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1676,7 +1773,7 @@ func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Guard) {
 				}
 				for !in.IsDelim(']') {
 					var v25 Stop
-					easyjsonBd887cf1DecodeKedgeState9(in, &v25)
+					easyjsonBd887cf1DecodeKedgeState11(in, &v25)
 					out.Stops = append(out.Stops, v25)
 					in.WantComma()
 				}
@@ -1715,7 +1812,7 @@ func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Guard) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Guard) {
+func easyjsonBd887cf1EncodeKedgeState6(out *jwriter.Writer, in Guard) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1733,7 +1830,7 @@ func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Guard) {
 				if v27 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonBd887cf1EncodeKedgeState9(out, v28)
+				easyjsonBd887cf1EncodeKedgeState11(out, v28)
 			}
 			out.RawByte(']')
 		}
@@ -1754,7 +1851,7 @@ func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Guard) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState9(in *jlexer.Lexer, out *Stop) {
+func easyjsonBd887cf1DecodeKedgeState11(in *jlexer.Lexer, out *Stop) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1835,7 +1932,7 @@ func easyjsonBd887cf1DecodeKedgeState9(in *jlexer.Lexer, out *Stop) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState9(out *jwriter.Writer, in Stop) {
+func easyjsonBd887cf1EncodeKedgeState11(out *jwriter.Writer, in Stop) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3040,7 +3137,7 @@ func easyjsonBd887cf1EncodeKedgeInternalAnchor9(out *jwriter.Writer, in anchor.S
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Handoff) {
+func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Handoff) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3071,11 +3168,11 @@ func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Handoff) {
 				}
 			}
 		case "proposal":
-			easyjsonBd887cf1DecodeKedgeState10(in, &out.Proposal)
+			easyjsonBd887cf1DecodeKedgeState12(in, &out.Proposal)
 		case "cleared":
-			easyjsonBd887cf1DecodeKedgeState11(in, &out.Cleared)
+			easyjsonBd887cf1DecodeKedgeState13(in, &out.Cleared)
 		case "offer":
-			easyjsonBd887cf1DecodeKedgeState12(in, &out.Offer)
+			easyjsonBd887cf1DecodeKedgeState14(in, &out.Offer)
 		case "sources":
 			if in.IsNull() {
 				in.Skip()
@@ -3113,7 +3210,7 @@ func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Handoff) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Handoff) {
+func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Handoff) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3141,7 +3238,7 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Handoff) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonBd887cf1EncodeKedgeState10(out, in.Proposal)
+		easyjsonBd887cf1EncodeKedgeState12(out, in.Proposal)
 	}
 	if (in.Cleared != Clearing{}) {
 		const prefix string = ",\"cleared\":"
@@ -3151,7 +3248,7 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Handoff) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonBd887cf1EncodeKedgeState11(out, in.Cleared)
+		easyjsonBd887cf1EncodeKedgeState13(out, in.Cleared)
 	}
 	if (in.Offer != Offer{}) {
 		const prefix string = ",\"offer\":"
@@ -3161,7 +3258,7 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Handoff) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonBd887cf1EncodeKedgeState12(out, in.Offer)
+		easyjsonBd887cf1EncodeKedgeState14(out, in.Offer)
 	}
 	if len(in.Sources) != 0 {
 		const prefix string = ",\"sources\":"
@@ -3184,7 +3281,7 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Handoff) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState12(in *jlexer.Lexer, out *Offer) {
+func easyjsonBd887cf1DecodeKedgeState14(in *jlexer.Lexer, out *Offer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3228,7 +3325,7 @@ func easyjsonBd887cf1DecodeKedgeState12(in *jlexer.Lexer, out *Offer) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState12(out *jwriter.Writer, in Offer) {
+func easyjsonBd887cf1EncodeKedgeState14(out *jwriter.Writer, in Offer) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3260,7 +3357,7 @@ func easyjsonBd887cf1EncodeKedgeState12(out *jwriter.Writer, in Offer) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState11(in *jlexer.Lexer, out *Clearing) {
+func easyjsonBd887cf1DecodeKedgeState13(in *jlexer.Lexer, out *Clearing) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3304,7 +3401,7 @@ func easyjsonBd887cf1DecodeKedgeState11(in *jlexer.Lexer, out *Clearing) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState11(out *jwriter.Writer, in Clearing) {
+func easyjsonBd887cf1EncodeKedgeState13(out *jwriter.Writer, in Clearing) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3325,7 +3422,7 @@ func easyjsonBd887cf1EncodeKedgeState11(out *jwriter.Writer, in Clearing) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState10(in *jlexer.Lexer, out *Proposal) {
+func easyjsonBd887cf1DecodeKedgeState12(in *jlexer.Lexer, out *Proposal) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3361,7 +3458,7 @@ func easyjsonBd887cf1DecodeKedgeState10(in *jlexer.Lexer, out *Proposal) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState10(out *jwriter.Writer, in Proposal) {
+func easyjsonBd887cf1EncodeKedgeState12(out *jwriter.Writer, in Proposal) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3383,7 +3480,7 @@ func easyjsonBd887cf1EncodeKedgeState10(out *jwriter.Writer, in Proposal) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState13(in *jlexer.Lexer, out *Injection) {
+func easyjsonBd887cf1DecodeKedgeState15(in *jlexer.Lexer, out *Injection) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3445,7 +3542,7 @@ func easyjsonBd887cf1DecodeKedgeState13(in *jlexer.Lexer, out *Injection) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState13(out *jwriter.Writer, in Injection) {
+func easyjsonBd887cf1EncodeKedgeState15(out *jwriter.Writer, in Injection) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3484,14 +3581,14 @@ func easyjsonBd887cf1EncodeKedgeState13(out *jwriter.Writer, in Injection) {
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Injection) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState13(w, v)
+	easyjsonBd887cf1EncodeKedgeState15(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Injection) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState13(l, v)
+	easyjsonBd887cf1DecodeKedgeState15(l, v)
 }
-func easyjsonBd887cf1DecodeKedgeState14(in *jlexer.Lexer, out *Call) {
+func easyjsonBd887cf1DecodeKedgeState16(in *jlexer.Lexer, out *Call) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3541,12 +3638,6 @@ func easyjsonBd887cf1DecodeKedgeState14(in *jlexer.Lexer, out *Call) {
 			} else {
 				out.Asked = bool(in.Bool())
 			}
-		case "lingers":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.Lingers = bool(in.Bool())
-			}
 		default:
 			in.SkipRecursive()
 		}
@@ -3557,7 +3648,7 @@ func easyjsonBd887cf1DecodeKedgeState14(in *jlexer.Lexer, out *Call) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState14(out *jwriter.Writer, in Call) {
+func easyjsonBd887cf1EncodeKedgeState16(out *jwriter.Writer, in Call) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3591,20 +3682,15 @@ func easyjsonBd887cf1EncodeKedgeState14(out *jwriter.Writer, in Call) {
 		out.RawString(prefix)
 		out.Bool(bool(in.Asked))
 	}
-	if in.Lingers {
-		const prefix string = ",\"lingers\":"
-		out.RawString(prefix)
-		out.Bool(bool(in.Lingers))
-	}
 	out.RawByte('}')
 }
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Call) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState14(w, v)
+	easyjsonBd887cf1EncodeKedgeState16(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Call) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState14(l, v)
+	easyjsonBd887cf1DecodeKedgeState16(l, v)
 }

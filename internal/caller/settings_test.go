@@ -53,8 +53,11 @@ func TestBackgroundCommandStaysTheModels(t *testing.T) {
 		"kedge jobs wait a":                       true,
 		"npm run build; npm start":                true,
 	} {
-		m.must(EndTurn(store, "s", []string{command}))
-		LeaveShell(store, "s")
+		m.must(store.UpdateSession("s", func(session *state.Session) error {
+			EndTurn(session, []string{command})
+			LeaveShell(session)
+			return nil
+		}))
 		if got := InShell(store).IsUser(); got != user {
 			t.Errorf("while %q runs: user = %v", command, got)
 		}

@@ -61,10 +61,12 @@ func sessionOfShell(store *state.Store, id string) *state.Session {
 
 // inShellOf returns who runs a command in the shell that a host has labelled with id.
 func inShellOf(store *state.Store, session *state.Session, id string) Caller {
-	use, byModel := store.Shell(session.ID)
+	use, byModel := store.ShellUse(session)
 	// A command that the user types passes through no hook. And when the user
 	// breaks off a turn, no event tells that the model has left the shell.
-	if byModel && !use.Lingers && !isLive(session, use.Agent) {
+	if session.Shell.Lingers {
+		byModel = true
+	} else if byModel && !isLive(session, use.Agent) {
 		byModel = !host.Transcript(session.Transcript).Interrupted()
 	}
 	if !byModel {
@@ -93,8 +95,7 @@ func isLive(session *state.Session, agent string) bool {
 // a command that does not name kedge leaves another agent's record in place if
 // that one awaits the user's answer or is trusted less.
 func NoteCommand(store *state.Store, session *state.Session, use state.ToolUse, namesKedge bool) error {
-	last, found := store.Shell(session.ID)
-	use.Lingers = last.Lingers
+	last, found := store.ShellUse(session)
 	if found && last == use {
 		return nil
 	}
@@ -104,26 +105,21 @@ func NoteCommand(store *state.Store, session *state.Session, use state.ToolUse, 
 			return nil
 		}
 	}
-	return store.NoteShell(session.ID, use)
+	return store.NoteShell(session, use)
 }
 
-// LeaveShell records that the model has no command in the shell, unless one from an earlier turn lingers.
-func LeaveShell(store *state.Store, session string) {
-	if last, _ := store.Shell(session); !last.Lingers {
-		store.ForgetShell(session)
+// LeaveShell notes that the model has no command in the shell, unless one from an earlier turn lingers.
+func LeaveShell(session *state.Session) {
+	if !session.Shell.Lingers {
+		session.Shell.Left++
 	}
 }
 
-// EndTurn records that the model has left the shell to the user. It has not if
+// EndTurn notes that the model has left the shell to the user. It has not if
 // one of its commands that run on in the background may yet start kedge.
-func EndTurn(store *state.Store, session string, background []string) error {
-	if !slices.ContainsFunc(background, startsKedgeLater) {
-		store.ForgetShell(session)
-		return nil
-	}
-	last, _ := store.Shell(session)
-	last.Lingers = true
-	return store.NoteShell(session, last)
+func EndTurn(session *state.Session, background []string) {
+	session.Shell.Lingers = slices.ContainsFunc(background, startsKedgeLater)
+	LeaveShell(session)
 }
 
 // startsKedgeLater reports whether a command names kedge after another part of it has ended.
