@@ -50,6 +50,7 @@ func add(tx *bolt.Tx, bucket string, v any) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
+	b.FillPercent = 1 // Records are added only at the end, so a page need keep no room.
 	n, err := b.NextSequence()
 	if err != nil {
 		return 0, err
