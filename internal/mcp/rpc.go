@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -145,6 +146,8 @@ func (c *conn) start(connected context.Context, id, method string, params gjson.
 			c.send(object{"id": json.RawMessage(id), "result": result})
 		}
 	})
+	// The host is waiting. This thread is awake, so it runs the request while another one reads on.
+	runtime.Gosched()
 }
 
 func (c *conn) sendError(id any, code int, message string) {
