@@ -11,7 +11,8 @@ import (
 // write are marked easyjson:json, and their codecs are generated.
 //
 // Run `go generate ./state` after you change one of them, or any type within it.
-// If the old codecs no longer compile, delete state_easyjson.go first.
+// If the old codecs no longer compile, delete state_easyjson.go first. A type that
+// embeds a marked one inherits its codec, so mark that too before you store it.
 
 //go:generate go tool easyjson -no_std_marshalers -pkg .
 

@@ -18,11 +18,18 @@ const timedCommand = "make test && git status --short > status.txt"
 // real hosts, with an enforced rule in force: through the server, and through a
 // process. Three boxes take turns, of which one has no kedge.
 func BenchmarkToolCall(b *testing.B) {
-	for name, timeCalls := range map[string]func(conversation) []float64{"codex": timeCodexCalls, "claude": timeClaudeCalls} {
-		b.Run(name, func(b *testing.B) {
+	for _, run := range []struct {
+		name, host string
+		timeCalls  func(conversation) []float64
+	}{
+		{"codex", "codex", timeCodexCalls},
+		{"claude", "claude", timeClaudeCalls},
+		{"claude-in-a-row", "claude", timeClaudeCallsInARow},
+	} {
+		b.Run(run.name, func(b *testing.B) {
 			start := func(in *box) conversation {
 				in.WriteJSON(".claude/settings.json", object{"permissions": object{"deny": []string{"Bash(make:*)"}}})
-				return conversationStarts[name](in)
+				return conversationStarts[run.host](in)
 			}
 			chats := []conversation{start(newBox(b)), start(installedBox(b)), start(installedBox(b, "--process-hooks"))}
 			for _, c := range chats[1:] {
@@ -34,7 +41,7 @@ func BenchmarkToolCall(b *testing.B) {
 			for b.Loop() {
 				for i, c := range chats {
 					c.Clear()
-					times[i] = append(times[i], timeCalls(c)...)
+					times[i] = append(times[i], run.timeCalls(c)...)
 				}
 			}
 			byServer := lowerQuartile(times[1]) - lowerQuartile(times[0])
@@ -53,22 +60,37 @@ func lowerQuartile(values []float64) float64 {
 	return values[len(values)/4]
 }
 
-// timeCodexCalls returns the milliseconds for each call. One script makes many in a row.
+// callsInARow is how many calls one reply makes. That leaves out most of the
+// time, and the noise, of the request to the model between two replies.
+const callsInARow = 20
+
+// timeCodexCalls returns the milliseconds for each call, where one script makes many in a row.
 func timeCodexCalls(c conversation) []float64 {
-	const calls = 20
 	script := fmt.Sprintf(`for (let i = 0; i < %d; i++) {
 		try { await tools.exec_command({cmd: %q, sandbox_permissions: "require_escalated", justification: "timing"}) } catch {}
-	}`, calls, timedCommand)
-	times := timeReplies(c, model.Reply{Tool: "exec", Input: script}, 6)
-	for i := range times {
-		times[i] /= calls
-	}
-	return times
+	}`, callsInARow, timedCommand)
+	return timeInARow(c, model.Reply{Tool: "exec", Input: script})
 }
 
-// timeClaudeCalls returns the milliseconds for each call.
+// timeClaudeCalls returns the milliseconds for each call, where each reply makes one.
 func timeClaudeCalls(c conversation) []float64 {
 	return timeReplies(c, claudeRuns(timedCommand), 20)
+}
+
+// timeClaudeCallsInARow returns the milliseconds for each call, where each reply makes many.
+func timeClaudeCallsInARow(c conversation) []float64 {
+	reply := claudeRuns(timedCommand)
+	reply.Times = callsInARow
+	return timeInARow(c, reply)
+}
+
+// timeInARow returns the milliseconds for each call of a reply that makes callsInARow.
+func timeInARow(c conversation, reply model.Reply) []float64 {
+	times := timeReplies(c, reply, 6)
+	for i := range times {
+		times[i] /= callsInARow
+	}
+	return times
 }
 
 // timeReplies has the model give one reply many times in a turn, and returns the

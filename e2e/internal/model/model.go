@@ -24,6 +24,7 @@ type Reply struct {
 	Tool      string
 	Namespace string // of Tool, in the Responses API
 	Input     any    // Tool's arguments, or a string for a free-form tool
+	Times     int    // how often the reply calls Tool, in the Messages API; 0 is once
 
 	// OverLimit refuses the request, as a provider does once a usage limit is reached.
 	OverLimit bool

@@ -40,23 +40,29 @@ func streamResponse(w io.Writer, id string, r Reply) {
 
 // streamMessage writes a reply in the Messages API.
 func streamMessage(w io.Writer, id string, r Reply) {
-	block := object{"type": "text", "text": ""}
-	delta := object{"type": "text_delta", "text": r.Text}
-	stop := "end_turn"
-	if r.Tool != "" {
-		block = object{"type": "tool_use", "id": "toolu_" + id, "name": r.Tool, "input": object{}}
-		delta = object{"type": "input_json_delta", "partial_json": encode(r.Input)}
-		stop = "tool_use"
-	}
 	usage := object{"input_tokens": r.tokens(), "output_tokens": 1}
 	event(w, "message_start", object{"message": object{
 		"id": "msg_" + id, "type": "message", "role": "assistant", "model": "scripted", "content": []object{}, "usage": usage,
 	}})
-	event(w, "content_block_start", object{"index": 0, "content_block": block})
-	event(w, "content_block_delta", object{"index": 0, "delta": delta})
-	event(w, "content_block_stop", object{"index": 0})
+	stop := "end_turn"
+	if r.Tool == "" {
+		streamBlock(w, 0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.Text})
+	} else {
+		stop = "tool_use"
+		for i := range max(r.Times, 1) {
+			block := object{"type": "tool_use", "id": fmt.Sprintf("toolu_%s_%d", id, i), "name": r.Tool, "input": object{}}
+			streamBlock(w, i, block, object{"type": "input_json_delta", "partial_json": encode(r.Input)})
+		}
+	}
 	event(w, "message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
 	event(w, "message_stop", object{})
+}
+
+// streamBlock writes one block of a message.
+func streamBlock(w io.Writer, index int, block, delta object) {
+	event(w, "content_block_start", object{"index": index, "content_block": block})
+	event(w, "content_block_delta", object{"index": index, "delta": delta})
+	event(w, "content_block_stop", object{"index": index})
 }
 
 // streamCompletion writes a reply in the Chat Completions API.
