@@ -24,7 +24,7 @@ func (r Runner) dispatch(o order, to anchor.Audience) (state.Job, error) {
 	for _, rule := range a.Rules {
 		o.Job.Rules = append(o.Job.Rules, rule.Text)
 	}
-	if r.Settings.Guard.Enabled {
+	if r.Settings.GuardIsOn() {
 		o.Bans = guard.For(a)
 	}
 	// A job is told once and cannot ask for what was left out, so its rules have no budget.

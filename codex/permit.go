@@ -40,7 +40,7 @@ func (a *alteration) permit(set *checkout.Changeset, revert bool) error {
 
 // bansOn returns what the conversation's rules forbid a caller to do in dir. The user is not bound by them.
 func (r Runner) bansOn(who caller.Caller, dir string) (guard.Policy, error) {
-	if who.IsUser() || !r.Settings.Guard.Enabled {
+	if who.IsUser() || !r.Settings.GuardIsOn() {
 		return guard.Policy{}, nil
 	}
 	rules, err := r.anchorOf(who.Session, dir)

@@ -198,6 +198,10 @@ func (c *Session) save(tx *bolt.Tx) error {
 	return put(tx, sessionBucket, sessionKey, c)
 }
 
+// SearchedSessions is how many of the latest conversations are read to find one
+// whose id is not known.
+const SearchedSessions = 200
+
 // Sessions returns the conversations written last, newest first: at most limit
 // of them, or all if limit is 0. Files that cannot be read are reported beside
 // the rest.

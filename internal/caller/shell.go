@@ -9,9 +9,6 @@ import (
 	"kedge/state"
 )
 
-// recentSessions is how many conversations are searched for a subagent.
-const recentSessions = 200
-
 // InShell returns whoever runs this process from a shell. In a host's shell the
 // conversation's limits hold, whoever typed the command.
 func InShell(store *state.Store) Caller {
@@ -50,7 +47,7 @@ func sessionOfShell(store *state.Store, id string) *state.Session {
 	if session.Stored() {
 		return session
 	}
-	recent, _ := store.Sessions(recentSessions)
+	recent, _ := store.Sessions(state.SearchedSessions)
 	for _, parent := range recent {
 		if parent.Agent(id) != nil {
 			return parent

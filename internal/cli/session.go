@@ -14,8 +14,6 @@ import (
 	"kedge/state"
 )
 
-const recentSessions = 200
-
 // givenSession returns the conversation that --session or the host names, or nil.
 func givenSession(c *cli.Context, store *state.Store) (*state.Session, error) {
 	return sessionFor(caller.InShell(store), c.String("session"), store)
@@ -95,7 +93,7 @@ func unknownSession(id string) error {
 
 // lastUsedSessions returns the recent conversations, the one last used first.
 func lastUsedSessions(store *state.Store) ([]*state.Session, error) {
-	sessions, err := store.Sessions(recentSessions)
+	sessions, err := store.Sessions(state.SearchedSessions)
 	slices.SortStableFunc(sessions, func(a, b *state.Session) int { return b.LastUsed().Compare(a.LastUsed()) })
 	return sessions, err
 }
