@@ -39,7 +39,7 @@ var banHints = words{
 	"remain", "keep", "leave", "treat", "off", "steer", "frozen", "locked", "readonly", "untouchable", "bounds",
 	"forbidden", "banned", "prohibited", "before", "if", "when", "whenever", "my", "approval", "permission", "confirmation",
 	"sign-off", "ok", "i will", "let me", "on me", "always", "exclusively", "use", "uses", "stick", "prefer", "project",
-	"repo", "after", "must", "should", "remains", "be left", "to me", "from now on", "for everything", "for all",
+	"repo", "after", "must", "should", "be left", "to me", "from now on", "for everything", "for all",
 	"不", "别", "禁", "勿", "无需", "避免", "只", "仅", "限", "我", "保持", "控制在", "用", "而非", "除", "代替", "替代",
 	"一律", "统一", "必须", "都", "项目", "以后",
 }

@@ -44,7 +44,7 @@ var (
 		}},
 		seq{
 			maybe{words{"must", "should", "has to", "have to", "needs to", "need to"}},
-			words{"stay", "stays", "remain", "remains", "be left"},
+			words{"stay", "stays", "remain", "be left"}, // "It remains unchanged" more often reports a fault.
 			maybe{completely},
 			leftAlone,
 		},
