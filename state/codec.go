@@ -7,7 +7,7 @@ import (
 )
 
 // Records are JSON. encoding/json studies a type the first time that it meets it,
-// which would take an eighth of each hook's time. So the types that hooks read and
+// which would take a tenth of each hook's time. So the types that hooks read and
 // write are marked easyjson:json, and their codecs are generated.
 //
 // Run `go generate ./state` after you change one of them, or any type within it.
