@@ -118,7 +118,7 @@ func (h Handler) apply(e Event, handle func(*step)) (*step, error) {
 	run := func(c *state.Session) error {
 		s = h.newStep(e, c)
 		handle(s)
-		s.noteTurn()
+		s.noteShellLeft()
 		s.noteForHandoff()
 		if !s.worthSaving() {
 			return state.ErrUnchanged

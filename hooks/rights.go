@@ -140,8 +140,8 @@ func (s *step) recordCaller() error {
 	return s.Store.AnnounceCall(id, state.Call{Session: s.event.Session, ToolUse: s.use})
 }
 
-// noteTurn notes when the main model has no command in the shell.
-func (s *step) noteTurn() {
+// noteShellLeft notes when the main model has no command in the shell.
+func (s *step) noteShellLeft() {
 	if s.event.Agent != "" {
 		return
 	}

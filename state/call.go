@@ -3,6 +3,7 @@ package state
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -46,19 +47,12 @@ func (s *Store) AnnounceCall(id string, call Call) error {
 // TakeCall returns an announced call and forgets it. Its Session is empty if
 // the conversation cannot be known.
 func (s *Store) TakeCall(id string) (Call, error) {
-	files, err := s.list(callsFolder, func(string) bool { return true })
+	prefix := Hash(id)
+	matches, err := s.list(callsFolder, func(name string) bool { return strings.HasPrefix(name, prefix) })
 	if err != nil {
 		return Call{}, err
 	}
-	var matches []storedFile
-	prefix := Hash(id)
-	for _, f := range files {
-		if time.Since(f.written) > day {
-			_ = os.Remove(f.path) // The call was denied, or its host was killed.
-		} else if strings.HasPrefix(filepath.Base(f.path), prefix) {
-			matches = append(matches, f)
-		}
-	}
+	matches = slices.DeleteFunc(matches, func(f storedFile) bool { return time.Since(f.written) > keepCall })
 	if len(matches) == 0 {
 		return Call{}, nil
 	}

@@ -13,6 +13,7 @@ const (
 	day         = 24 * time.Hour
 	keepSession = 90 * day
 	keepJob     = 30 * day
+	keepCall    = day
 )
 
 // Prune removes old files, and takes only a moment. It looks at the proxy's
@@ -29,6 +30,7 @@ func (s *Store) Prune(now time.Time) {
 	}
 	s.prune(sessionsFolder, now.Add(-keepSession))
 	s.prune(jobsFolder, now.Add(-keepJob))
+	s.pruneCalls(now.Add(-keepCall))
 	s.pruneLocks(now.Add(-keepJob))
 	s.pruneCheckouts(now.Add(-keepJob))
 }
@@ -72,7 +74,7 @@ func hasOwnAge(name string) bool {
 }
 
 // companions are the suffixes of the files that belong to a database.
-var companions = []string{".lock", workerSuffix, readerSuffix, cancelSuffix, filesSuffix, shellSuffix}
+var companions = []string{".lock", workerSuffix, readerSuffix, cancelSuffix, filesSuffix}
 
 // pruneFile removes a file with its companions, if it is old and not in use.
 func (s *Store) pruneFile(path string, cutoff time.Time) {
@@ -105,6 +107,17 @@ func (s *Store) pruneLocks(cutoff time.Time) {
 	for _, f := range files {
 		lock := Lock{f.path}
 		if f.written.Before(cutoff) && !lock.InUse() {
+			_ = os.Remove(f.path)
+		}
+	}
+}
+
+// pruneCalls removes the shell records from before cutoff, and the calls that
+// never arrived because they were denied or their host was killed.
+func (s *Store) pruneCalls(cutoff time.Time) {
+	files, _ := s.list(callsFolder, func(string) bool { return true })
+	for _, f := range files {
+		if f.written.Before(cutoff) {
 			_ = os.Remove(f.path)
 		}
 	}

@@ -855,64 +855,14 @@ func easyjsonBd887cf1DecodeKedgeState2(in *jlexer.Lexer, out *shellRecord) {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
 		switch key {
-		case "use":
-			easyjsonBd887cf1DecodeKedgeState3(in, &out.Use)
-		case "left":
+		case "left_at":
 			if in.IsNull() {
 				in.Skip()
 			} else {
-				out.Left = int(in.Int())
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.LeftAt).UnmarshalJSON(data))
+				}
 			}
-		default:
-			in.SkipRecursive()
-		}
-		in.WantComma()
-	}
-	in.Delim('}')
-	if isTopLevel {
-		in.Consumed()
-	}
-}
-func easyjsonBd887cf1EncodeKedgeState2(out *jwriter.Writer, in shellRecord) {
-	out.RawByte('{')
-	first := true
-	_ = first
-	{
-		const prefix string = ",\"use\":"
-		out.RawString(prefix[1:])
-		easyjsonBd887cf1EncodeKedgeState3(out, in.Use)
-	}
-	{
-		const prefix string = ",\"left\":"
-		out.RawString(prefix)
-		out.Int(int(in.Left))
-	}
-	out.RawByte('}')
-}
-
-// MarshalEasyJSON supports easyjson.Marshaler interface
-func (v shellRecord) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState2(w, v)
-}
-
-// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
-func (v *shellRecord) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState2(l, v)
-}
-func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *ToolUse) {
-	isTopLevel := in.IsStart()
-	if in.IsNull() {
-		if isTopLevel {
-			in.Consumed()
-		}
-		in.Skip()
-		return
-	}
-	in.Delim('{')
-	for !in.IsDelim('}') {
-		key := in.UnsafeFieldName(false)
-		in.WantColon()
-		switch key {
 		case "agent":
 			if in.IsNull() {
 				in.Skip()
@@ -953,14 +903,24 @@ func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *ToolUse) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in ToolUse) {
+func easyjsonBd887cf1EncodeKedgeState2(out *jwriter.Writer, in shellRecord) {
 	out.RawByte('{')
 	first := true
 	_ = first
-	if in.Agent != "" {
-		const prefix string = ",\"agent\":"
+	if !(in.LeftAt).IsZero() {
+		const prefix string = ",\"left_at\":"
 		first = false
 		out.RawString(prefix[1:])
+		out.Raw((in.LeftAt).MarshalJSON())
+	}
+	if in.Agent != "" {
+		const prefix string = ",\"agent\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
 		out.String(string(in.Agent))
 	}
 	if in.AgentType != "" {
@@ -1005,7 +965,17 @@ func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in ToolUse) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Session) {
+
+// MarshalEasyJSON supports easyjson.Marshaler interface
+func (v shellRecord) MarshalEasyJSON(w *jwriter.Writer) {
+	easyjsonBd887cf1EncodeKedgeState2(w, v)
+}
+
+// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
+func (v *shellRecord) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	easyjsonBd887cf1DecodeKedgeState2(l, v)
+}
+func easyjsonBd887cf1DecodeKedgeState3(in *jlexer.Lexer, out *Session) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1066,7 +1036,7 @@ func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Session) {
 				out.Root = string(in.String())
 			}
 		case "handoff":
-			easyjsonBd887cf1DecodeKedgeState5(in, &out.Handoff)
+			easyjsonBd887cf1DecodeKedgeState4(in, &out.Handoff)
 		case "attended":
 			if in.IsNull() {
 				in.Skip()
@@ -1134,9 +1104,9 @@ func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Session) {
 				out.RecordSize = int(in.Int())
 			}
 		case "guard":
-			easyjsonBd887cf1DecodeKedgeState6(in, &out.Guard)
+			easyjsonBd887cf1DecodeKedgeState5(in, &out.Guard)
 		case "shell":
-			easyjsonBd887cf1DecodeKedgeState7(in, &out.Shell)
+			easyjsonBd887cf1DecodeKedgeState6(in, &out.Shell)
 		case "last_event":
 			if in.IsNull() {
 				in.Skip()
@@ -1193,7 +1163,7 @@ func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Session) {
 				}
 				for !in.IsDelim(']') {
 					var v17 Agent
-					easyjsonBd887cf1DecodeKedgeState8(in, &v17)
+					easyjsonBd887cf1DecodeKedgeState7(in, &v17)
 					out.Agents = append(out.Agents, v17)
 					in.WantComma()
 				}
@@ -1216,14 +1186,14 @@ func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Session) {
 				}
 				for !in.IsDelim(']') {
 					var v18 JobRef
-					easyjsonBd887cf1DecodeKedgeState9(in, &v18)
+					easyjsonBd887cf1DecodeKedgeState8(in, &v18)
 					out.Jobs = append(out.Jobs, v18)
 					in.WantComma()
 				}
 				in.Delim(']')
 			}
 		case "gate":
-			easyjsonBd887cf1DecodeKedgeState10(in, &out.Gate)
+			easyjsonBd887cf1DecodeKedgeState9(in, &out.Gate)
 		default:
 			in.SkipRecursive()
 		}
@@ -1234,7 +1204,7 @@ func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Session) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Session) {
+func easyjsonBd887cf1EncodeKedgeState3(out *jwriter.Writer, in Session) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1276,7 +1246,7 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Session) {
 	{
 		const prefix string = ",\"handoff\":"
 		out.RawString(prefix)
-		easyjsonBd887cf1EncodeKedgeState5(out, in.Handoff)
+		easyjsonBd887cf1EncodeKedgeState4(out, in.Handoff)
 	}
 	if in.Attended {
 		const prefix string = ",\"attended\":"
@@ -1341,12 +1311,12 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Session) {
 	{
 		const prefix string = ",\"guard\":"
 		out.RawString(prefix)
-		easyjsonBd887cf1EncodeKedgeState6(out, in.Guard)
+		easyjsonBd887cf1EncodeKedgeState5(out, in.Guard)
 	}
 	if (in.Shell != Shell{}) {
 		const prefix string = ",\"shell\":"
 		out.RawString(prefix)
-		easyjsonBd887cf1EncodeKedgeState7(out, in.Shell)
+		easyjsonBd887cf1EncodeKedgeState6(out, in.Shell)
 	}
 	if in.LastEvent != "" {
 		const prefix string = ",\"last_event\":"
@@ -1381,7 +1351,7 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Session) {
 				if v21 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonBd887cf1EncodeKedgeState8(out, v22)
+				easyjsonBd887cf1EncodeKedgeState7(out, v22)
 			}
 			out.RawByte(']')
 		}
@@ -1395,7 +1365,7 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Session) {
 				if v23 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonBd887cf1EncodeKedgeState9(out, v24)
+				easyjsonBd887cf1EncodeKedgeState8(out, v24)
 			}
 			out.RawByte(']')
 		}
@@ -1403,21 +1373,21 @@ func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Session) {
 	if (in.Gate != Gate{}) {
 		const prefix string = ",\"gate\":"
 		out.RawString(prefix)
-		easyjsonBd887cf1EncodeKedgeState10(out, in.Gate)
+		easyjsonBd887cf1EncodeKedgeState9(out, in.Gate)
 	}
 	out.RawByte('}')
 }
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Session) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState4(w, v)
+	easyjsonBd887cf1EncodeKedgeState3(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Session) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState4(l, v)
+	easyjsonBd887cf1DecodeKedgeState3(l, v)
 }
-func easyjsonBd887cf1DecodeKedgeState10(in *jlexer.Lexer, out *Gate) {
+func easyjsonBd887cf1DecodeKedgeState9(in *jlexer.Lexer, out *Gate) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1471,7 +1441,7 @@ func easyjsonBd887cf1DecodeKedgeState10(in *jlexer.Lexer, out *Gate) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState10(out *jwriter.Writer, in Gate) {
+func easyjsonBd887cf1EncodeKedgeState9(out *jwriter.Writer, in Gate) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1523,7 +1493,7 @@ func easyjsonBd887cf1EncodeKedgeState10(out *jwriter.Writer, in Gate) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState9(in *jlexer.Lexer, out *JobRef) {
+func easyjsonBd887cf1DecodeKedgeState8(in *jlexer.Lexer, out *JobRef) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1559,7 +1529,7 @@ func easyjsonBd887cf1DecodeKedgeState9(in *jlexer.Lexer, out *JobRef) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState9(out *jwriter.Writer, in JobRef) {
+func easyjsonBd887cf1EncodeKedgeState8(out *jwriter.Writer, in JobRef) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1575,7 +1545,7 @@ func easyjsonBd887cf1EncodeKedgeState9(out *jwriter.Writer, in JobRef) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState8(in *jlexer.Lexer, out *Agent) {
+func easyjsonBd887cf1DecodeKedgeState7(in *jlexer.Lexer, out *Agent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1641,7 +1611,7 @@ func easyjsonBd887cf1DecodeKedgeState8(in *jlexer.Lexer, out *Agent) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState8(out *jwriter.Writer, in Agent) {
+func easyjsonBd887cf1EncodeKedgeState7(out *jwriter.Writer, in Agent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1682,7 +1652,7 @@ func easyjsonBd887cf1EncodeKedgeState8(out *jwriter.Writer, in Agent) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState7(in *jlexer.Lexer, out *Shell) {
+func easyjsonBd887cf1DecodeKedgeState6(in *jlexer.Lexer, out *Shell) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1696,11 +1666,13 @@ func easyjsonBd887cf1DecodeKedgeState7(in *jlexer.Lexer, out *Shell) {
 		key := in.UnsafeFieldName(false)
 		in.WantColon()
 		switch key {
-		case "left":
+		case "left_at":
 			if in.IsNull() {
 				in.Skip()
 			} else {
-				out.Left = int(in.Int())
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.LeftAt).UnmarshalJSON(data))
+				}
 			}
 		case "lingers":
 			if in.IsNull() {
@@ -1718,15 +1690,15 @@ func easyjsonBd887cf1DecodeKedgeState7(in *jlexer.Lexer, out *Shell) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState7(out *jwriter.Writer, in Shell) {
+func easyjsonBd887cf1EncodeKedgeState6(out *jwriter.Writer, in Shell) {
 	out.RawByte('{')
 	first := true
 	_ = first
-	if in.Left != 0 {
-		const prefix string = ",\"left\":"
+	if !(in.LeftAt).IsZero() {
+		const prefix string = ",\"left_at\":"
 		first = false
 		out.RawString(prefix[1:])
-		out.Int(int(in.Left))
+		out.Raw((in.LeftAt).MarshalJSON())
 	}
 	if in.Lingers {
 		const prefix string = ",\"lingers\":"
@@ -1740,7 +1712,7 @@ func easyjsonBd887cf1EncodeKedgeState7(out *jwriter.Writer, in Shell) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState6(in *jlexer.Lexer, out *Guard) {
+func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Guard) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1773,7 +1745,7 @@ func easyjsonBd887cf1DecodeKedgeState6(in *jlexer.Lexer, out *Guard) {
 				}
 				for !in.IsDelim(']') {
 					var v25 Stop
-					easyjsonBd887cf1DecodeKedgeState11(in, &v25)
+					easyjsonBd887cf1DecodeKedgeState10(in, &v25)
 					out.Stops = append(out.Stops, v25)
 					in.WantComma()
 				}
@@ -1812,7 +1784,7 @@ func easyjsonBd887cf1DecodeKedgeState6(in *jlexer.Lexer, out *Guard) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState6(out *jwriter.Writer, in Guard) {
+func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Guard) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1830,7 +1802,7 @@ func easyjsonBd887cf1EncodeKedgeState6(out *jwriter.Writer, in Guard) {
 				if v27 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonBd887cf1EncodeKedgeState11(out, v28)
+				easyjsonBd887cf1EncodeKedgeState10(out, v28)
 			}
 			out.RawByte(']')
 		}
@@ -1851,7 +1823,7 @@ func easyjsonBd887cf1EncodeKedgeState6(out *jwriter.Writer, in Guard) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState11(in *jlexer.Lexer, out *Stop) {
+func easyjsonBd887cf1DecodeKedgeState10(in *jlexer.Lexer, out *Stop) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1932,7 +1904,7 @@ func easyjsonBd887cf1DecodeKedgeState11(in *jlexer.Lexer, out *Stop) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState11(out *jwriter.Writer, in Stop) {
+func easyjsonBd887cf1EncodeKedgeState10(out *jwriter.Writer, in Stop) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3137,7 +3109,7 @@ func easyjsonBd887cf1EncodeKedgeInternalAnchor9(out *jwriter.Writer, in anchor.S
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Handoff) {
+func easyjsonBd887cf1DecodeKedgeState4(in *jlexer.Lexer, out *Handoff) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3168,11 +3140,11 @@ func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Handoff) {
 				}
 			}
 		case "proposal":
-			easyjsonBd887cf1DecodeKedgeState12(in, &out.Proposal)
+			easyjsonBd887cf1DecodeKedgeState11(in, &out.Proposal)
 		case "cleared":
-			easyjsonBd887cf1DecodeKedgeState13(in, &out.Cleared)
+			easyjsonBd887cf1DecodeKedgeState12(in, &out.Cleared)
 		case "offer":
-			easyjsonBd887cf1DecodeKedgeState14(in, &out.Offer)
+			easyjsonBd887cf1DecodeKedgeState13(in, &out.Offer)
 		case "sources":
 			if in.IsNull() {
 				in.Skip()
@@ -3210,7 +3182,7 @@ func easyjsonBd887cf1DecodeKedgeState5(in *jlexer.Lexer, out *Handoff) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Handoff) {
+func easyjsonBd887cf1EncodeKedgeState4(out *jwriter.Writer, in Handoff) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3238,7 +3210,7 @@ func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Handoff) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonBd887cf1EncodeKedgeState12(out, in.Proposal)
+		easyjsonBd887cf1EncodeKedgeState11(out, in.Proposal)
 	}
 	if (in.Cleared != Clearing{}) {
 		const prefix string = ",\"cleared\":"
@@ -3248,7 +3220,7 @@ func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Handoff) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonBd887cf1EncodeKedgeState13(out, in.Cleared)
+		easyjsonBd887cf1EncodeKedgeState12(out, in.Cleared)
 	}
 	if (in.Offer != Offer{}) {
 		const prefix string = ",\"offer\":"
@@ -3258,7 +3230,7 @@ func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Handoff) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonBd887cf1EncodeKedgeState14(out, in.Offer)
+		easyjsonBd887cf1EncodeKedgeState13(out, in.Offer)
 	}
 	if len(in.Sources) != 0 {
 		const prefix string = ",\"sources\":"
@@ -3281,7 +3253,7 @@ func easyjsonBd887cf1EncodeKedgeState5(out *jwriter.Writer, in Handoff) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState14(in *jlexer.Lexer, out *Offer) {
+func easyjsonBd887cf1DecodeKedgeState13(in *jlexer.Lexer, out *Offer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3325,7 +3297,7 @@ func easyjsonBd887cf1DecodeKedgeState14(in *jlexer.Lexer, out *Offer) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState14(out *jwriter.Writer, in Offer) {
+func easyjsonBd887cf1EncodeKedgeState13(out *jwriter.Writer, in Offer) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3357,7 +3329,7 @@ func easyjsonBd887cf1EncodeKedgeState14(out *jwriter.Writer, in Offer) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState13(in *jlexer.Lexer, out *Clearing) {
+func easyjsonBd887cf1DecodeKedgeState12(in *jlexer.Lexer, out *Clearing) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3401,7 +3373,7 @@ func easyjsonBd887cf1DecodeKedgeState13(in *jlexer.Lexer, out *Clearing) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState13(out *jwriter.Writer, in Clearing) {
+func easyjsonBd887cf1EncodeKedgeState12(out *jwriter.Writer, in Clearing) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3422,7 +3394,7 @@ func easyjsonBd887cf1EncodeKedgeState13(out *jwriter.Writer, in Clearing) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState12(in *jlexer.Lexer, out *Proposal) {
+func easyjsonBd887cf1DecodeKedgeState11(in *jlexer.Lexer, out *Proposal) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3458,7 +3430,7 @@ func easyjsonBd887cf1DecodeKedgeState12(in *jlexer.Lexer, out *Proposal) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState12(out *jwriter.Writer, in Proposal) {
+func easyjsonBd887cf1EncodeKedgeState11(out *jwriter.Writer, in Proposal) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3480,7 +3452,7 @@ func easyjsonBd887cf1EncodeKedgeState12(out *jwriter.Writer, in Proposal) {
 	}
 	out.RawByte('}')
 }
-func easyjsonBd887cf1DecodeKedgeState15(in *jlexer.Lexer, out *Injection) {
+func easyjsonBd887cf1DecodeKedgeState14(in *jlexer.Lexer, out *Injection) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3542,7 +3514,7 @@ func easyjsonBd887cf1DecodeKedgeState15(in *jlexer.Lexer, out *Injection) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState15(out *jwriter.Writer, in Injection) {
+func easyjsonBd887cf1EncodeKedgeState14(out *jwriter.Writer, in Injection) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3581,14 +3553,14 @@ func easyjsonBd887cf1EncodeKedgeState15(out *jwriter.Writer, in Injection) {
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Injection) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState15(w, v)
+	easyjsonBd887cf1EncodeKedgeState14(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Injection) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState15(l, v)
+	easyjsonBd887cf1DecodeKedgeState14(l, v)
 }
-func easyjsonBd887cf1DecodeKedgeState16(in *jlexer.Lexer, out *Call) {
+func easyjsonBd887cf1DecodeKedgeState15(in *jlexer.Lexer, out *Call) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3648,7 +3620,7 @@ func easyjsonBd887cf1DecodeKedgeState16(in *jlexer.Lexer, out *Call) {
 		in.Consumed()
 	}
 }
-func easyjsonBd887cf1EncodeKedgeState16(out *jwriter.Writer, in Call) {
+func easyjsonBd887cf1EncodeKedgeState15(out *jwriter.Writer, in Call) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3687,10 +3659,10 @@ func easyjsonBd887cf1EncodeKedgeState16(out *jwriter.Writer, in Call) {
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Call) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonBd887cf1EncodeKedgeState16(w, v)
+	easyjsonBd887cf1EncodeKedgeState15(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Call) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonBd887cf1DecodeKedgeState16(l, v)
+	easyjsonBd887cf1DecodeKedgeState15(l, v)
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"kedge/internal/host"
 	"kedge/state"
@@ -108,7 +109,7 @@ func NoteCommand(store *state.Store, session *state.Session, use state.ToolUse, 
 // LeaveShell notes that the model has no command in the shell, unless one from an earlier turn lingers.
 func LeaveShell(session *state.Session) {
 	if !session.Shell.Lingers {
-		session.Shell.Left++
+		session.Shell.LeftAt = time.Now()
 	}
 }
 
