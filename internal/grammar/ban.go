@@ -17,7 +17,7 @@ import (
 // what is said about the product.
 //
 // To teach kedge a new wording, add a row to frames or to chores. The row's
-// examples are its test.
+// examples are its test. A frame needs one of the banHints in it, and a test says so.
 //
 // A ban that is missed costs little, since the rule is still a reminder. A wrong
 // one stops work. So a ban counts only if the whole of its clause is understood.
@@ -39,7 +39,7 @@ var banHints = words{
 	"remain", "keep", "leave", "treat", "off", "steer", "frozen", "locked", "readonly", "untouchable", "bounds",
 	"forbidden", "banned", "prohibited", "before", "if", "when", "whenever", "my", "approval", "permission", "confirmation",
 	"sign-off", "ok", "i will", "let me", "on me", "always", "exclusively", "use", "uses", "stick", "prefer", "project",
-	"repo", "after", "must", "should", "be left", "to me", "from now on", "for everything", "for all",
+	"repo", "after", "must", "should", "remains", "be left", "to me", "from now on", "for everything", "for all",
 	"不", "别", "禁", "勿", "无需", "避免", "只", "仅", "限", "我", "保持", "控制在", "用", "而非", "除", "代替", "替代",
 	"一律", "统一", "必须", "都", "项目", "以后",
 }

@@ -44,7 +44,8 @@ var (
 		}},
 		seq{
 			maybe{words{"must", "should", "has to", "have to", "needs to", "need to"}},
-			words{"stay", "stays", "remain", "be left"}, // "It remains unchanged" more often reports a fault.
+			// "It remains unchanged" reports that something did not work.
+			either{words{"stay", "stays", "remain", "be left"}, seq{words{"remains"}, not{words{"unchanged", "unmodified"}}}},
 			maybe{completely},
 			leftAlone,
 		},

@@ -10,7 +10,8 @@ import (
 // each prompt, and they share most of their work. So each step of the work is
 // done when it is first needed, and then kept.
 //
-// The steps' results are shared, so nothing may change them.
+// The steps' results are shared. A caller may change a list that it is given,
+// but not the lists within that one, such as a limit's bans.
 type Reading struct {
 	text string
 

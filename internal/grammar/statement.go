@@ -15,6 +15,7 @@ type statement struct {
 	asks  bool   // it is a question, and not a polite order
 
 	// rule returns the rule that it states, if it does. It keeps its result.
+	// Only findStatements sets it, so it is not for the statements that bans are read from.
 	rule func() (Rule, bool)
 }
 
