@@ -82,7 +82,7 @@ linters:
         guard:
           files: ["**/internal/guard/*.go", "!$test"]
           <<: *ordered
-          allow: [kedge/internal/text, kedge/internal/grammar, kedge/internal/anchor, kedge/internal/host]
+          allow: [kedge/internal/text, kedge/internal/grammar, kedge/internal/anchor, kedge/internal/host, kedge/plugin]
         state:
           files: ["**/state/*.go", "!$test"]
           <<: *ordered

@@ -6,6 +6,7 @@ import (
 
 	"kedge/internal/anchor"
 	"kedge/internal/grammar"
+	"kedge/plugin"
 )
 
 // For returns the policy of an anchor, which should include the rules from the
@@ -18,7 +19,7 @@ func For(a anchor.Anchor) Policy {
 // settings. It is stored with the conversation, so that words are read when the
 // rules change and not at each tool call.
 type Cache struct {
-	Digest uint64       `json:"digest,omitempty"` // of the rules that were read
+	Digest uint64       `json:"digest,omitempty"` // of the rules that were read, and their reader
 	Rules  []CachedRule `json:"rules,omitempty"`  // those that forbid something
 }
 
@@ -63,7 +64,7 @@ func (r Rule) says(l anchor.Limit) bool {
 }
 
 func (c *Cache) refresh(rules []anchor.Item) {
-	digest := digestOf(rules)
+	digest := digestOf(plugin.Version(), rules)
 	if digest == c.Digest {
 		return
 	}
@@ -78,12 +79,14 @@ func (c *Cache) refresh(rules []anchor.Item) {
 	}
 }
 
-// digestOf is 0 if no rule is written.
-func digestOf(rules []anchor.Item) uint64 {
+// digestOf is 0 if no rule is written. It covers the version of kedge, since a
+// new one may read the same words better.
+func digestOf(version string, rules []anchor.Item) uint64 {
 	if !slices.ContainsFunc(rules, isWritten) {
 		return 0
 	}
 	hash := fnv.New64a()
+	hash.Write([]byte(version))
 	for _, it := range rules {
 		if isWritten(it) {
 			hash.Write([]byte(it.ID + "\x00" + it.Text + "\x00"))
