@@ -29,6 +29,7 @@ type Call struct {
 
 // Each call is a small file in this folder for the moment between its hook and
 // its arrival. It need not survive a crash, so it takes no lock and no sync.
+// Each conversation's shellRecord is kept here too.
 const callsFolder = "calls"
 
 // AnnounceCall records a call that is about to reach the MCP server.
@@ -52,6 +53,7 @@ func (s *Store) TakeCall(id string) (Call, error) {
 	if err != nil {
 		return Call{}, err
 	}
+	// A call that was announced so long ago was denied, and only waits to be pruned.
 	matches = slices.DeleteFunc(matches, func(f storedFile) bool { return time.Since(f.written) > keepCall })
 	if len(matches) == 0 {
 		return Call{}, nil

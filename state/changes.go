@@ -39,11 +39,8 @@ func hasWorktree(database string) bool {
 
 // pruneCheckouts removes the caches that were last used before cutoff.
 func (s *Store) pruneCheckouts(cutoff time.Time) {
-	caches, _ := s.list(checkoutsFolder, func(string) bool { return true })
-	for _, cache := range caches {
-		if cache.written.Before(cutoff) {
-			_ = os.RemoveAll(cache.path)
-		}
+	for _, cache := range s.olderThan(checkoutsFolder, cutoff) {
+		_ = os.RemoveAll(cache)
 	}
 }
 

@@ -103,11 +103,10 @@ func writtenBefore(path string, cutoff time.Time) bool {
 
 // pruneLocks removes the named locks that were made before cutoff and that nobody holds.
 func (s *Store) pruneLocks(cutoff time.Time) {
-	files, _ := s.list(locksFolder, func(string) bool { return true })
-	for _, f := range files {
-		lock := Lock{f.path}
-		if f.written.Before(cutoff) && !lock.InUse() {
-			_ = os.Remove(f.path)
+	for _, path := range s.olderThan(locksFolder, cutoff) {
+		lock := Lock{path}
+		if !lock.InUse() {
+			_ = os.Remove(path)
 		}
 	}
 }
@@ -115,10 +114,19 @@ func (s *Store) pruneLocks(cutoff time.Time) {
 // pruneCalls removes the shell records from before cutoff, and the calls that
 // never arrived because they were denied or their host was killed.
 func (s *Store) pruneCalls(cutoff time.Time) {
-	files, _ := s.list(callsFolder, func(string) bool { return true })
+	for _, path := range s.olderThan(callsFolder, cutoff) {
+		_ = os.Remove(path)
+	}
+}
+
+// olderThan returns the paths of all in a folder that was last written before cutoff.
+func (s *Store) olderThan(folder string, cutoff time.Time) []string {
+	files, _ := s.list(folder, func(string) bool { return true })
+	var paths []string
 	for _, f := range files {
 		if f.written.Before(cutoff) {
-			_ = os.Remove(f.path)
+			paths = append(paths, f.path)
 		}
 	}
+	return paths
 }
